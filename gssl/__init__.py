@@ -1,0 +1,26 @@
+"""Label thousands of texts from a few examples, on a graph of documents and words."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gssl.errors import GsslError
+
+if TYPE_CHECKING:
+    from gssl.corpus import Corpus
+    from gssl.learn.classifier import GraphClassifier
+    from gssl.learn.vectorizer import GraphOfWordsVectorizer
+
+__all__ = ["Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError"]
+
+# Imported on first use, so that `gssl --help` does not wait for scikit-learn.
+_HOMES = {
+    "Corpus": "gssl.corpus",
+    "GraphClassifier": "gssl.learn.classifier",
+    "GraphOfWordsVectorizer": "gssl.learn.vectorizer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gssl' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

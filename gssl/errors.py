@@ -1,0 +1,38 @@
+"""The errors a user can mend. Each message says what happened and what to do next."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+
+class GsslError(Exception):
+    """The root of gssl's errors."""
+
+
+class InputError(GsslError, ValueError):
+    """A file, a label or an option that cannot be used."""
+
+
+class NotFoundError(GsslError, LookupError):
+    """No corpus, document or word of that name."""
+
+
+class NotReadyError(GsslError):
+    """The corpus is being written, was left half-written, or lacks an earlier step."""
+
+
+class DatabaseError(GsslError):
+    """Neo4j cannot be fetched, started, reached or used."""
+
+
+class MissingExtraError(GsslError, ImportError):
+    """An optional dependency is not installed."""
+
+    def __init__(self, purpose: str, extra: str) -> None:
+        super().__init__(f"{purpose} needs the '{extra}' extra. In gssl's folder, run: pip install \".[{extra}]\"")
+
+
+def some(values: Iterable[object], most: int = 5) -> str:
+    """Quote the first few offending values for a message."""
+    first = list(islice(values, most + 1))
+    shown = [text if len(text) <= 80 else f"{text[:77]}..." for text in map(repr, first[:most])]
+    return ", ".join(shown) + (" and more" if len(first) > most else "")

@@ -1,0 +1,1 @@
+"""Blocks and a few labels to scores for documents and words; the scikit-learn estimators."""

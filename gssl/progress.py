@@ -1,0 +1,52 @@
+"""How long stages report progress. Library code announces stages; a front decides how to show them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol
+
+
+class Listener(Protocol):
+    def update(self, name: str, done: int, total: int | None) -> None:
+        """Called as a stage starts and advances. Raising here cancels the work."""
+
+    def finish(self, name: str) -> None: ...
+
+    def note(self, message: str) -> None: ...
+
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def stage(name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Announce a stage, and yield the function that adds to its count of finished steps."""
+    listener = _listener.get()
+    done = 0
+
+    def advance(steps: int) -> None:
+        nonlocal done
+        done += steps
+        if listener:
+            listener.update(name, done, total)
+
+    try:
+        advance(0)
+        yield advance
+    finally:
+        if listener:
+            listener.finish(name)
+
+
+def note(message: str) -> None:
+    if listener := _listener.get():
+        listener.note(message)

@@ -1,0 +1,62 @@
+"""Splitting a text into sentences of lower-case lemmas."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+import regex
+
+from gssl.text.lemmas import lemmatizer
+from gssl.text.settings import TextSettings
+
+SENTENCE_END = ""
+# A longer run of letters is cut into pieces, as Neo4j cannot index a value past 8 kB.
+MAX_WORD_CHARACTERS = 200
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_TOKEN = regex.compile(
+    r"""(?P<word>
+        (?:\p{Latin}\.){2,20}(?![\p{L}\p{N}])                              # u.s.
+      | (?:[cdjlmnst]|qu|un|(?:a|de|da|ne|su)ll)(?='[aeiouhyàâéèêîô])      # the elided half of l'homme
+      | [\p{L}\p{N}] (?:[\p{L}\p{N}\p{M}\u200c\u200d] | '(?=\p{L}) | (?<=\d)[.,](?=\d)){0,REST}
+    ) | [.!?…](?=[^\p{L}\p{N},;]*+$) | [。！？।॥؟۔։።]""".replace("REST", str(MAX_WORD_CHARACTERS - 1)),
+    regex.VERBOSE,
+)
+_ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dr|prof|st|jr|sr|vs|inc|corp|ltd|gov|sen|rep|gen|fig|cf|bzw|ca|nr)\.")
+
+
+class Analyzer:
+    """Works a chunk at a time, a chunk being what lies between spaces, so that callers can cache by chunk."""
+
+    def __init__(self, settings: TextSettings) -> None:
+        self._lemmatize = lemmatizer(settings)
+        self._language = settings.language
+        self._lemmas: dict[str, str] = {}
+
+    def sentences(self, text: str) -> list[list[str]]:
+        words = [word for chunk in self.chunks(text) for word in self.words(chunk)]
+        return [list(sentence) for is_word, sentence in groupby(words, key=bool) if is_word]
+
+    def chunks(self, text: str) -> list[str]:
+        if self._language == "tr":
+            text = text.replace("I", "ı")
+        return _BLANK_LINE.sub(" . ", text.replace("İ", "i")).lower().split()
+
+    def words(self, chunk: str) -> list[str]:
+        """A chunk's lemmas, with SENTENCE_END wherever a sentence ends."""
+        if not chunk.isascii():
+            chunk = unicodedata.normalize("NFC", chunk).replace("’", "'").replace("\xad", "")
+        elif chunk.isalnum() and len(chunk) <= MAX_WORD_CHARACTERS:
+            return [self._lemma(chunk)]
+        if _ABBREVIATION.fullmatch(chunk):
+            chunk = chunk[:-1]
+        return [self._lemma(word) if word else SENTENCE_END for word in _TOKEN.findall(chunk)]
+
+    def _lemma(self, word: str) -> str:
+        lemma = self._lemmas.get(word)
+        if lemma is None:
+            lemma = word.removesuffix("'s") if self._language == "en" else word
+            if not any(map(str.isdigit, lemma)):
+                lemma = self._lemmatize(lemma).lower() or lemma
+            self._lemmas[word] = lemma
+        return lemma

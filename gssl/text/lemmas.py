@@ -1,0 +1,68 @@
+"""A word to its lemma or stem."""
+
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+
+from gssl.errors import InputError, MissingExtraError
+from gssl.text.languages import NAMES
+from gssl.text.settings import TextSettings
+
+Lemmatizer = Callable[[str], str]
+
+
+def lemmatizer(settings: TextSettings) -> Lemmatizer:
+    if settings.lemmatizer == "none":
+        return str
+    if settings.lemmatizer == "simplemma":
+        return _simplemma(settings.language)
+    try:
+        import nltk  # noqa: F401
+    except ImportError as error:
+        raise MissingExtraError(f"The lemmatizer {settings.lemmatizer!r}", "nltk") from error
+    return _wordnet(settings.language) if settings.lemmatizer == "wordnet" else _snowball(settings.language)
+
+
+def lemmatizer_version(settings: TextSettings) -> str:
+    """Another release of the lemmatiser may give other words for the same text."""
+    if settings.lemmatizer == "none":
+        return ""
+    return version("simplemma" if settings.lemmatizer == "simplemma" else "nltk")
+
+
+def _simplemma(language: str) -> Lemmatizer:
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = {"no": "nb", "hr": "hbs", "sr": "hbs"}.get(language, language)
+    if code not in SUPPORTED_LANGUAGES:
+        return str
+    lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    return lambda word: lemmatize(word, code)
+
+
+def _wordnet(language: str) -> Lemmatizer:
+    from nltk.stem import WordNetLemmatizer
+
+    if language != "en":
+        raise InputError(f"WordNet has English lemmas only. For {language!r}, use 'simplemma' or 'snowball'.")
+    lemmatize = WordNetLemmatizer().lemmatize
+    try:
+        lemmatize("words")
+    except LookupError as error:
+        raise InputError(f"NLTK's WordNet data is missing. Run: {sys.executable} -m nltk.downloader wordnet") from error
+
+    def as_noun_or_verb(word: str) -> str:
+        noun = lemmatize(word, "n")
+        return noun if noun != word else lemmatize(word, "v")
+
+    return as_noun_or_verb
+
+
+def _snowball(language: str) -> Lemmatizer:
+    from nltk.stem import SnowballStemmer
+
+    if NAMES[language] not in SnowballStemmer.languages:
+        known = [code for code, name in NAMES.items() if name in SnowballStemmer.languages]
+        raise InputError(f"Snowball has no stemmer for {language!r}. It has: {', '.join(known)}.")
+    return SnowballStemmer(NAMES[language]).stem
