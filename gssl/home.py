@@ -1,0 +1,10 @@
+"""Where gssl keeps its own files."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    return Path(os.environ.get("GSSL_HOME") or user_data_path("gssl", appauthor=False)).expanduser().resolve()
