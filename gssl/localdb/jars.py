@@ -1,0 +1,100 @@
+"""Fetch Neo4j's jars once, into a cache that every GSSL_HOME shares, and check them against jars.tsv."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from gssl.errors import DatabaseError
+from gssl.progress import stage
+
+MANIFEST = Path(__file__).with_name("jars.tsv")
+DOWNLOADS_AT_ONCE = 8
+ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Jar:
+    path: str  # within a Maven repository
+    size: int
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def is_intact(self, file: Path) -> bool:
+        if not file.is_file() or file.stat().st_size != self.size:
+            return False
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
+
+
+def pinned_jars() -> list[Jar]:
+    rows = (line.split("\t") for line in MANIFEST.read_text(encoding="utf-8").splitlines())
+    return [Jar(path, int(size), sha256) for path, size, sha256 in rows]
+
+
+def cache() -> Path:
+    return Path(os.environ.get("GSSL_CACHE") or user_cache_path("gssl", appauthor=False)).expanduser().resolve()
+
+
+def fetch(jars: Sequence[Jar]) -> Path:
+    """Return a folder that holds exactly these jars, after downloading any that are missing or damaged."""
+    # The whole folder is the class path, so each set of jars has its own.
+    edition = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
+    folder = cache() / f"neo4j-{edition}"
+    if all(jar.is_intact(folder / jar.name) for jar in jars):
+        return folder
+    folder.mkdir(parents=True, exist_ok=True)
+    with stage("Fetching Neo4j (kB)", sum(jar.size // 1000 for jar in jars)) as advance, FileLock(folder / "lock"):
+        pool = ThreadPoolExecutor(DOWNLOADS_AT_ONCE)
+        try:
+            downloads = {pool.submit(_ensure, jar, folder): jar for jar in jars}
+            for download in as_completed(downloads):
+                download.result()
+                advance(downloads[download].size // 1000)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return folder
+
+
+def _ensure(jar: Jar, folder: Path) -> None:
+    # Imported here because only the first start needs them.
+    import requests
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    if jar.is_intact(folder / jar.name):
+        return
+    repository = (os.environ.get("GSSL_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
+    partial = folder / f"{jar.name}.part"
+    for _ in range(ATTEMPTS):
+        try:
+            with requests.get(f"{repository}/{jar.path}", stream=True, timeout=(10, 30)) as response:
+                response.raise_for_status()
+                with partial.open("wb") as file:
+                    for chunk in response.iter_content(1 << 16):
+                        file.write(chunk)
+                        if file.tell() > jar.size:
+                            break
+        except requests.HTTPError:
+            cause = f"status {response.status_code}"
+        except requests.RequestException as error:
+            cause = type(error).__name__  # its text may hold the mirror's password
+        else:
+            if jar.is_intact(partial):
+                partial.replace(folder / jar.name)
+                return
+            cause = "its SHA-256 is not the pinned one"
+    partial.unlink(missing_ok=True)
+    raise DatabaseError(
+        f"Could not fetch {jar.name} from {urlsplit(repository).hostname or 'GSSL_MAVEN_MIRROR'} ({cause}). "
+        "Check the network and run the command again: finished files are kept. Or set GSSL_MAVEN_MIRROR to the "
+        "https:// address of a Maven repository you can reach, or NEO4J_URI to a server of your own."
+    )

@@ -1,0 +1,64 @@
+"""Tests reach only servers that they start, under temporary folders, whatever the caller's environment says."""
+
+import os
+import shutil
+
+import neo4j
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gssl.localdb import LocalDatabase
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def test_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("gssl home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "GSSL_NEO4J_"))]:
+            patch.delenv(name)
+        patch.setenv("GSSL_HOME", str(home))
+        patch.setenv("GSSL_NEO4J_HEAP", "512m")
+        yield home
+    LocalDatabase(home).stop()
+
+
+@pytest.fixture(scope="session")
+def server(test_home):
+    return LocalDatabase(test_home).start()
+
+
+@pytest.fixture(scope="session")
+def driver(server):
+    auth = (server.username, server.password)
+    with neo4j.GraphDatabase.driver(server.uri, auth=auth, notifications_min_severity="OFF") as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def cli_env(server):
+    return {**os.environ, **server.environment()}
+
+
+@pytest.fixture(scope="module")  # Playwright holds an event loop, which other tests must not find running
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        executable = installed or playwright.chromium.executable_path
+        if not os.access(executable, os.X_OK):
+            pytest.skip("needs Chromium: put it on the PATH, or run `playwright install chromium`")
+        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    with chromium.new_context(viewport={"width": 1280, "height": 800}) as context:
+        yield context.new_page()
