@@ -1,0 +1,65 @@
+"""A folder of text files, with a subfolder for each class."""
+
+from collections.abc import Iterator, Sequence
+from mimetypes import MimeTypes
+from pathlib import Path
+from unicodedata import normalize
+
+from gssl.errors import InputError, some
+from gssl.progress import note
+from gssl.sources.columns import Table
+from gssl.sources.formats import is_table
+from gssl.sources.streams import open_bytes, open_text
+from gssl.sources.values import MAX_TEXT
+
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_NO_CLASS = {"unlabelled", "unlabeled"}
+_NOT_TEXT = ("image/", "audio/", "video/", "application/pdf", "application/zip", "application/msword")
+
+
+def read_folder(folder: Path, encoding: str | None) -> Table:
+    """Each file as the cells id, label and text. Its id is its path within the folder."""
+
+    def rows() -> Iterator[tuple[int, Sequence[object]]]:
+        types = MimeTypes()  # Python's own list, the same on every machine
+        skipped = []
+        for number, path in enumerate(_files(folder, frozenset()), 1):
+            relative = path.relative_to(folder)
+            name = normalize("NFC", relative.as_posix())
+            if is_table(path) or (types.guess_type(path)[0] or "").startswith(_NOT_TEXT) or not path.is_file():
+                skipped.append(name)
+                continue
+            has_class = len(relative.parts) > 1 and relative.parts[0].casefold() not in _NO_CLASS
+            yield number, (name, relative.parts[0] if has_class else None, _text(path, name, encoding))
+        if skipped:
+            note(f"Skipped what is not a text file ({len(skipped):,}): {some(skipped)}.")
+
+    return Table(["id", "label", "text"], rows(), "file")
+
+
+def _files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    real = folder.resolve()
+    if real in above:  # a link back to a folder that is being read
+        return
+    try:
+        paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    except OSError as error:
+        raise InputError(f"The folder {folder} cannot be read: {error.strerror}.") from error
+    for path in paths:
+        if path.name.startswith(".") or path.name.casefold() in _CLUTTER:
+            continue
+        if path.is_dir():
+            yield from _files(path, above | {real})
+        else:
+            yield path
+
+
+def _text(path: Path, name: str, encoding: str | None) -> str:
+    try:
+        with open_bytes(path) as stream, open_text(stream, encoding) as text:
+            content = text.read(MAX_TEXT + 1)
+        if len(content) > MAX_TEXT:
+            raise InputError(f"It is longer than the limit of {MAX_TEXT:,} characters. Split it.")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    return content

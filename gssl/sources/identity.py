@@ -1,0 +1,34 @@
+"""Ids for rows that have none."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from unicodedata import normalize
+
+
+def text_id(text: str) -> str:
+    """80 bits of the text's hash, unmoved by what editors change unasked: line ends, outer spaces, accents' form.
+
+    The letter in front keeps a spreadsheet from taking it for a number.
+    """
+    plain = normalize("NFC", text.strip().replace("\r\n", "\n").replace("\r", "\n"))
+    return "t" + blake2b(plain.encode(), digest_size=10).hexdigest()
+
+
+def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[str | None]]) -> list[str]:
+    """Copies of a text get -2, -3 and so on.
+
+    They are numbered in the order of their `details` (labels, then links) and not of their rows, so that each id keeps
+    its label however the file is sorted. Labelled copies come first, so that one more unlabelled copy moves none.
+    """
+    ids = [text_id(text) for text in texts]
+    first_rows: dict[str, int] = {}
+    copies: dict[str, list[int]] = {}
+    for row, name in enumerate(ids):
+        first = first_rows.setdefault(name, row)
+        if first != row:
+            copies.setdefault(name, [first]).append(row)
+    for name, rows in copies.items():
+        rows.sort(key=lambda row: [(column[row] is None, column[row]) for column in details])
+        for number, row in enumerate(rows[1:], 2):
+            ids[row] = f"{name}-{number}"
+    return ids

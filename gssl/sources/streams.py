@@ -1,0 +1,78 @@
+"""A path or standard input as bytes, and bytes as text."""
+
+import codecs
+import gzip
+import io
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, cast
+
+from gssl.errors import InputError
+
+STANDARD_INPUT = "-"
+
+_NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding, such as --encoding cp1252, utf-16 or utf-16-le."
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
+
+
+@contextmanager
+def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
+    """A stream that can be read again from its start, unzipped if it is gzip."""
+    try:
+        with ExitStack() as stack:
+            piped = source == STANDARD_INPUT
+            stream: IO[bytes] = sys.stdin.buffer if piped else stack.enter_context(Path(source).open("rb"))
+            if piped or not stream.seekable():
+                copy = stack.enter_context(TemporaryFile())
+                shutil.copyfileobj(stream, copy)
+                stream = copy
+            if first_bytes(stream, 2) == b"\x1f\x8b":
+                stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb")))
+            yield stream
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"The gzip data is cut short or damaged ({error}). Copy or compress it again.") from error
+    except FileNotFoundError as error:
+        raise InputError("There is no such file or folder. Check the path.") from error
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror or error}.") from error
+
+
+def first_bytes(stream: IO[bytes], count: int) -> bytes:
+    stream.seek(0)
+    start = stream.read(count)
+    stream.seek(0)
+    return start
+
+
+@contextmanager
+def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
+    """The stream's text, in UTF-8 unless `encoding` names another. What does not fit is refused, never guessed."""
+    name = encoding or "UTF-8"
+    try:
+        codec = "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+        marked = first_bytes(stream, 3) == codecs.BOM_UTF8
+        text = io.TextIOWrapper(stream, codec, errors="surrogatepass", newline="")
+    except (LookupError, ValueError):
+        raise InputError(f"{name!r} is not a text encoding. Try a name such as cp1252, utf-16 or shift_jis.") from None
+    try:
+        if marked and codecs.lookup(codec).name != "utf-8-sig":
+            raise InputError(f"It is marked as UTF-8, not {name}. Leave out --encoding.")
+        # UTF-16 without a mark can be valid UTF-8, with a control character beside every letter.
+        start = text.readline(1000).rstrip("\0")
+        if len(_CONTROLS.findall(start)) > max(1, len(start) / 4):
+            raise InputError(f"It is not {name} text: it starts {start[:12]!r}, as UTF-16 does. {_NAME_THE_ENCODING}")
+        text.seek(0)
+        yield text
+    except UnicodeDecodeError as error:
+        near = bytes(error.object[max(0, error.start - 20) : error.end + 20])
+        raise InputError(f"It is not {name} text, near {near!r}. {_NAME_THE_ENCODING}") from error
+    except UnicodeError as error:
+        raise InputError(f"It is not {name} text ({error}). {_NAME_THE_ENCODING}") from error
+    finally:
+        text.detach()
