@@ -1,0 +1,24 @@
+"""Refusing an option's value with a message that names what is allowed."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from gssl.errors import InputError
+
+
+def check_choice(option: str, value: Any, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def check_count(option: str, value: Any, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{option} must be a whole number, {least} or more, and is {value!r}.")
+
+
+def check_number(option: str, value: Any, low: float, high: float = math.inf) -> None:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        allowed = f"{low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
+        raise InputError(f"{option} must be a number, {allowed}, and is {value!r}.")

@@ -1,0 +1,118 @@
+"""The thesis's method from end to end: known labels in, scores for documents and words out."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from sklearn.metrics import f1_score
+
+from gssl.errors import InputError
+from gssl.learn.evidence import UNKNOWN, Evidence, Known, Scores
+from gssl.learn.thesis.diffusion import diffuse, shares
+from gssl.learn.thesis.kernels import Kernel, budget_gigabytes, build_kernel, exact_gigabytes
+from gssl.learn.thesis.matrix import documents_with_words, weight_matrix
+from gssl.learn.thesis.options import ThesisOptions
+from gssl.learn.thesis.word_relations import MARKERS
+from gssl.progress import note
+
+FOLDS = 3
+GAMMAS = (5.0, 3.0, 7.5, 10.0, 1.5, 0.5, 0.15)  # the thesis's interval; of equals the first wins
+
+
+def propagate(evidence: Evidence, known: Known, options: ThesisOptions) -> Scores:
+    documents, n_words = documents_with_words(evidence.blocks), len(evidence.blocks.words)
+    markers = MARKERS * options.sentence_count
+    # (documents, 1 + FOLDS, classes): the scores from all the labels, then with each fold's hidden
+    by_document = np.zeros((len(known.documents), 1 + FOLDS, known.n_classes), np.float32)
+    by_word = np.zeros((n_words, known.n_classes), np.float32)
+    folds = _folds(known.documents)
+    if len(documents):
+        labels = np.concatenate([known.documents[documents], np.full(markers, UNKNOWN), known.words])
+        node_folds = np.pad(folds[documents], (0, markers + n_words))
+        scores = _best_scores(evidence, labels, node_folds, known.n_classes, options)
+        by_document[documents], by_word[:] = scores[: len(documents)], scores[len(documents) + markers :, 0]
+    labelled = np.flatnonzero(known.documents != UNKNOWN)
+    held_out = by_document[labelled, folds[labelled]] * (folds[labelled, None] > 0)
+    return Scores(_with_given(by_document[:, 0].copy(), known.documents), _with_given(by_word, known.words), held_out)
+
+
+def fits_exactly(n_documents: int, n_words: int, options: ThesisOptions) -> bool:
+    needed, budget = exact_gigabytes(n_documents, n_words, options), budget_gigabytes(options)
+    if needed > budget:
+        note(f"The exact kernel needs {needed:.1f} GB and may take {budget:.1f} (--memory). Using its sparse form.")
+    return needed <= budget
+
+
+def _best_scores(
+    evidence: Evidence, labels: NDArray[np.int64], folds: NDArray[np.int64], n_classes: int, options: ThesisOptions
+) -> NDArray[np.float32]:
+    """Class shares (nodes, 1 + FOLDS, classes) at the given gamma, or at the one with the best held-out macro-F1."""
+    n_documents = len(documents_with_words(evidence.blocks))
+    searches = options.gamma == "auto" and "rbf" in options.steps
+    held = np.flatnonzero(folds)
+    if searches and not len(held):
+        raise InputError("gamma 'auto' needs a class with 2 or more labelled documents. Label more, or give a number.")
+    exact = fits_exactly(n_documents, len(labels) - n_documents, options)
+    matrix = weight_matrix(evidence, options, exact=exact)
+    labellings = np.column_stack([labels, *(np.where(folds == k, UNKNOWN, labels) for k in range(1, 1 + FOLDS))])
+    reached = _reached(evidence, labellings, MARKERS * options.sentence_count)
+
+    def scores_at(gamma: float) -> NDArray[np.float32]:
+        kernel = build_kernel(matrix, options.steps, gamma, exact=exact)
+        scores = shares(_diffuse_both_kinds(kernel, labellings, n_documents, n_classes, options))
+        return (scores * reached[:, :, None]).astype(np.float32)
+
+    if not searches:
+        return scores_at(GAMMAS[0] if options.gamma == "auto" else float(options.gamma))
+    trials = ((gamma, scores_at(gamma)) for gamma in GAMMAS)
+    gamma, scores = max(
+        trials, key=lambda trial: f1_score(labels[held], trial[1][held, folds[held]].argmax(axis=1), average="macro")
+    )
+    note(f"{FOLDS}-fold cross-validation on the known labels chose gamma {gamma:g}.")
+    return scores
+
+
+def _diffuse_both_kinds(
+    kernel: Kernel, labellings: NDArray[np.int64], n_documents: int, n_classes: int, options: ThesisOptions
+) -> NDArray[np.float64]:
+    """Labelled documents, and seed words if there are any.
+
+    A word's row of the kernel can outweigh a document's, or another word's, a million times. So with seed words each
+    kind is diffused alone, and every class is given the same total over the unlabelled documents.
+    """
+    if (labellings[n_documents:] == UNKNOWN).all():
+        return diffuse(kernel, labellings, n_classes, options)
+    is_document = (np.arange(len(labellings)) < n_documents)[:, None]
+    counted = (is_document & (labellings == UNKNOWN))[:, :, None]
+
+    def levelled(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+        totals = (scores * counted).sum(axis=0)
+        return scores / np.where(totals > 0, totals, 1)
+
+    kinds = (np.where(kind, labellings, UNKNOWN) for kind in (is_document, ~is_document))
+    return levelled(sum(levelled(diffuse(kernel, kind, n_classes, options)) for kind in kinds))
+
+
+def _reached(evidence: Evidence, labellings: NDArray[np.int64], markers: int) -> NDArray[np.bool_]:
+    """Whether a chain of shared words leads to a label. The RBF kernel joins even nodes that have nothing in common."""
+    df = evidence.blocks.DF[documents_with_words(evidence.blocks)]
+    df = sparse.hstack([sparse.csr_array((df.shape[0], markers)), df])
+    graph = sparse.block_array([[None, df], [df.T, None]], format="csr")
+    components = connected_components(graph, directed=False)[1]
+    return np.column_stack([np.isin(components, components[labels != UNKNOWN]) for labels in labellings.T])
+
+
+def _folds(labels: NDArray[np.int64]) -> NDArray[np.int64]:
+    """1 to FOLDS in turn within each class; 0 for the unlabelled, and for a class's only label."""
+    folds = np.zeros(len(labels), np.int64)
+    for label in np.unique(labels[labels != UNKNOWN]):
+        members = np.flatnonzero(labels == label)
+        if len(members) > 1:
+            folds[members] = 1 + np.arange(len(members)) % FOLDS
+    return folds
+
+
+def _with_given(scores: NDArray[np.float32], labels: NDArray[np.int64]) -> NDArray[np.float32]:
+    given = labels != UNKNOWN
+    scores[given] = labels[given, None] == np.arange(scores.shape[1])
+    return scores
