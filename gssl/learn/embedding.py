@@ -25,7 +25,7 @@ LOCK_SECONDS = 60
 
 
 def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
-    """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, nothing is read from or left on disk."""
+    """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
     from gssl.learn.encoder import FILES, model_folder
 
     folder = model_folder(str(model))
