@@ -1,0 +1,11 @@
+// What follows a word
+// `forward` is the chance that `next` comes after the word; `backward`, that the word came before `next`.
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH corpus,
+  '$Start$' AS word // a word; $Start$ stands before each sentence
+MATCH (w:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(n:Feature)
+// out_weight counts each use of a word twice: toward the next word, and toward the document.
+RETURN n.word AS next, r.weight AS count,
+  round(2.0 * r.weight / w.out_weight, 4) AS forward, round(r.norm_weight, 4) AS backward
+ORDER BY count DESC, next
+LIMIT 20

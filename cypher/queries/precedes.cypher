@@ -1,0 +1,11 @@
+// What precedes a word
+// `backward` is the chance that `previous` came before the word; `forward`, that the word comes after `previous`.
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH corpus,
+  '$End$' AS word // a word; $End$ stands after each sentence
+MATCH (p:Feature)-[r:followed_by]->(:Feature {corpus: corpus, gssl: true, word: word})
+// out_weight counts each use of a word twice: toward the next word, and toward the document.
+RETURN p.word AS previous, r.weight AS count,
+  round(r.norm_weight, 4) AS backward, round(2.0 * r.weight / p.out_weight, 4) AS forward
+ORDER BY count DESC, previous
+LIMIT 20

@@ -1,0 +1,17 @@
+// Set a document's label
+// It counts from the next `gssl propagate`. Until you fill in both values, this changes nothing.
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH corpus,
+  null AS document, // a document's id
+  null AS label // its class, or '' to clear it
+MATCH (d:Document {corpus: corpus, gssl: true, name: document})
+CALL (d, label) {
+  WITH d, nullIf(trim(label), '') AS chosen WHERE label IS NOT NULL
+  // A propagation repeats a given label as its prediction. That echo goes when the label does.
+  WITH d, chosen, chosen IS NULL AND d.confidence = 1 AND d.predicted_label = d.label AS echo
+  SET d.label = chosen
+  WITH d WHERE echo
+  REMOVE d.predicted_label, d.confidence
+}
+RETURN d.name AS document, d.label AS label
+LIMIT 1

@@ -1,0 +1,15 @@
+// Each class's typical words
+// The words that the last propagation gave to each class, by confidence, with some weight on being frequent.
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH corpus,
+  10 AS per_class, // words for each class
+  3 AS min_count // the fewest uses of a word
+MATCH (w:Feature {corpus: corpus, gssl: true})
+WHERE w.word IS NOT NULL AND w.in_weight >= min_count AND w.predicted_label IS NOT NULL
+WITH per_class, w ORDER BY w.confidence * log(1 + w.in_weight) DESC, w.word
+WITH per_class, w.predicted_label AS label, collect(w) AS words
+UNWIND range(1, size(words[..per_class])) AS rank
+WITH label, rank, words[rank - 1] AS w
+RETURN label, rank, w.word AS word, w.in_weight AS count, round(w.confidence, 4) AS confidence
+ORDER BY label, rank
+LIMIT 1000

@@ -1,0 +1,92 @@
+"""`gssl query`: each query of the library as a command, with its parameters as options."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gssl.cli.options import corpus_option, open_corpus, out_option
+
+if TYPE_CHECKING:
+    from gssl.store.library import Parameter, Query
+
+SET_LABEL = "set-label"
+
+
+class Library(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_queries())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.lower().removesuffix(".cypher").replace("_", "-")
+        if name not in _queries():
+            raise click.UsageError(f"There is no query {cmd_name!r}. Choose from: {', '.join(_queries())}.", ctx)
+        return _command(_queries()[name])
+
+
+@click.group(cls=Library, invoke_without_command=True, subcommand_metavar="[NAME --corpus CORPUS ...]")
+@click.option(
+    "--browser-files",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write the queries and a style, for Neo4j Browser to import.",
+)
+@click.pass_context
+def query(context: click.Context, browser_files: Path | None) -> None:
+    """Run a query of the library, or list them.
+
+    `gssl query NAME --help` shows a query's parameters.
+    """
+    if browser_files:
+        from gssl.localdb.browser import write_imports
+
+        for path in write_imports(browser_files, {name: entry.text for name, entry in _queries().items()}):
+            click.echo(path)
+        click.echo("Drop each file on Neo4j Browser's page.", err=True)
+    elif context.invoked_subcommand is None:
+        for name, entry in _queries().items():
+            click.echo(f"{name:<15}{entry.title}")
+
+
+def _queries() -> "dict[str, Query]":
+    from gssl.store.library import queries
+
+    return queries()
+
+
+def _command(entry: "Query") -> click.Command:
+    writes = entry.name == SET_LABEL
+
+    @click.command(entry.name, help=f"{entry.title}.\n\n{'' if writes else entry.description}")
+    @corpus_option
+    @out_option
+    def run(corpus_name: str, out: Path | None, **options: Any) -> None:
+        from gssl.store.access import read_whole
+        from gssl.tables import write_table
+
+        values = {name: value for name, value in options.items() if value is not None}
+        with open_corpus(corpus_name) as corpus:
+            if writes:
+                corpus.label({values["document"]: values["label"]})  # with the checks and the lock that Browser lacks
+                values["label"] = None  # so the query only shows the result
+            header, rows = read_whole(
+                corpus.connection,
+                corpus.name,
+                lambda reader: entry.run(reader, values),
+                predictions=entry.reads_predictions,
+            )
+        write_table(header, rows, out)
+
+    run.params[:0] = [_option(parameter, writes and not parameter.is_number) for parameter in entry.parameters]
+    return run
+
+
+def _option(parameter: "Parameter", required: bool) -> click.Option:
+    default = "" if parameter.default == "null" else f"  [default: {parameter.default}]"
+    return click.Option(
+        [f"--{parameter.name.replace('_', '-')}"],
+        type=click.IntRange(1, 2**31 - 1) if parameter.is_number else str,
+        metavar="N" if parameter.is_number else "TEXT",
+        required=required,
+        help=f"{parameter.help[0].upper()}{parameter.help[1:]}.{default}",
+    )

@@ -1,0 +1,32 @@
+"""What Neo4j Browser needs from us: a link that fills in its login and editor, and files to import."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote, urlencode
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from gssl.errors import InputError
+from gssl.localdb.database import Server
+from gssl.localdb.style import grass
+
+
+def link(server: Server, query: str) -> str:
+    """It holds no password, as a link lands in the process list and the history."""
+    code = "\n".join(line for line in query.splitlines() if not line.lstrip().startswith("//"))
+    # Browser decodes the query twice, the first time with "+" for a space, and cuts it at "&" or "#".
+    arguments = {"dbms": server.uri.replace("//", f"//{server.username}@"), "cmd": "edit", "arg": code}
+    return f"{server.browser_url}?{urlencode(arguments, quote_via=quote, safe=':/@(),')}"
+
+
+def write_imports(folder: Path, queries: Mapping[str, str]) -> tuple[Path, Path]:
+    """Write a zip that becomes Browser's favourites, and a style. Each is imported by dropping it on the page."""
+    favourites, style = folder / "gssl-queries.zip", folder / "gssl-style.grass"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with ZipFile(favourites, "w", ZIP_DEFLATED) as archive:
+            for name, text in queries.items():
+                archive.writestr(f"gssl/{name}.cypher", text)
+        style.write_text(grass(), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write to the folder {folder}: {error.strerror}. Choose another.") from error
+    return favourites, style
