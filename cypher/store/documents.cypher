@@ -1,0 +1,41 @@
+// Pages follow the index, and come as one record of lists: the driver pays for every record.
+// name: page
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name > $after AND d.gssl
+WITH d ORDER BY d.corpus, d.name LIMIT $limit
+RETURN collect([d.name, elementId(d), d.id, d.in_weight, d.out_weight, d.label]);
+
+// name: find
+UNWIND $keys AS name
+MATCH (d:Document {corpus: $corpus, name: name})
+WHERE d.gssl
+RETURN collect([d.name, elementId(d), d.id, d.in_weight, d.out_weight, d.label]);
+
+// name: as_last_ingested
+UNWIND $nodes AS node
+MATCH (d) WHERE elementId(d) = node
+RETURN collect([d.digest, d.file_label]);
+
+// name: texts
+UNWIND $nodes AS node
+MATCH (d) WHERE elementId(d) = node
+RETURN collect([node, toStringOrNull(d.text), d.digest]);
+
+// name: create
+UNWIND range(0, size($names) - 1) AS i
+CREATE (d:Document {
+  id: $first + i, corpus: $corpus, gssl: true, name: $names[i], text: $texts[i], digest: $digests[i],
+  label: $labels[i], file_label: $labels[i], in_weight: $in_weights[i], out_weight: 0
+})
+RETURN collect(elementId(d));
+
+// name: set_texts
+UNWIND range(0, size($nodes) - 1) AS i
+MATCH (d) WHERE elementId(d) = $nodes[i]
+SET d.text = $texts[i], d.digest = $digests[i], d.in_weight = $in_weights[i]
+REMOVE d.predicted_label, d.confidence;
+
+// name: set_file_labels
+UNWIND range(0, size($nodes) - 1) AS i
+MATCH (d) WHERE elementId(d) = $nodes[i]
+SET d.label = $labels[i], d.file_label = $labels[i];

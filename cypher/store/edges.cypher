@@ -1,0 +1,48 @@
+// Both kinds of edge run from a Feature to a target, so they are read and changed alike, target by target.
+
+// name: incoming
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+CALL (target) {
+  MATCH (f)-[r:is_in|followed_by]->(target)
+  RETURN collect(coalesce(f.id, -1)) AS sources, collect(coalesce(r.weight, 0)) AS weights
+}
+RETURN collect(i), collect(sources), collect(weights);
+
+// Changes when an edge is added, deleted or given another weight, at less cost than reading the edges.
+// name: checksum
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+MATCH ()-[r:is_in|followed_by]->(target)
+RETURN count(r), sum(r.weight * (i + 1));
+
+// name: create_is_in
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+UNWIND range($offsets[i], $offsets[i + 1] - 1) AS e
+MATCH (f) WHERE elementId(f) = $sources[e]
+CREATE (f)-[:is_in {weight: $weights[e], norm_weight: $weights[e] / $totals[i]}]->(target);
+
+// name: create_followed_by
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+UNWIND range($offsets[i], $offsets[i + 1] - 1) AS e
+MATCH (f) WHERE elementId(f) = $sources[e]
+CREATE (f)-[:followed_by {weight: $weights[e], norm_weight: $weights[e] / $totals[i]}]->(target);
+
+// $changes[i] maps a source's id to the edge's new weight; 0 deletes it.
+// name: reweigh
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+MATCH (f)-[r:is_in|followed_by]->(target)
+WITH r, $changes[i][toString(f.id)] AS weight
+WHERE weight IS NOT NULL
+SET r.weight = weight
+WITH r WHERE weight = 0
+DELETE r;
+
+// name: normalise
+UNWIND range(0, size($targets) - 1) AS i
+MATCH (target) WHERE elementId(target) = $targets[i]
+MATCH ()-[r:is_in|followed_by]->(target)
+SET r.norm_weight = r.weight / $totals[i];

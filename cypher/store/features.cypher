@@ -1,0 +1,26 @@
+// name: page
+MATCH (f:Feature {corpus: $corpus})
+WHERE f.word > $after AND f.gssl
+WITH f ORDER BY f.corpus, f.word LIMIT $limit
+RETURN collect([f.word, elementId(f), f.id, f.in_weight, f.out_weight, f.label]);
+
+// name: find
+UNWIND $keys AS word
+MATCH (f:Feature {corpus: $corpus, word: word})
+WHERE f.gssl
+RETURN collect([f.word, elementId(f), f.id, f.in_weight, f.out_weight, f.label]);
+
+// name: create
+UNWIND range(0, size($words) - 1) AS i
+CREATE (f:Feature {
+  id: $first + i, corpus: $corpus, gssl: true, word: $words[i], in_weight: $in_weights[i], out_weight: $out_weights[i]
+})
+RETURN collect(elementId(f));
+
+// A labelled word stays when its last document goes: the label is the user's.
+// name: delete_unused
+UNWIND $nodes AS node
+MATCH (f) WHERE elementId(f) = node
+REMOVE f.predicted_label, f.confidence
+WITH f WHERE f.label IS NULL
+DETACH DELETE f;

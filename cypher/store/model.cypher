@@ -1,0 +1,12 @@
+// name: delete_one_piece
+MATCH (m:GsslModel {corpus: $corpus})
+WITH m LIMIT 1
+DETACH DELETE m
+RETURN count(*);
+
+// name: create_piece
+CREATE (:GsslModel {corpus: $corpus, part: $part, place: $place, bytes: $bytes});
+
+// name: piece
+MATCH (m:GsslModel {corpus: $corpus, part: $part, place: $place})
+RETURN m.bytes;

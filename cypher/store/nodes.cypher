@@ -1,0 +1,28 @@
+// name: set_weights
+UNWIND range(0, size($nodes) - 1) AS i
+MATCH (n) WHERE elementId(n) = $nodes[i]
+SET n.in_weight = $in_weights[i], n.out_weight = $out_weights[i];
+
+// name: some_of_corpus
+CALL () {
+  MATCH (n:Document {corpus: $corpus}) WHERE n.name IS NOT NULL AND n.gssl RETURN n
+  UNION ALL
+  MATCH (n:Feature {corpus: $corpus}) WHERE n.word IS NOT NULL AND n.gssl RETURN n
+  UNION ALL
+  MATCH (n:Group {corpus: $corpus}) WHERE n.column IS NOT NULL AND n.value IS NOT NULL AND n.gssl RETURN n
+}
+WITH n LIMIT $limit
+RETURN collect(elementId(n));
+
+// name: delete_some_edges
+UNWIND $nodes AS node
+MATCH (n) WHERE elementId(n) = node
+MATCH (n)-[r]-()
+WITH DISTINCT r LIMIT $limit
+DELETE r
+RETURN count(*);
+
+// name: delete
+UNWIND $nodes AS node
+MATCH (n) WHERE elementId(n) = node
+DETACH DELETE n;

@@ -1,0 +1,23 @@
+// name: indexes
+SHOW INDEXES YIELD name, state, owningConstraint
+WHERE name STARTS WITH 'gssl_'
+RETURN name, state, owningConstraint IS NOT NULL AS owned;
+
+// Indexes, not constraints: a constraint would also bind other people's nodes with these labels.
+// name: gssl_document
+CREATE INDEX gssl_document IF NOT EXISTS FOR (d:Document) ON (d.corpus, d.name);
+
+// name: gssl_feature
+CREATE INDEX gssl_feature IF NOT EXISTS FOR (f:Feature) ON (f.corpus, f.word);
+
+// name: gssl_group
+CREATE INDEX gssl_group IF NOT EXISTS FOR (g:Group) ON (g.corpus, g.column, g.value);
+
+// name: gssl_lock
+CREATE CONSTRAINT gssl_lock IF NOT EXISTS FOR (l:GsslLock) REQUIRE l.corpus IS UNIQUE;
+
+// name: drop_lock_index
+DROP INDEX gssl_lock IF EXISTS;
+
+// name: await_index
+CALL db.awaitIndex($name, 3600);

@@ -1,0 +1,54 @@
+"""Cutting work into transactions that fit a small heap."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gssl.store.access import Reader
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+NODES = 10_000
+EDGES = 50_000
+CHARACTERS = 4_000_000
+SESSIONS = 2  # at once, for work that shares no locks
+
+
+def even_spans(count: int, size: int = NODES) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def spans(costs: ArrayLike, budget: int) -> list[slice]:
+    """Runs of at most NODES items that cost at most `budget` together. A costlier item goes alone."""
+    totals = np.concatenate([[0], np.cumsum(costs)])
+    found, start = [], 0
+    while start < len(totals) - 1:
+        affordable = int(np.searchsorted(totals, totals[start] + budget, side="right")) - 1
+        found.append(slice(start, min(max(affordable, start + 1), start + NODES)))
+        start = found[-1].stop
+    return found
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` in several sessions, since the server gives each transaction one core."""
+    waiting = iter(items)
+    with ThreadPoolExecutor(SESSIONS) as pool:
+        running = [pool.submit(work, item) for item in islice(waiting, 2 * SESSIONS)]
+        while running:
+            yield running.pop(0).result()
+            running += [pool.submit(work, item) for item in islice(waiting, 1)]
+
+
+def paged(reader: Reader, name: str) -> Iterator[list[Any]]:
+    """The rows of a statement that pages by its first column."""
+    after = ""
+    while page := reader.value(name, after=after, limit=NODES):
+        yield from page
+        if len(page) < NODES:
+            return
+        after = page[-1][0]

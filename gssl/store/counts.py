@@ -1,0 +1,152 @@
+"""Bringing the stored features and edges in line with the counts of the texts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from gssl.graph import END, START, Blocks
+from gssl.progress import stage
+from gssl.store.access import Writer
+from gssl.store.batches import even_spans
+from gssl.store.edges import read_edges, write_edges
+from gssl.store.nodes import Counts, Handles, Nodes, all_nodes, find_nodes, set_weights
+
+
+class EditedByHand(Exception):
+    """The stored edges do not hold the counts that a change takes away."""
+
+
+@dataclass(frozen=True)
+class _Counted:
+    """Blocks with their markers, over a vocabulary that may hold more words than theirs."""
+
+    is_in: sparse.csr_array  # documents by words
+    followed_by: sparse.csr_array  # a word by its predecessor
+
+    @classmethod
+    def over(cls, blocks: Blocks, words: list[str]) -> "_Counted":
+        own, df, ff = blocks.with_markers()
+        place = {word: i for i, word in enumerate(words)}
+        at, size = np.array([place[word] for word in own]), len(words)
+        return cls(_move_columns(df, at, size), _move_rows(_move_columns(ff.T.tocsr(), at, size), at, size))
+
+    @property
+    def in_weights(self) -> Counts:
+        return self.followed_by.sum(axis=1)
+
+    @property
+    def out_weights(self) -> Counts:
+        return self.followed_by.sum(axis=0) + self.is_in.sum(axis=0)
+
+
+def write_difference(writer: Writer, old: Blocks, new: Blocks, edited: Nodes, added: Handles) -> Nodes:
+    """Take the counts `old` out of the graph and put in `new`, whose rows are the `edited` and then the `added`.
+
+    Returns the features of both.
+    """
+    words = _vocabulary(old.words, new.words)
+    before, after = _Counted.over(old, words), _Counted.over(new, words)
+    found = find_nodes(writer, "features", words if writer.record.features else [])
+    at = found.places(words)
+    features = _write_features(
+        writer,
+        words,
+        found,
+        in_weights=_or_zero(found.in_weights, at) + after.in_weights - before.in_weights,
+        out_weights=_or_zero(found.out_weights, at) + after.out_weights - before.out_weights,
+    )
+    by_id, width = _handles_by_id(writer, features), writer.record.next_feature
+
+    documents = np.concatenate([edited.handles, added])
+    stored = _move_rows(read_edges(writer, edited), np.arange(len(edited)), len(documents))
+    write_edges(writer, "is_in", documents, by_id, stored, _move_columns(after.is_in, features.ids, width))
+
+    change = _move_columns(after.followed_by - before.followed_by, features.ids, width)
+    touched = np.flatnonzero((np.diff(change.indptr) > 0) & (at >= 0))
+    stored = _move_rows(read_edges(writer, features.take(touched)), touched, len(words))
+    wanted = stored + change
+    if (wanted.data < 0).any():
+        raise EditedByHand
+    write_edges(writer, "followed_by", features.handles, by_id, stored, wanted)
+    _delete_unused(writer, features)
+    return features
+
+
+def write_all(writer: Writer, blocks: Blocks, documents: Nodes) -> None:
+    """Make the graph that of `blocks`, whatever state it is in, writing only what differs."""
+    found = all_nodes(writer, "features")
+    words = _vocabulary(blocks.words, found.keys)
+    counted = _Counted.over(blocks, words)
+    features = _write_features(writer, words, found, counted.in_weights, counted.out_weights)
+    by_id, width = _handles_by_id(writer, features), writer.record.next_feature
+
+    set_weights(writer, documents, counted.is_in.sum(axis=1), np.zeros(len(documents), np.int64))
+    wanted = _move_columns(counted.is_in, features.ids, width)
+    write_edges(writer, "is_in", documents.handles, by_id, read_edges(writer, documents), wanted)
+
+    at = np.flatnonzero(found.places(words) >= 0)
+    stored = _move_rows(read_edges(writer, features.take(at)), at, len(words))
+    wanted = _move_columns(counted.followed_by, features.ids, width)
+    write_edges(writer, "followed_by", features.handles, by_id, stored, wanted)
+    _delete_unused(writer, features)
+
+
+def _write_features(writer: Writer, words: list[str], found: Nodes, in_weights: Counts, out_weights: Counts) -> Nodes:
+    """One row for each word. An unused word that is not stored gets no node, and the handle None."""
+    at = found.places(words)
+    stored = np.flatnonzero(at >= 0)
+    handles, ids = np.full(len(words), None), np.zeros(len(words), np.int64)
+    handles[stored], ids[stored] = found.handles[at[stored]], found.ids[at[stored]]
+    set_weights(writer, found.take(at[stored]), in_weights[stored], out_weights[stored])
+    missing = np.flatnonzero((at < 0) & (out_weights > 0))
+    with stage("Writing words", len(missing)) as advance:
+        for span in even_spans(len(missing)):
+            new, first = missing[span], writer.record.next_feature
+            ids[new] = first + np.arange(len(new))
+            handles[new] = writer.write(
+                "features.create",
+                {"next_feature": first + len(new)},
+                first=first,
+                words=[words[i] for i in new],
+                in_weights=in_weights[new].tolist(),
+                out_weights=out_weights[new].tolist(),
+            )
+            advance(len(new))
+    return Nodes(words, handles, ids, in_weights, out_weights, [None] * len(words))
+
+
+def _delete_unused(writer: Writer, features: Nodes) -> None:
+    unused = list(filter(None, features.handles[features.out_weights <= 0]))
+    for span in even_spans(len(unused)):
+        writer.write("features.delete_unused", nodes=unused[span])
+
+
+def _handles_by_id(writer: Writer, features: Nodes) -> Handles:
+    by_id, stored = np.full(writer.record.next_feature, None), features.handles.astype(bool)
+    by_id[features.ids[stored]] = features.handles[stored]
+    return by_id
+
+
+def _vocabulary(some: Iterable[str], others: Iterable[str]) -> list[str]:
+    return [START, END, *sorted({*some, *others} - {START, END})]
+
+
+def _or_zero(values: Counts, at: Counts) -> Counts:
+    return np.append(values, 0)[at]
+
+
+def _move_columns(matrix: sparse.csr_array, to: Counts, width: int) -> sparse.csr_array:
+    parts = matrix.data.copy(), to.astype(np.int32)[matrix.indices], matrix.indptr
+    moved = sparse.csr_array(parts, shape=(matrix.shape[0], width))
+    moved.sort_indices()
+    return moved
+
+
+def _move_rows(matrix: sparse.csr_array, to: Counts, height: int) -> sparse.csr_array:
+    """`to` is ascending."""
+    lengths = np.zeros(height + 1, matrix.indptr.dtype)
+    lengths[to + 1] = np.diff(matrix.indptr)
+    parts = matrix.data, matrix.indices, np.cumsum(lengths, dtype=lengths.dtype)
+    return sparse.csr_array(parts, shape=(height, matrix.shape[1]))

@@ -1,0 +1,19 @@
+"""Deleting a whole corpus, in transactions that fit a small heap."""
+
+from gssl.progress import stage
+from gssl.store.access import Writer
+from gssl.store.model import delete_model
+from gssl.store.nodes import delete_nodes
+
+NODES_AT_ONCE = 500  # about one batch of edges, so that few nodes are visited twice
+
+
+def drop(writer: Writer) -> None:
+    writer.begin(state="dropping")
+    with stage("Deleting nodes", sum(writer.rows("corpus.sizes")[0])) as advance:
+        while nodes := writer.value("nodes.some_of_corpus", limit=NODES_AT_ONCE):
+            delete_nodes(writer, nodes)
+            advance(len(nodes))
+    delete_model(writer)
+    writer.rows("corpus.delete")
+    writer.forget()

@@ -1,0 +1,115 @@
+"""The weighted edges into some targets, as a sparse matrix of targets by feature ids."""
+
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gssl.progress import stage
+from gssl.store.access import Reader, Writer
+from gssl.store.batches import EDGES, even_spans, side_by_side, spans
+from gssl.store.nodes import Handles, Nodes
+
+EdgeType = Literal["is_in", "followed_by"]
+
+
+def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
+    width = reader.record.next_feature
+
+    def read(span: slice) -> sparse.csr_array:
+        places, sources, weights = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
+        rows = np.repeat(np.array(places, np.int32), list(map(len, sources)))
+        columns = np.fromiter(chain.from_iterable(sources), np.int32, len(rows))
+        counts = np.fromiter(chain.from_iterable(weights), np.int32, len(rows))
+        ours = (columns >= 0) & (columns < width) & (counts > 0)
+        return sparse.csr_array((counts[ours], (rows[ours], columns[ours])), shape=(span.stop - span.start, width))
+
+    parts = [sparse.csr_array((0, width), dtype=np.int32)]
+    with stage("Reading edges", len(targets)) as advance:
+        for part in side_by_side(read, spans(targets.in_weights, 2 * EDGES)):
+            parts.append(part)
+            advance(part.shape[0])
+    return sparse.vstack(parts, "csr")
+
+
+def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> bool:
+    """Whether the edges into `targets` have the number and the checksum of the rows of `edges`."""
+    totals, degrees = edges.sum(axis=1), np.diff(edges.indptr)
+
+    def matches(span: slice) -> bool:
+        count, checksum = reader.rows("edges.checksum", targets=targets.handles[span].tolist())[0]
+        return count == degrees[span].sum() and checksum == totals[span] @ np.arange(1, span.stop - span.start + 1)
+
+    return all(side_by_side(matches, spans(degrees, EDGES)))
+
+
+def write_edges(
+    writer: Writer,
+    kind: EdgeType,
+    targets: Handles,
+    features: Handles,
+    stored: sparse.csr_array,
+    wanted: sparse.csr_array,
+) -> None:
+    """Turn the `stored` edges into the `wanted` ones, and normalise every target's. `features` is indexed by id."""
+    totals = wanted.sum(axis=1).astype(float)
+    if stored.nnz:
+        is_stored = stored.astype(bool)
+        kept = sparse.csr_array(wanted.multiply(is_stored))
+        _reweigh(writer, targets, stored, kept)
+        _normalise(writer, targets, kept, totals)
+        wanted = wanted - kept
+    _create(writer, kind, targets, features, wanted, totals)
+
+
+def _reweigh(writer: Writer, targets: Handles, stored: sparse.csr_array, kept: sparse.csr_array) -> None:
+    differs = (stored != kept).tocoo()
+    if not differs.nnz:
+        return
+    changes: dict[int, dict[str, int]] = {}
+    for row, source, weight in zip(*(a.tolist() for a in (*differs.coords, kept[differs.coords])), strict=True):
+        changes.setdefault(row, {})[str(source)] = weight
+    rows = np.array(list(changes))
+    with stage("Changing edges", len(rows)) as advance:
+        for span in spans(np.bincount(differs.row)[rows], EDGES // 2):
+            at = rows[span]
+            writer.write("edges.reweigh", targets=targets[at].tolist(), changes=[changes[row] for row in at])
+            advance(len(at))
+
+
+def _normalise(writer: Writer, targets: Handles, kept: sparse.csr_array, totals: NDArray[np.float64]) -> None:
+    degrees = np.diff(kept.indptr)
+    rows = np.flatnonzero(degrees)
+
+    def normalise(span: slice) -> int:
+        writer.write("edges.normalise", targets=targets[rows[span]].tolist(), totals=totals[rows[span]].tolist())
+        return span.stop - span.start
+
+    with stage("Normalising edges", len(rows)) as advance:
+        for done in side_by_side(normalise, spans(degrees[rows], EDGES // 2)):
+            advance(done)
+
+
+def _create(
+    writer: Writer,
+    kind: EdgeType,
+    targets: Handles,
+    features: Handles,
+    edges: sparse.csr_array,
+    totals: NDArray[np.float64],
+) -> None:
+    rows = np.repeat(np.arange(len(targets), dtype=np.int32), np.diff(edges.indptr))
+    with stage(f"Writing {kind} edges", edges.nnz) as advance:
+        for span in even_spans(edges.nnz, EDGES):
+            at, offsets = np.unique(rows[span], return_index=True)
+            writer.write(
+                f"edges.create_{kind}",
+                targets=targets[at].tolist(),
+                totals=totals[at].tolist(),
+                offsets=[*offsets.tolist(), span.stop - span.start],
+                sources=features[edges.indices[span]].tolist(),
+                weights=edges.data[span].tolist(),
+            )
+            advance(span.stop - span.start)

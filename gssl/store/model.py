@@ -1,0 +1,26 @@
+"""What a propagation leaves beside its predictions, as bytes in pieces that fit a transaction."""
+
+from itertools import count
+
+from gssl.store.access import Reader, Writer
+
+PIECE_BYTES = 2**22
+
+
+def delete_model(writer: Writer) -> None:
+    while writer.write("model.delete_one_piece"):
+        pass
+
+
+def write_part(writer: Writer, part: str, data: bytes) -> None:
+    for place, start in enumerate(range(0, len(data), PIECE_BYTES)):
+        writer.write("model.create_piece", part=part, place=place, bytes=data[start : start + PIECE_BYTES])
+
+
+def read_part(reader: Reader, part: str) -> bytes:
+    data = bytearray()
+    for place in count():
+        if not (found := reader.rows("model.piece", part=part, place=place)):
+            break
+        data += found[0][0]
+    return bytes(data)

@@ -1,0 +1,71 @@
+"""The (:Corpus) node: a corpus's format, text settings and state."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from gssl.errors import DatabaseError
+from gssl.store.connection import Connection
+from gssl.text.settings import TextSettings
+
+FORMAT_VERSION = 1
+
+_PREDICTIONS = {
+    "none": "not propagated",
+    "writing": "unfinished (propagating)",
+    "current": "propagated",
+    "outdated": "changed since propagated",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusRecord:
+    name: str
+    format_version: int = FORMAT_VERSION
+    language: str = "en"
+    lemmatizer: str = "simplemma"
+    lemmatizer_version: str = ""
+    preset: str = "default"
+    state: Literal["ready", "ingesting", "removing", "rebuilding", "dropping"] = "ingesting"
+    predictions: Literal["none", "writing", "current", "outdated"] = "none"
+    revision: str = ""  # new with every change of the graph or its predictions
+    documents: int = 0
+    features: int = 0
+    next_document: int = 0
+    next_feature: int = 0
+    propagation: str = "{}"  # JSON: the settings and accuracy estimate of the last one
+
+    @property
+    def status(self) -> str:
+        """The state in words. Whether an unfinished change is running or was interrupted, only its lock tells."""
+        if self.format_version > FORMAT_VERSION:
+            return "needs a newer gssl"
+        if self.state != "ready":
+            return f"unfinished ({self.state})"
+        return _PREDICTIONS[self.predictions]
+
+    @property
+    def settings(self) -> TextSettings:
+        return TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
+
+
+def read_record(connection: Connection, name: str) -> CorpusRecord | None:
+    found = connection.named("corpus.one", corpus=name)
+    if not found:
+        return None
+    record = _record(found[0][0])
+    if record.format_version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"Corpus {name!r} is stored in format version {record.format_version}, and this gssl knows versions up to "
+            f"{FORMAT_VERSION}. Upgrade gssl to open it."
+        )
+    return record
+
+
+def all_records(connection: Connection) -> list[CorpusRecord]:
+    return [_record(properties) for (properties,) in connection.named("corpus.all")]
+
+
+def _record(properties: dict[str, Any]) -> CorpusRecord:
+    return CorpusRecord(
+        **{field.name: properties[field.name] for field in fields(CorpusRecord) if field.name in properties}
+    )
