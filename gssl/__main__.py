@@ -1,0 +1,3 @@
+from gssl.cli import main
+
+main(prog_name="gssl")

@@ -1,0 +1,109 @@
+"""The commands that make and show predictions."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gssl.cli.options import corpus_option, ingest_options, learning_options, open_corpus, out_option, source_options
+from gssl.errors import InputError
+
+if TYPE_CHECKING:
+    from gssl.corpus import Corpus, Prediction, Summary
+
+LISTED_CLASSES = 30
+
+
+@click.command()
+@click.argument("source")
+@click.option("--corpus", "corpus_name", metavar="NAME", help="Default: the file's name, without its ending.")
+@out_option
+@ingest_options
+@learning_options
+def run(source: str, corpus_name: str | None, out: Path | None, **options: Any) -> None:
+    """Load a file or folder and label all of it.
+
+    SOURCE is a table with the columns id, text and label, a folder with a subfolder for each class, or - for
+    standard input.
+    """
+    from gssl.corpus import inputs
+    from gssl.sources import default_name
+
+    _refuse_overwriting(source, out)
+    corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
+    documents = inputs.documents(source, options)
+    summary = corpus.run(documents, **options)
+    if out:
+        by_id = {row.id: row for row in corpus.predictions()}
+        _write([by_id[name] for name in documents.ids if name in by_id], out)
+    _report(corpus, summary, out)
+
+
+@click.command()
+@corpus_option
+@learning_options
+def propagate(corpus_name: str, **options: Any) -> None:
+    """Label a stored corpus's documents and words."""
+    corpus = open_corpus(corpus_name)
+    _report(corpus, corpus.propagate(**options), None)
+
+
+@click.command()
+@corpus_option
+@out_option
+def predictions(corpus_name: str, out: Path | None) -> None:
+    """List every document's label, as CSV by default."""
+    _write(open_corpus(corpus_name).predictions(), out)
+
+
+@click.command()
+@click.argument("source")
+@corpus_option
+@out_option
+@click.option("--min-confidence", type=click.FloatRange(0, 1), help="Default: that of the last propagation.")
+@source_options
+def predict(source: str, corpus_name: str, out: Path | None, **options: Any) -> None:
+    """Label new texts without storing them."""
+    _refuse_overwriting(source, out)
+    _write(open_corpus(corpus_name).predict(source, **options), out)
+
+
+def _refuse_overwriting(source: str, out: Path | None) -> None:
+    if out and out.is_file() and Path(source).is_file() and out.samefile(source):
+        raise InputError(f"--out would replace {source} with a table that has no texts. Name another file.")
+
+
+def _write(rows: "list[Prediction]", out: Path | None) -> None:
+    from gssl.corpus import Prediction
+    from gssl.tables import write_table
+
+    write_table(Prediction._fields, rows, out)
+
+
+def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
+    from shlex import quote
+
+    from gssl.cli.terminal import excerpt
+    from gssl.learn.estimate import TOO_FEW
+
+    seeds = f" Seed words: {summary.seed_words:,}." if summary.seed_words else ""
+    lines = [
+        f"Corpus {corpus.name!r}: {summary.documents:,} documents. {summary.given:,} given labels, "
+        f"{summary.predicted:,} predicted, {summary.unlabelled:,} left without.{seeds}",
+        "",
+    ]
+    listed = sorted(summary.classes, key=lambda row: -row.given - row.predicted)[:LISTED_CLASSES]
+    table = [("class", "given", "predicted", "typical words")]
+    table += [
+        (excerpt(r.label, 40), f"{r.given:,}", f"{r.predicted:,}", excerpt(", ".join(r.words), 60)) for r in listed
+    ]
+    width = max(len(row[0]) for row in table)
+    lines += [f"  {label:{width}}  {given:>7}  {predicted:>9}  {words}" for label, given, predicted, words in table]
+    if len(summary.classes) > len(listed):
+        lines.append(f"  and {len(summary.classes) - len(listed):,} smaller classes")
+    name = quote(corpus.name)
+    lines += ["", str(summary.estimate or TOO_FEW)]
+    lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")
+    if corpus.browser_url:
+        lines.append(f"Neo4j Browser: {corpus.browser_url} (`gssl db open --corpus {name}` shows how to log in)")
+    click.echo("\n".join(lines), err=str(out) == "-")

@@ -1,0 +1,53 @@
+"""Progress on standard error, and users' text made safe for a terminal."""
+
+import sys
+import time
+from threading import RLock
+from typing import Any
+
+from tqdm import tqdm
+
+QUIET_SECONDS = 1  # a shorter stage shows nothing
+LINE_SECONDS = 10  # between the lines that stand in for a bar in a log
+
+
+class Terminal:
+    """A bar for each running stage; in a log or a pipe, a line now and then."""
+
+    def __init__(self) -> None:
+        self._bars: dict[str, Any] = {}
+        self._due: dict[str, float] = {}
+        self._turn = RLock()
+
+    def update(self, name: str, done: int, total: int | None) -> None:
+        with self._turn:
+            if sys.stderr.isatty():
+                self._draw(name, done, total)
+            elif time.monotonic() > self._due.setdefault(name, time.monotonic() + QUIET_SECONDS):
+                self._due[name] = time.monotonic() + LINE_SECONDS
+                self.note(f"{name}: {done / total:.0%}" if total else f"{name}...")
+
+    def finish(self, name: str) -> None:
+        with self._turn:
+            self._due.pop(name, None)
+            if (bar := self._bars.pop(name, None)) is not None:
+                bar.close()
+
+    def note(self, message: str) -> None:
+        tqdm.write(shown(message), file=sys.stderr)
+
+    def _draw(self, name: str, done: int, total: int | None) -> None:
+        if name not in self._bars:
+            layout = "{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc}: {elapsed}"
+            self._bars[name] = tqdm(desc=name, total=total, bar_format=layout, leave=False, miniters=0, file=sys.stderr)
+        self._bars[name].update(done - self._bars[name].n)
+
+
+def shown(text: str) -> str:
+    """Control characters spelled out, so that a text cannot drive the terminal."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def excerpt(text: str, length: int) -> str:
+    line = " ".join(text[: 4 * length].split())
+    return shown(line if len(line) <= length and len(text) <= 4 * length else f"{line[: length - 3]}...")

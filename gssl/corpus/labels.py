@@ -1,0 +1,51 @@
+"""Setting and clearing the user's labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from gssl.errors import NotFoundError, NotReadyError, some
+from gssl.progress import note
+from gssl.sources import check_classes
+from gssl.store.access import Reader
+from gssl.store.labels import class_sizes, set_labels
+from gssl.store.nodes import Nodes, all_nodes, find_nodes
+
+
+def check_new_classes(reader: Reader, replaced: Iterable[str | None], new: Iterable[str | None]) -> None:
+    """Refuse a new class that is one too many, or that is a stored one spelled another way."""
+    if classes := set(filter(None, new)):
+        staying = class_sizes(reader) - Counter(filter(None, replaced))
+        if not classes.issubset(staying):
+            check_classes(classes.union(staying))
+
+
+def label_documents(reader: Reader, labels: Mapping[str, str | None]) -> None:
+    found = find_documents(reader, list(labels), "No label was changed.")
+    check_new_classes(reader, found.labels, labels.values())
+    set_labels(reader, "documents", labels)
+
+
+def label_words(reader: Reader, typed: Mapping[str, str | None]) -> int:
+    from gssl.learn.model import stored_words
+
+    features = all_nodes(reader, "features")
+    labels = stored_words(typed, reader.record.settings, features.keys)
+    check_new_classes(reader, features.take(features.places(labels)).labels, labels.values())
+    set_labels(reader, "features", labels)
+    return len(labels)
+
+
+def check_truth(reader: Reader, truth: Mapping[str, str | None]) -> None:
+    """Refuse true labels that would give a misleading score."""
+    if reader.record.predictions == "none":
+        raise NotReadyError(f"Corpus {reader.record.name!r} has no predictions to score. Run `gssl propagate` first.")
+    check_new_classes(reader, [], truth.values())
+    if unknown := len(truth) - len(find_nodes(reader, "documents", list(truth))):
+        note(f"{unknown:,} of the {len(truth):,} ids with a true label are not in the corpus.")
+
+
+def find_documents(reader: Reader, ids: list[str], consequence: str) -> Nodes:
+    found = find_nodes(reader, "documents", ids)
+    if unknown := [name for name, place in zip(ids, found.places(ids), strict=True) if place < 0]:
+        raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {some(unknown)}. {consequence}")
+    return found

@@ -1,0 +1,96 @@
+"""Keeping a stored graph equal to a fresh load of its documents, as they come and go."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from gssl.corpus.labels import find_documents
+from gssl.graph import Blocks, count, tokenize
+from gssl.store.access import Writer, half_written
+from gssl.store.batches import EDGES, spans
+from gssl.store.counts import EditedByHand, write_all, write_difference
+from gssl.store.documents import read_texts, set_texts
+from gssl.store.groups import delete_empty_groups
+from gssl.store.nodes import Handles, Nodes, all_nodes, delete_nodes, find_nodes
+from gssl.text import TextSettings
+from gssl.text.lemmas import lemmatizer, lemmatizer_version
+
+
+def needs_recount(writer: Writer, texts_change: bool) -> bool:
+    """Whether the counts of the changed texts alone would not lead to the right graph."""
+    record = writer.record
+    if record.state != "ready" or tuple(writer.rows("corpus.sizes")[0]) != (record.documents, record.features):
+        return True
+    return texts_change and (
+        record.preset == "thesis" or record.lemmatizer_version != lemmatizer_version(record.settings)
+    )
+
+
+def begin_change(writer: Writer, state: str, settings: TextSettings) -> None:
+    predictions = "outdated" if writer.record.predictions == "current" else writer.record.predictions
+    version = {} if writer.exists else {"lemmatizer_version": lemmatizer_version(settings)}
+    writer.begin(state=state, predictions=predictions, **asdict(settings), **version)
+
+
+def finish_change(writer: Writer) -> None:
+    delete_empty_groups(writer)
+    documents, features = writer.rows("corpus.sizes")[0]
+    writer.mark(state="ready", documents=documents, features=features)
+
+
+def apply_difference(writer: Writer, old_texts: list[str], new: Blocks, edited: Nodes, added: Handles) -> Nodes | None:
+    try:
+        return write_difference(writer, count(tokenize(old_texts, writer.record.settings)), new, edited, added)
+    except EditedByHand:
+        recount(writer)
+        return None
+
+
+def recount(writer: Writer) -> None:
+    """Count all the stored texts again, and write whatever differs."""
+    settings, documents = writer.record.settings, all_nodes(writer, "documents")
+    texts, edited = read_texts(writer, documents)
+    write_all(writer, count(tokenize(texts, settings)), documents)
+    if edited:
+        now = find_nodes(writer, "documents", [documents.keys[i] for i in edited])
+        set_texts(writer, now.handles, read_texts(writer, now)[0], now.in_weights)
+    writer.mark(lemmatizer_version=lemmatizer_version(settings))
+
+
+def rebuild(writer: Writer, asked: Mapping[str, str]) -> None:
+    _require_undropped(writer)
+    settings = replace(writer.record.settings, **asked)
+    lemmatizer(settings)  # refuses a missing one before anything is written
+    begin_change(writer, "rebuilding", settings)
+    recount(writer)
+    finish_change(writer)
+
+
+def remove(writer: Writer, ids: list[str]) -> int:
+    _require_undropped(writer)
+    if writer.record.state == "removing":  # some of them may be gone already
+        doomed = find_nodes(writer, "documents", ids)
+    else:
+        writer.require_whole()
+        doomed = find_documents(writer, ids, "Nothing was removed.")
+        if not ids:
+            return 0
+    texts, edited_by_hand = read_texts(writer, doomed)
+    count_all = bool(edited_by_hand) or needs_recount(writer, texts_change=True)
+    begin_change(writer, "removing", writer.record.settings)
+    for span in spans(doomed.in_weights, EDGES):
+        delete_nodes(writer, doomed.handles[span].tolist())
+    if count_all:
+        recount(writer)
+    else:
+        nothing = count(tokenize([], writer.record.settings))
+        apply_difference(writer, texts, nothing, doomed.take([]), np.empty(0, object))
+    finish_change(writer)
+    return len(doomed)
+
+
+def _require_undropped(writer: Writer) -> None:
+    writer.require_corpus()
+    if writer.record.state == "dropping":
+        raise half_written(writer.record)
