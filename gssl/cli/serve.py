@@ -1,0 +1,34 @@
+"""`gssl serve`: the HTTP service and its page."""
+
+import os
+
+import click
+
+MEGABYTE = 1_000_000
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs GSSL_TOKEN.")
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A name that clients use for this machine.")
+@click.option("--embedding", metavar="MODEL", help="An ONNX model's name or folder, for every propagation.")
+@click.option("--max-upload", type=click.IntRange(1), default=500, show_default=True, metavar="MB", help="Of a file.")
+@click.option("--browser-url", metavar="URL", help="Of Neo4j Browser, for the page's links, if NEO4J_URI is set.")
+def serve(
+    port: int, host: str, allow_host: tuple[str, ...], embedding: str | None, max_upload: int, browser_url: str | None
+) -> None:
+    """Serve a page for reviewing labels, and an HTTP API.
+
+    With GSSL_TOKEN set, every client must send that token.
+    """
+    from gssl.service import Settings, run
+
+    settings = Settings(
+        host=host,
+        token=os.environ.get("GSSL_TOKEN") or None,
+        names=allow_host,
+        embedding=embedding,
+        max_upload=max_upload * MEGABYTE,
+        browser_url=browser_url,
+    )
+    run(settings, port)
