@@ -22,6 +22,7 @@ MIN_COSINE = 1e-4  # anything less is rounding error, which must not join unrela
 BLOCK_CELLS = 2**21  # cosines that one thread holds at a time
 DENSE_SHARE = 0.07  # a column filled in more of the rows than this is faster to multiply as a dense one
 MAX_THREADS = 8
+MAX_EXACT_ROWS = 15_000  # past this, the approximate search is faster
 
 
 def nearest(rows: Floats | sparse.csr_array, k: int) -> sparse.csr_array:
@@ -33,12 +34,19 @@ def nearest(rows: Floats | sparse.csr_array, k: int) -> sparse.csr_array:
     k = min(k, n - 1)
     if k < 1 or rows.shape[1] == 0:
         return sparse.csr_array((n, n), dtype=np.float32)
-    neighbours, cosines = _exact(rows.astype(np.float32, copy=False), k)
+    rows = sparse.csr_array(rows, dtype=np.float32) if sparse.issparse(rows) else np.asarray(rows, np.float32)
+    neighbours, cosines = _exact(rows, k) if n <= MAX_EXACT_ROWS else _approximate(rows, k)
     kept = cosines > MIN_COSINE
     offsets = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
     graph = sparse.csr_array((np.minimum(cosines[kept], 1), neighbours[kept].astype(np.int32), offsets), shape=(n, n))
     graph.sort_indices()
     return graph
+
+
+def _approximate(rows: Floats | sparse.csr_array, k: int) -> Found:
+    from gssl.learn.approximate import search  # faiss takes a while to load
+
+    return search(rows, k)
 
 
 def _exact(rows: Floats | sparse.csr_array, k: int) -> Found:
@@ -57,7 +65,6 @@ def _exact(rows: Floats | sparse.csr_array, k: int) -> Found:
 
 def _sparse_products(rows: sparse.csr_array) -> Callable[[slice], Floats]:
     """The function from a block of rows to its products with all rows."""
-    rows = sparse.csr_array(rows)
     is_common = np.bincount(rows.indices, minlength=rows.shape[1]) > DENSE_SHARE * rows.shape[0]
     common, rare = rows[:, is_common].toarray(), rows[:, ~is_common]
     holders = rare.T.tocsr()
