@@ -6,12 +6,13 @@ import gzip
 import json
 import math
 import os
+import re
 import secrets
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -19,10 +20,13 @@ from typing import IO, Any, TextIO, cast
 
 from gssl.errors import InputError
 from gssl.sources.formulas import guarded
+from gssl.sources.values import as_text
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 _EXCEL_DIGITS = 15
+# Excel writes a control character as _x0001_. Text that looks like one such code is kept, but not two that overlap.
+_OVERLAPPING_CODES = re.compile(r"_x[0-9a-fA-F]{4}(?:_x[0-9a-fA-F]{4}_|[\x00-\x08\x0b-\x1f\ufffe\uffff])")
 
 Rows = Iterable[Sequence[Any]]
 
@@ -44,7 +48,7 @@ def check_output(path: str | Path) -> None:
 
 
 def write_table(header: Sequence[str], rows: Rows, out: str | Path | TextIO | None = None) -> None:
-    """Write in the format of the path's suffix, whole or not at all. A stream, or standard output for None, gets CSV."""
+    """A path is written whole or not at all, as its suffix says. A stream, or standard output for None, gets CSV."""
     rows = ([_plain(cell) for cell in row] for row in rows)
     if out is None or str(out) == "-":
         sys.stdout.flush()
@@ -94,8 +98,8 @@ def _suffix(path: Path) -> str:
 
 def _plain(cell: Any) -> Any:
     """Python's own types, with None for a number that is missing."""
-    if cell is None or type(cell) is str:
-        return cell
+    if isinstance(cell, str):
+        return as_text(cell, "text")
     if hasattr(cell, "tolist"):
         cell = float(str(cell)) if cell.shape == () and cell.dtype.kind == "f" else cell.tolist()
     if isinstance(cell, float) and not math.isfinite(cell):
@@ -120,7 +124,7 @@ def _write_lines(header: Sequence[str], rows: Rows, write: Callable[[str], objec
 
 
 def _write_delimited(header: Sequence[str], rows: Rows, file: IO[bytes], separator: str = ",") -> None:
-    _write_lines(header, rows, codecs.getwriter("utf-8")(file, "replace").write, separator)
+    _write_lines(header, rows, codecs.getwriter("utf-8")(file).write, separator)
 
 
 def _write_json_lines(header: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
@@ -134,36 +138,39 @@ def _write_json_array(header: Sequence[str], rows: Rows, file: IO[bytes]) -> Non
 
 
 def _records(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
-    return (_as_json(dict(zip(header, row, strict=True))).encode(errors="replace") for row in rows)
+    return (_as_json(dict(zip(header, row, strict=True))).encode() for row in rows)
 
 
 def _write_excel(header: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
     from xlsxwriter import Workbook
 
+    rows = [header, *islice(rows, EXCEL_ROWS)]
+    if len(rows) > EXCEL_ROWS:
+        raise InputError(f"An Excel sheet holds {EXCEL_ROWS:,} rows at most. Write .csv or .parquet instead.")
     with (
         TemporaryDirectory() as scratch,
         Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook,
     ):
         sheet = workbook.add_worksheet()
         sheet.freeze_panes(1, 0)
-        as_text = workbook.add_format({"num_format": "@"})  # it stays text when someone edits the cell
-        for number, row in enumerate(chain([header], rows)):
-            if number == EXCEL_ROWS:
-                raise InputError(f"An Excel sheet holds {EXCEL_ROWS:,} rows at most. Write .csv or .parquet instead.")
+        text_format = workbook.add_format({"num_format": "@"})  # it stays text when someone edits the cell
+        for number, row in enumerate(rows):
             for place, cell in enumerate(map(_flat, row)):
                 if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**_EXCEL_DIGITS):
                     sheet.write(number, place, cell)
                 elif cell:
-                    sheet.write_string(number, place, _excel_text(str(cell), number, header[place]), as_text)
+                    _check_excel_text(str(cell), number, header[place])
+                    sheet.write_string(number, place, str(cell), text_format)
 
 
-def _excel_text(text: str, row: int, column: str) -> str:
-    if len(text) > EXCEL_CELL // 2 and len(text.encode("utf-16-le", "replace")) // 2 > EXCEL_CELL:
-        raise InputError(
-            f"The {column} in row {row + 1} is longer than the {EXCEL_CELL:,} characters of an Excel cell. "
-            "Write .csv or .jsonl instead."
-        )
-    return text.encode(errors="replace").decode()
+def _check_excel_text(text: str, row: int, column: str) -> None:
+    if len(text.encode("utf-16-le")) // 2 > EXCEL_CELL:
+        fault = f"is longer than the {EXCEL_CELL:,} characters of an Excel cell"
+    elif found := _OVERLAPPING_CODES.search(text):
+        fault = f"holds {found[0]!r}, which Excel would read as another character"
+    else:
+        return
+    raise InputError(f"The {column} in row {row + 1} {fault}. Write .csv or .jsonl instead.")
 
 
 def _write_parquet(header: Sequence[str], rows: Rows, file: IO[bytes]) -> None:

@@ -74,6 +74,8 @@ def collect(table: Table, columns: Sequence[Column]) -> Documents:
         raise InputError("There are no documents in it. Give at least one text.")
     classes.finish()
     _note_unused(table, columns)
+    if not any(text.strip() for text in spooled):
+        note("Every text is blank. If another column holds the texts, name it with --text-column.")
     if not any(ids) and not columns[0].required:
         return Documents(ids_from_texts(spooled, [labels, *links.values()]), spooled, labels, links)
     if without_id:

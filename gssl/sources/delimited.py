@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import IO, Any
 
 from gssl.errors import InputError, some
@@ -21,58 +21,73 @@ _QUOTING_RULE = 'A cell with a separator, quote or line break goes in quotes, wi
 def read_delimited(text: IO[str], columns: Sequence[Column]) -> Table:
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
-    start = text.read(_HEADER_SEARCH_CHARACTERS)
-    first_lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", start)[:HEADER_SEARCH_ROWS]
-    # Line by line, so that a stray quote in a title cannot hide the header.
+    start = text.read(_HEADER_SEARCH_CHARACTERS).lstrip("\ufeff")
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", start)[:HEADER_SEARCH_ROWS]
+    # The row that would start on each line, so that a stray quote in a title cannot hide the header.
     splits = {
-        separator: [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in first_lines]
+        separator: [
+            next(csv.reader(lines[line:], delimiter=separator, skipinitialspace=True)) for line in range(len(lines))
+        ]
         for separator in _SEPARATORS
     }
     headers = {separator: find_header(columns, rows) for separator, rows in splits.items()}
     separator = max(headers, key=lambda separator: (headers[separator].rank, len(headers[separator].names)))
     header = headers[separator]
     if not header.names:
-        raise InputError("It is empty. Check the export that made it.")
+        raise InputError(f"It is empty, or its first {HEADER_SEARCH_ROWS} lines are. Check the export that made it.")
     locate(columns, header.names)
     note_skipped(splits[separator][: header.index])
 
     dialect: dict[str, Any] = {
         "delimiter": separator if len(header.names) > 1 else _NO_SEPARATOR,
-        "skipinitialspace": f"{separator} " in first_lines[header.index],
+        "skipinitialspace": f"{separator} " in lines[header.index],
         "strict": True,
     }
-    if dialect["delimiter"] == "\t" and _has_plain_quotes(text, header.index, dialect):
+    # Many programs write TSV without quoting. Then quotes need not pair up, but every line is a whole row.
+    one_row_a_line = dialect["delimiter"] == "\t" and _has_even_tabs(_lines(text, header.index))
+    if one_row_a_line and '"' not in lines[header.index] and _is_unquoted(_lines(text, header.index), dialect):
         dialect["quoting"] = csv.QUOTE_NONE
-    rows = _rows(text, header.index, dialect)
+    rows = _rows(text, header.index, dialect, one_row_a_line)
     names = next(rows)[1]
     return Table(names, _wanted_cells(rows, names, columns), "line")
 
 
 def _lines(text: IO[str], skipped: int) -> Iterator[str]:
     text.seek(0)
-    for line in islice(iter(lambda: text.readline(MAX_ROW + 1), ""), skipped, None):
+    lines = islice(iter(partial(text.readline, MAX_ROW + 1), ""), skipped, None)
+    for line in chain([next(lines).lstrip("\ufeff")], lines):
         if len(line) > MAX_ROW:
             raise InputError(f"A line is longer than the limit of {MAX_ROW:,} characters. Split that document.")
         yield line
 
 
-def _has_plain_quotes(text: IO[str], skipped: int, dialect: dict[str, Any]) -> bool:
-    """Many programs write TSV without quoting. Then quotes need not pair up, but every line is a whole row."""
+def _has_even_tabs(lines: Iterator[str]) -> bool:
+    tabs = next(lines).count("\t")
+    return all(line.count("\t") == tabs or line.isspace() for line in lines)
+
+
+def _is_unquoted(lines: Iterator[str], dialect: dict[str, Any]) -> bool:
+    """Whether its quotes cannot be quoting. One left open on the last line may be a file cut short instead."""
+    reader = csv.reader(lines, **dialect)
+    lines_read = 0
     try:
-        deque(csv.reader(_lines(text, skipped), **dialect), maxlen=0)
-    except csv.Error:
-        return len({line.count("\t") for line in _lines(text, skipped) if line.strip()}) == 1
+        for _ in reader:
+            lines_read = reader.line_num
+    except csv.Error as error:
+        return not ("end of data" in str(error) and reader.line_num == lines_read + 1)
     return False
 
 
-def _rows(text: IO[str], skipped: int, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    text: IO[str], skipped: int, dialect: dict[str, Any], one_row_a_line: bool
+) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with the line it starts on."""
     reader = csv.reader(_lines(text, skipped), **dialect)
     line = skipped + 1
     try:
         for row in reader:
             following = skipped + reader.line_num + 1
-            if following - line > 1 and _swallows_rows(row, dialect["delimiter"], following - line):
+            if following - line > 1 and (one_row_a_line or _swallows_rows(row, dialect["delimiter"], following - line)):
                 raise InputError(
                     f"A quote on line {line} closes only on line {following - 1}, and takes in lines that look like "
                     f"rows. {_QUOTING_RULE} If they really are one cell, save the file as Excel or JSON Lines."
@@ -87,16 +102,12 @@ def _rows(text: IO[str], skipped: int, dialect: dict[str, Any]) -> Iterator[tupl
 
 
 def _swallows_rows(row: list[str], separator: str, lines: int) -> bool:
-    """Two stray quotes make valid CSV. They show when every line between them would be a row like the first."""
+    """Two stray quotes make valid CSV. They show when each line between them is a row with a like id."""
     joined = separator.join(row)
     if len(row) < 2 or joined.count(separator) < lines * (len(row) - 1):
         return False
-    parts = [part.split(separator) for part in joined.splitlines()]
-    if any(len(cells) != len(row) or not cells[0].strip() for cells in parts):
-        return False
-    # Prose has commas, so there the lines must also start with ids of one pattern.
-    patterns = {re.sub(r"\d+", "0", cells[0]) for cells in parts}
-    return separator == "\t" or (len(patterns) == 1 and "0" in patterns.pop())
+    shapes = {(re.sub(r"\d+", "0", part.split(separator)[0]), part.count(separator)) for part in joined.splitlines()}
+    return len(shapes) == 1 and "0" in shapes.pop()[0]
 
 
 def _wanted_cells(

@@ -1,7 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -26,8 +26,8 @@ def read_excel(stream: IO[bytes], columns: Sequence[Column], sheet: str | None) 
             cells, header = _best_sheet(workbook, columns, sheet)
     except CalamineError as error:
         raise InputError(
-            f"It cannot be read as a workbook ({error}). Save it again as .xlsx without a password, "
-            "or name its real format with --format."
+            f"It cannot be read as a workbook ({error}). Save it again as .xlsx without a password or stray "
+            "cells far from the table, or name its real format with --format."
         ) from error
     places = locate(columns, header.names)
     numbered = _numbered_rows(cells)
@@ -41,7 +41,8 @@ def read_excel(stream: IO[bytes], columns: Sequence[Column], sheet: str | None) 
 
 
 def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
-    return enumerate(sheet.iter_rows() if sheet.height else [], 1)
+    rows = enumerate(sheet.iter_rows() if sheet.height else [], 1)
+    return dropwhile(lambda numbered: is_blank(numbered[1]), rows)
 
 
 def _best_sheet(

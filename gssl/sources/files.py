@@ -1,8 +1,10 @@
 """Documents and labels from a file, a folder or standard input."""
 
+import errno
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Literal
 
 from gssl.errors import InputError
@@ -62,5 +64,9 @@ def _naming(source: str | Path) -> Iterator[str | Path]:
         yield STANDARD_INPUT if piped else source
     except InputError as error:
         raise InputError(f"{'Standard input' if piped else source}: {error}") from error.__cause__
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file or folder {error.filename}. Check the path.") from error
     except OSError as error:
-        raise InputError(f"{source} cannot be read: {error.strerror or error}.") from error
+        if error.errno == errno.ENOSPC:
+            raise InputError(f"{gettempdir()} has no room for the texts. Set TMPDIR to a larger folder.") from error
+        raise InputError(f"{error.filename or source} cannot be read: {error.strerror or error}.") from error

@@ -6,11 +6,11 @@ from unicodedata import normalize
 
 
 def text_id(text: str) -> str:
-    """80 bits of the text's hash, unmoved by what editors change unasked: line ends, outer spaces, accents' form.
+    """80 bits of the text's hash, unmoved by what nobody sees: line ends, outer or no-break spaces, accents' form.
 
     The letter in front keeps a spreadsheet from taking it for a number.
     """
-    plain = normalize("NFC", text.strip().replace("\r\n", "\n").replace("\r", "\n"))
+    plain = normalize("NFC", text.strip().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     return "t" + blake2b(plain.encode(), digest_size=10).hexdigest()
 
 

@@ -37,10 +37,6 @@ def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"The gzip data is cut short or damaged ({error}). Copy or compress it again.") from error
-    except FileNotFoundError as error:
-        raise InputError("There is no such file or folder. Check the path.") from error
-    except OSError as error:
-        raise InputError(f"It cannot be read: {error.strerror or error}.") from error
 
 
 def first_bytes(stream: IO[bytes], count: int) -> bytes:
@@ -63,9 +59,8 @@ def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
     try:
         if marked and codecs.lookup(codec).name != "utf-8-sig":
             raise InputError(f"It is marked as UTF-8, not {name}. Leave out --encoding.")
-        # UTF-16 without a mark can be valid UTF-8, with a control character beside every letter.
-        start = text.readline(1000).rstrip("\0")
-        if len(_CONTROLS.findall(start)) > max(1, len(start) / 4):
+        start = text.read(1000)
+        if _has_wide_characters(start):
             raise InputError(f"It is not {name} text: it starts {start[:12]!r}, as UTF-16 does. {_NAME_THE_ENCODING}")
         text.seek(0)
         yield text
@@ -76,3 +71,12 @@ def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
         raise InputError(f"It is not {name} text ({error}). {_NAME_THE_ENCODING}") from error
     finally:
         text.detach()
+
+
+def _has_wide_characters(start: str) -> bool:
+    """UTF-16 without a mark can pass for UTF-8 in which every other character is a control."""
+    unpadded = re.sub("\0{4,}", "", start)
+    halves = unpadded[0::2], unpadded[1::2]
+    return len(_CONTROLS.findall(unpadded)) > 1 and any(
+        sum(character < " " for character in half) > 0.8 * len(half) for half in halves
+    )

@@ -1,6 +1,7 @@
 """One cell to one string: the same cleaning and limits, whatever the format."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
@@ -21,6 +22,7 @@ MAX_LABEL = 200
 MAX_CLASSES = 1000
 
 _EXACT_FLOATS = 2**53
+_WHOLE_NUMBER = re.compile(r"^([+-]?[0-9]+)\.0$")  # as pandas writes a column of integers with gaps
 
 
 def as_text(value: object, what: str) -> str:
@@ -100,7 +102,7 @@ class Classes:
 
 
 def check_classes(labels: Iterable[str | None]) -> None:
-    """Refuse too many classes, and labels that differ only in case or spaces."""
+    """Refuse too many classes, and labels that are one class spelt in two ways."""
     names = sorted({label for label in labels if label})
     if len(names) > MAX_CLASSES:
         raise InputError(
@@ -109,9 +111,11 @@ def check_classes(labels: Iterable[str | None]) -> None:
         )
     alike = defaultdict(list)
     for name in names:
-        alike["".join(normalize("NFC", name).casefold().split())].append(name)
+        plain = "".join(normalize("NFC", name).casefold().split())
+        alike[_WHOLE_NUMBER.sub(r"\1", plain)].append(name)
     clashes = [some(spellings) for spellings in alike.values() if len(spellings) > 1]
     if clashes:
         raise InputError(
-            f"These labels differ only in case or spaces: {'; '.join(clashes[:10])}. Spell each class one way."
+            f"These labels differ only in case, spaces or a final .0: {'; '.join(clashes[:10])}. "
+            "Spell each class one way."
         )
