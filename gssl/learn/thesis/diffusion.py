@@ -8,7 +8,7 @@ from gssl.learn.thesis.kernels import Kernel
 from gssl.learn.thesis.options import ThesisOptions
 from gssl.progress import stage
 
-_TOLERANCE = 1e-5
+_SETTLED = 1e-3  # spreading ends once a round moves less than this share of the average node's scores
 _SCORES_AT_ONCE = 8_000_000
 
 
@@ -38,16 +38,16 @@ def _iterate(kernel: Kernel, labellings: NDArray[np.int64], n_classes: int, opti
     with stage("Spreading labels", options.rounds) as advance:
         for _ in range(options.rounds):
             scores = _step(kernel, scores.reshape(len(start), -1), "laplace" in options.steps).reshape(start.shape)
-            if options.spreads:
-                scores *= options.alpha
-                scores[known] += (1 - options.alpha) * start[known]
-            else:
+            advance(1)
+            if not options.spreads:
                 scores[known] = start[known]
+                continue
+            scores *= options.alpha
+            scores[known] += (1 - options.alpha) * start[known]
             after = shares(scores)
-            if np.abs(after - before).max() < _TOLERANCE:
+            if np.abs(after - before).sum(axis=2).mean(axis=0).max() < _SETTLED:
                 break
             before = after
-            advance(1)
     return scores
 
 

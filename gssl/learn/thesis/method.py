@@ -7,12 +7,12 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import f1_score
 
 from gssl.errors import InputError
+from gssl.graph.transitions import MARKERS
 from gssl.learn.evidence import UNKNOWN, Evidence, Known, Scores
 from gssl.learn.thesis.diffusion import diffuse, shares
 from gssl.learn.thesis.kernels import Kernel, budget_gigabytes, build_kernel, exact_gigabytes
 from gssl.learn.thesis.matrix import documents_with_words, weight_matrix
 from gssl.learn.thesis.options import ThesisOptions
-from gssl.learn.thesis.word_relations import MARKERS
 from gssl.progress import note
 
 FOLDS = 3

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gssl.graph import Blocks, Tokens
+from gssl.graph import Tokens
 from gssl.graph.tokens import tally
+from gssl.graph.transitions import MARKERS, transitions
 from gssl.graph.weighting import alignment
 from gssl.learn.evidence import Evidence
 from gssl.learn.thesis.options import ThesisOptions
 from gssl.learn.thesis.pruning import largest_per_row, row_blocks
 
-MARKERS = 2
 CONTEXT_THRESHOLD = 0.1
 RELATIONS_PER_WORD = 64  # what the sparse form keeps of a relation that can be dense
 _DENSE_FROM = 0.05  # the share of non-zeros past which dense products are faster
@@ -41,14 +41,6 @@ def word_relations(evidence: Evidence, options: ThesisOptions, *, exact: bool) -
     for block in blocks:
         dense[block] = rows(block).toarray()
     return dense if np.count_nonzero(dense) > _DENSE_FROM * dense.size else sparse.csr_array(dense)
-
-
-def transitions(blocks: Blocks, normalise: str) -> sparse.csr_array:
-    """The count of "a then b" over all that enters b (the stored `norm_weight`) or leaves a. Markers come first."""
-    counts = blocks.with_markers()[2].astype(np.float64)
-    totals = counts.sum(axis=0)[counts.indices] if normalise == "incoming" else counts.sum(axis=1)[counts.tocoo().row]
-    counts.data /= totals
-    return counts
 
 
 def _trigrams(steps: sparse.csr_array) -> Rows:

@@ -1,0 +1,1 @@
+"""The experiments of both papers, on their corpora or any other."""

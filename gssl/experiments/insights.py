@@ -1,0 +1,23 @@
+"""What the thesis reads off its graph: likely word pairs (Table 7), and each class's words (Figure 9)."""
+
+import numpy as np
+
+from gssl.experiments.plots import CLOUD_WORDS
+from gssl.experiments.thesis import ThesisExperiments
+from gssl.graph.transitions import likely_pairs
+from gssl.learn.thesis import ThesisOptions, propagate
+
+
+def run_insights(experiments: ThesisExperiments) -> None:
+    """Records ("pairs",) and ("words",): by class, the words most likely to be its own, after the first draw."""
+    task, ledger = experiments.task, experiments.ledger
+    if ledger.get("words") is not None:
+        return
+    known = task.known(task.draw(experiments.table_budget, 0), task.evidence)
+    scores = propagate(task.evidence, known, ThesisOptions(memory=experiments.memory)).words
+    words, winners = task.evidence.blocks.words, scores.argmax(axis=1)
+    by_class = {}
+    for number, label in enumerate(task.classes):
+        own = np.where(winners == number, scores[:, number], 0)
+        by_class[label] = {words[i]: float(own[i]) for i in np.argsort(-own, kind="stable")[:CLOUD_WORDS] if own[i]}
+    ledger.record({("pairs",): likely_pairs(task.evidence.blocks), ("words",): by_class})
