@@ -61,21 +61,14 @@ def _command(entry: "Query") -> click.Command:
     @corpus_option
     @out_option
     def run(corpus_name: str, out: Path | None, **options: Any) -> None:
-        from gssl.store.access import read_whole
         from gssl.tables import write_table
 
         values = {name: value for name, value in options.items() if value is not None}
-        with open_corpus(corpus_name) as corpus:
-            if writes:
-                corpus.label({values["document"]: values["label"]})  # with the checks and the lock that Browser lacks
-                values["label"] = None  # so the query only shows the result
-            header, rows = read_whole(
-                corpus.connection,
-                corpus.name,
-                lambda reader: entry.run(reader, values),
-                predictions=entry.reads_predictions,
-            )
-        write_table(header, rows, out)
+        corpus = open_corpus(corpus_name)
+        if writes:
+            corpus.label({values["document"]: values["label"]})  # with the checks that Browser lacks
+            values["label"] = None  # so the query only shows the result
+        write_table(*corpus.read(lambda reader: entry.run(reader, values), predictions=entry.reads_predictions), out)
 
     run.params[:0] = [_option(parameter, writes and not parameter.is_number) for parameter in entry.parameters]
     return run
