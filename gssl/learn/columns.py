@@ -70,7 +70,7 @@ def _named(table: Any, name: str, names: list[Any]) -> Any:
 
 def label_array(labels: Sequence[Any]) -> NDArray[Any]:
     """Numbers of one type get numpy's type for them, which scikit-learn's metrics need. All else stays as it is."""
-    array = np.fromiter(labels, object, len(labels))
-    if set(map(type, labels)) in ({int}, {float}, {bool}) and (numbers := np.array(labels)).tolist() == list(labels):
-        return numbers
-    return array
+    kinds = set(map(type, labels))
+    if kinds in ({float}, {bool}) or (kinds == {int} and max(map(abs, labels)) < 2**63):
+        return np.array(labels)
+    return np.fromiter(labels, object, len(labels))

@@ -15,7 +15,7 @@ from gssl.learn.estimate import TOO_FEW, Estimate, estimate, hold_out
 from gssl.learn.evidence import UNKNOWN, Evidence, Known, Scores
 from gssl.learn.predictor import Predictor
 from gssl.progress import note
-from gssl.text import Analyzer, TextSettings
+from gssl.text import Analyzer, TextSettings, stop_words
 
 __all__ = ["METHODS", "TOO_FEW", "Estimate", "Learned", "decide", "learn", "stored_words"]
 
@@ -137,6 +137,8 @@ def _method(evidence: Evidence, method: str, options: Mapping[str, Any]) -> tupl
         if weighting:
             evidence = evidence.derived(_weighted, Weighting(**weighting))
         if method == "thesis":
+            if stop_words(evidence.settings).issuperset(evidence.blocks.words):
+                raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
             settings = thesis.ThesisOptions(**others)
             return evidence, lambda known: thesis.propagate(evidence, known, settings)
         if others:

@@ -1,0 +1,114 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+from gssl import GraphClassifier
+from gssl.errors import InputError
+from gssl.learn.embedding import embed
+from gssl.learn.encoder import Encoder, model_folder
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+TEXTS = ["The cat chased a mouse.", "A kitten hunts a rat.", "Shares fell sharply.", "The stock market dropped."]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GSSL_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The model as a user's own folder."""
+    folder = tmp_path / "model"
+    (folder / "1_Pooling").mkdir(parents=True)
+    (folder / "model.onnx").symlink_to(model_folder(MODEL) / "onnx/model.onnx")
+    (folder / "tokenizer.json").write_bytes((model_folder(MODEL) / "tokenizer.json").read_bytes())
+    return folder
+
+
+def test_texts_of_like_meaning_are_close_and_blank_ones_are_zero():
+    vectors = embed([*TEXTS, " ", "\ud800 " + "long " * 10_000], MODEL)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 1, 1, 1, 0, 1], abs=1e-5)
+    assert np.argsort(-vectors[:4] @ vectors[:4].T)[:, 1].tolist() == [1, 0, 3, 2]
+
+
+def test_a_vector_does_not_depend_on_its_batch(home):
+    texts = [*TEXTS, "The dog chased a ball.", TEXTS[0]]
+    alone = np.vstack([embed([text], MODEL, keep=False) for text in texts])
+    np.testing.assert_allclose(embed(texts, MODEL, keep=False), alone, atol=1e-6)
+    assert not home.exists()
+
+
+def test_each_text_is_embedded_once(monkeypatch):
+    first = embed(TEXTS[:3], MODEL)
+    asked, encode = [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, texts: asked.extend(texts) or encode(self, texts))
+    np.testing.assert_array_equal(embed(TEXTS[::-1] * 2, MODEL)[:4:-1], first)
+    assert [text for text in asked if text in TEXTS] == TEXTS[3:]
+
+
+def test_a_folder_is_read_as_its_configuration_says(folder):
+    mean = embed(TEXTS, folder)
+    np.testing.assert_allclose(mean, embed(TEXTS, MODEL), atol=1e-6)
+    (folder / "1_Pooling/config.json").write_text(
+        json.dumps({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False})
+    )
+    (folder / "sentence_bert_config.json").write_text(json.dumps({"max_seq_length": 8}))
+    first_token = embed([TEXTS[0], f"{TEXTS[0]} This is cut off."], folder)
+    np.testing.assert_allclose(first_token[0], first_token[1], atol=1e-6)
+    assert first_token[0] @ mean[0] < 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("tokenizer.json", "{", "Cannot read .*tokenizer.json"),
+        ("model.onnx", "not a model", "Cannot read .*model.onnx"),
+        ("1_Pooling/config.json", '{"pooling_mode": "weightedmean"}', "pools by 'weightedmean'"),
+    ],
+)
+def test_a_broken_model_is_named(folder, name, content, message):
+    (folder / name).unlink(missing_ok=True)
+    (folder / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        embed(TEXTS, folder)
+
+
+def test_what_is_no_model(tmp_path):
+    with pytest.raises(InputError, match="needs tokenizer.json"):
+        embed(TEXTS, tmp_path)
+    with pytest.raises(InputError, match="neither a folder nor a name"):
+        embed(TEXTS, tmp_path / "absent")
+
+
+def test_a_model_labels_texts_that_share_no_word():
+    pets = ["My cat sleeps all day.", "The puppy barks.", "Dogs need long walks.", "A kitten purrs."]
+    money = [
+        "Shares fell sharply.",
+        "Investors sold their stocks.",
+        "The bank raised rates.",
+        "Profits beat forecasts.",
+    ]
+    model = GraphClassifier(embedding=MODEL).fit(pets + money, ["pets", None, None, None, "money", None, None, None])
+    assert model.transduction_.tolist() == ["pets"] * 4 + ["money"] * 4
+    assert pickle.loads(pickle.dumps(model)).predict(["Hamsters and rabbits", "Dividends"]).tolist() == [
+        "pets",
+        "money",
+    ]
+
+
+def test_own_vectors_tell_apart_what_words_cannot(topics):
+    texts, truth = topics(2, 60, own=0)
+    vectors = 100 * (np.eye(2, 8)[truth] + np.random.default_rng(0).normal(0, 0.1, (120, 8)))
+    labels = truth[:20] + [None] * 80
+    model = GraphClassifier(embedding=vectors[:100]).fit(texts[:100], labels)
+    assert np.mean(model.transduction_ == truth[:100]) > 0.95
+    assert np.mean(model.predict(texts[100:], vectors=vectors[100:]) == truth[100:]) > 0.9
+    with pytest.raises(InputError, match="3 dimensions"):
+        model.predict(texts, vectors=vectors[:, :3])
+    by_function = GraphClassifier(embedding=lambda some: vectors[[texts.index(text) for text in some]])
+    found = by_function.fit(texts[:100], labels).predict_proba(texts[100:])
+    np.testing.assert_array_equal(found, model.predict_proba(texts[100:], vectors=vectors[100:]))
