@@ -12,10 +12,14 @@ from gssl.localdb.style import grass
 
 def link(server: Server, query: str) -> str:
     """It holds no password, as a link lands in the process list and the history."""
+    return editor_link(server.browser_url, query, server.uri.replace("//", f"//{server.username}@"))
+
+
+def editor_link(browser_url: str, query: str, dbms: str | None = None) -> str:
+    """Browser decodes the query twice and cuts it at "&" or "#", so its strings must spell those as escapes."""
     code = "\n".join(line for line in query.splitlines() if not line.lstrip().startswith("//"))
-    # Browser decodes the query twice, the first time with "+" for a space, and cuts it at "&" or "#".
-    arguments = {"dbms": server.uri.replace("//", f"//{server.username}@"), "cmd": "edit", "arg": code}
-    return f"{server.browser_url}?{urlencode(arguments, quote_via=quote, safe=':/@(),')}"
+    arguments = {**({"dbms": dbms} if dbms else {}), "cmd": "edit", "arg": code}
+    return f"{browser_url}?{urlencode(arguments, quote_via=quote, safe=':/@,')}"
 
 
 def write_imports(folder: Path, queries: Mapping[str, str]) -> tuple[Path, Path]:

@@ -33,7 +33,13 @@ JAVA_OPTIONS = [
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dlog4j2.disable.jmx=true",
     "-Djava.awt.headless=true",
+    # The writer keeps one core busy and gssl the other, so a concurrent collector only adds work.
     "-XX:+UseSerialGC",
+    "-XX:MetaspaceSize=256m",  # else loading classes sets off full collections
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",  # every class comes from a jar whose SHA-256 we have just checked
+    "-XX:+ExitOnOutOfMemoryError",  # the next command restarts a dead server, but would hang on a crippled one
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
 ]
 
 # Meant for other programs: they would override our options, or put a password in the server's environment.
@@ -100,6 +106,7 @@ def launch(folder: Folder, jars: Path, ports: Ports, memory: Memory) -> ServerPr
         str(JAVA),
         *JAVA_OPTIONS,
         f"-Xmx{memory.heap_mb}m",
+        f"-Xms{min(memory.heap_mb, 1536)}m",  # a young generation that holds a whole batch of edges
         "-cp",
         str(jars / "*"),
         f"-Dgssl.ports={ports.bolt},{ports.http}",

@@ -58,9 +58,10 @@ class Query:
     def reads_predictions(self) -> bool:
         return "predicted_label IS NOT NULL" in self.text
 
-    def for_browser(self, corpus: str | None = None) -> str:
-        """The text to paste, with this corpus as its default."""
-        return self.text if corpus is None else self._with_defaults({"corpus": _string_literal(corpus)})
+    def for_browser(self, corpus: str | None = None, **strings: str) -> str:
+        """The text to paste, with this corpus and these strings as its defaults."""
+        given = strings if corpus is None else {**strings, "corpus": corpus}
+        return self._with_defaults({name: _string_literal(value) for name, value in given.items()})
 
     def run(self, reader: Reader, values: Mapping[str, Any]) -> tuple[list[str], list[list[Any]]]:
         """The header and rows for the reader's corpus. Parameters without a value keep their defaults."""
