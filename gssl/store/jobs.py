@@ -1,0 +1,140 @@
+"""The service's jobs, and the uploads that they still need. In Neo4j, any service on the database can rerun them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import count
+from typing import IO, Any, Literal
+from uuid import uuid4
+
+from neo4j.exceptions import DriverError, Neo4jError
+
+from gssl.store.connection import Connection
+
+PIECE_BYTES = 2**22
+_ALL = 2**31 - 1
+
+Kind = Literal["ingest", "propagate", "remove", "rebuild", "drop"]
+State = Literal["queued", "running", "succeeded", "failed", "cancelled", "interrupted"]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    id: str = field(default_factory=lambda: uuid4().hex)
+    corpus: str
+    kind: Kind
+    parameters: dict[str, Any]
+    rerun_of: str | None = None
+    state: State = "queued"
+    cancelling: bool = False
+    has_upload: bool = False
+    created: str = field(default_factory=now)
+    started: str | None = None
+    finished: str | None = None
+    stage: str | None = None
+    done: int = 0
+    total: int | None = None
+    notes: tuple[str, ...] = ()
+    result: dict[str, Any] | None = None
+    error: str | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+
+_PROGRESS = ("started", "finished", "stage", "done", "total", "notes", "result", "error")
+
+
+@contextmanager
+def alive(connection: Connection, job_id: str) -> Iterator[None]:
+    """Show that the job's service lives, by an open transaction: it ends the moment the process does."""
+    with connection.session() as session:
+        sign = session.begin_transaction(metadata={"gssl_job": job_id}, timeout=0)
+        try:
+            sign.run("RETURN 1").consume()
+            yield
+        finally:
+            with suppress(DriverError, Neo4jError):
+                sign.close()
+
+
+def create_job(connection: Connection, job: Job) -> None:
+    properties = {name: value for name, value in asdict(job).items() if name not in _PROGRESS}
+    connection.named("jobs.create", properties=properties | {"parameters": json.dumps(job.parameters)})
+
+
+def save_job(connection: Connection, job: Job) -> bool:
+    """Store its state and progress. Returns whether anyone has asked to cancel it."""
+    progress = json.dumps({name: getattr(job, name) for name in _PROGRESS})
+    return any(asked for (asked,) in connection.named("jobs.save", id=job.id, state=job.state, progress=progress))
+
+
+def ask_to_cancel(connection: Connection, job_id: str) -> None:
+    connection.named("jobs.cancel", id=job_id)
+
+
+def read_jobs(
+    connection: Connection, corpus: str | None = None, *, ids: list[str] | None = None, skip: int = 0, limit: int = _ALL
+) -> list[Job]:
+    """The newest first. An active job whose service has died is interrupted."""
+    jobs = _stored(connection, corpus, ids, skip, limit)
+    silent = {job.id for job in jobs if job.active}
+    if silent:
+        silent -= {job_id for (job_id,) in connection.named("jobs.alive")}
+    if not silent:
+        return jobs
+    # It may have finished between the two looks.
+    again = {job.id: job for job in _stored(connection, corpus, list(silent), 0, _ALL)}
+    ended = {key: replace(job, state="interrupted") if job.active else job for key, job in again.items()}
+    return [ended.get(job.id, job) for job in jobs if job.id in ended or job.id not in silent]
+
+
+def delete_job(connection: Connection, job_id: str) -> None:
+    delete_upload(connection, job_id)
+    connection.named("jobs.delete", id=job_id)
+
+
+def forget_jobs(connection: Connection, corpus: str, keep: int = 0) -> None:
+    """Delete a corpus's ended jobs with their uploads, except among the `keep` newest."""
+    for job in read_jobs(connection, corpus, skip=keep):
+        if not job.active:
+            delete_job(connection, job.id)
+
+
+def write_upload(connection: Connection, job_id: str, file: IO[bytes]) -> None:
+    for place, piece in enumerate(iter(lambda: file.read(PIECE_BYTES), b"")):
+        connection.named("jobs.add_piece", id=job_id, place=place, bytes=piece)
+    connection.named("jobs.mark_upload", id=job_id, has_upload=True)
+
+
+def read_upload(connection: Connection, job_id: str) -> Iterator[bytes]:
+    for place in count():
+        if not (found := connection.named("jobs.piece", id=job_id, place=place)):
+            return
+        yield found[0][0]
+
+
+def hand_over_upload(connection: Connection, old_id: str, new_id: str) -> bool:
+    return bool(connection.named("jobs.hand_over_upload", old=old_id, new=new_id))
+
+
+def delete_upload(connection: Connection, job_id: str) -> None:
+    connection.named("jobs.mark_upload", id=job_id, has_upload=False)
+    while connection.named("jobs.delete_one_piece", id=job_id):
+        pass
+
+
+def _stored(connection: Connection, corpus: str | None, ids: list[str] | None, skip: int, limit: int) -> list[Job]:
+    jobs = []
+    for (stored,) in connection.named("jobs.newest", corpus=corpus, ids=ids, skip=skip, limit=limit):
+        progress = json.loads(stored.pop("progress", "{}"))
+        decoded = {"parameters": json.loads(stored["parameters"]), "notes": tuple(progress.get("notes", ()))}
+        jobs.append(Job(**stored | progress | decoded))
+    return jobs
