@@ -24,7 +24,7 @@ def open_corpus(name: str) -> "Corpus":
 
 
 def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-    if path:
+    if path and str(path) != "-":
         from gssl.tables import check_output
 
         check_output(path)

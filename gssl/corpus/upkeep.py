@@ -8,7 +8,7 @@ import numpy as np
 from gssl.corpus.labels import find_documents
 from gssl.graph import Blocks, count, tokenize
 from gssl.store.access import Writer, half_written
-from gssl.store.batches import EDGES, spans
+from gssl.store.batches import Batch, spans
 from gssl.store.counts import EditedByHand, write_all, write_difference
 from gssl.store.documents import read_texts, set_texts
 from gssl.store.groups import delete_empty_groups
@@ -79,7 +79,7 @@ def remove(writer: Writer, ids: list[str]) -> int:
     texts, edited_by_hand = read_texts(writer, doomed)
     count_all = bool(edited_by_hand) or needs_recount(writer, texts_change=True)
     begin_change(writer, "removing", writer.record.settings)
-    for span in spans(doomed.in_weights, EDGES):
+    for span in spans(doomed.in_weights, Batch.edges):
         delete_nodes(writer, doomed.handles[span].tolist())
     if count_all:
         recount(writer)

@@ -13,23 +13,29 @@ from gssl.store.access import Reader
 T = TypeVar("T")
 R = TypeVar("R")
 
-NODES = 10_000
-EDGES = 50_000
-CHARACTERS = 4_000_000
 SESSIONS = 2  # at once, for work that shares no locks
 
 
-def even_spans(count: int, size: int = NODES) -> list[slice]:
+class Batch:
+    """The most that one transaction takes."""
+
+    nodes = 10_000
+    edges = 50_000
+    characters = 4_000_000
+
+
+def even_spans(count: int, size: int | None = None) -> list[slice]:
+    size = size or Batch.nodes
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 def spans(costs: ArrayLike, budget: int) -> list[slice]:
-    """Runs of at most NODES items that cost at most `budget` together. A costlier item goes alone."""
+    """Runs of at most a batch of items that cost at most `budget` together. A costlier item goes alone."""
     totals = np.concatenate([[0], np.cumsum(costs)])
     found, start = [], 0
     while start < len(totals) - 1:
         affordable = int(np.searchsorted(totals, totals[start] + budget, side="right")) - 1
-        found.append(slice(start, min(max(affordable, start + 1), start + NODES)))
+        found.append(slice(start, min(max(affordable, start + 1), start + Batch.nodes)))
         start = found[-1].stop
     return found
 
@@ -47,8 +53,8 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 def paged(reader: Reader, name: str) -> Iterator[list[Any]]:
     """The rows of a statement that pages by its first column."""
     after = ""
-    while page := reader.value(name, after=after, limit=NODES):
+    while page := reader.value(name, after=after, limit=Batch.nodes):
         yield from page
-        if len(page) < NODES:
+        if len(page) < Batch.nodes:
             return
         after = page[-1][0]

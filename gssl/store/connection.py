@@ -25,6 +25,8 @@ class Connection:
         if "@" in uri:
             raise DatabaseError("NEO4J_URI must not hold a user or password. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
         try:
+            if not uri.lower().startswith(("bolt", "neo4j")):
+                raise ValueError("It starts with bolt://, neo4j://, bolt+s:// or neo4j+s://.")
             driver = GraphDatabase.driver(
                 uri,
                 auth=(username, password) if password else None,

@@ -8,7 +8,7 @@ import numpy as np
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import CHARACTERS, NODES, even_spans, side_by_side, spans
+from gssl.store.batches import Batch, even_spans, side_by_side, spans
 from gssl.store.nodes import Counts, Handles, Nodes
 
 
@@ -36,7 +36,7 @@ def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:
 
     texts: list[str] = []
     edited = []
-    for page in side_by_side(read, spans(8 * documents.in_weights + 1000, CHARACTERS)):
+    for page in side_by_side(read, spans(8 * documents.in_weights + 1000, Batch.characters)):
         for text, counted in page:
             if digest(text or "") != counted:
                 edited.append(len(texts))
@@ -87,6 +87,6 @@ def _text_batches(texts: Sequence[str]) -> Iterator[tuple[slice, list[str]]]:
     for done, text in enumerate(texts, 1):
         batch.append(text)
         characters += len(text)
-        if characters >= CHARACTERS or len(batch) == NODES or done == len(texts):
+        if characters >= Batch.characters or len(batch) == Batch.nodes or done == len(texts):
             yield slice(done - len(batch), done), batch
             batch, characters = [], 0

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import EDGES, even_spans, side_by_side, spans
+from gssl.store.batches import Batch, even_spans, side_by_side, spans
 from gssl.store.nodes import Handles, Nodes
 
 EdgeType = Literal["is_in", "followed_by"]
@@ -28,7 +28,7 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
 
     parts = [sparse.csr_array((0, width), dtype=np.int32)]
     with stage("Reading edges", len(targets)) as advance:
-        for part in side_by_side(read, spans(targets.in_weights, 2 * EDGES)):
+        for part in side_by_side(read, spans(targets.in_weights, 2 * Batch.edges)):
             parts.append(part)
             advance(part.shape[0])
     return sparse.vstack(parts, "csr")
@@ -42,7 +42,7 @@ def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> boo
         count, checksum = reader.rows("edges.checksum", targets=targets.handles[span].tolist())[0]
         return count == degrees[span].sum() and checksum == totals[span] @ np.arange(1, span.stop - span.start + 1)
 
-    return all(side_by_side(matches, spans(degrees, EDGES)))
+    return all(side_by_side(matches, spans(degrees, Batch.edges)))
 
 
 def write_edges(
@@ -73,7 +73,7 @@ def _reweigh(writer: Writer, targets: Handles, stored: sparse.csr_array, kept: s
         changes.setdefault(row, {})[str(source)] = weight
     rows = np.array(list(changes))
     with stage("Changing edges", len(rows)) as advance:
-        for span in spans(np.bincount(differs.row)[rows], EDGES // 2):
+        for span in spans(np.bincount(differs.row)[rows], Batch.edges // 2):
             at = rows[span]
             writer.write("edges.reweigh", targets=targets[at].tolist(), changes=[changes[row] for row in at])
             advance(len(at))
@@ -88,7 +88,7 @@ def _normalise(writer: Writer, targets: Handles, kept: sparse.csr_array, totals:
         return span.stop - span.start
 
     with stage("Normalising edges", len(rows)) as advance:
-        for done in side_by_side(normalise, spans(degrees[rows], EDGES // 2)):
+        for done in side_by_side(normalise, spans(degrees[rows], Batch.edges // 2)):
             advance(done)
 
 
@@ -102,7 +102,7 @@ def _create(
 ) -> None:
     rows = np.repeat(np.arange(len(targets), dtype=np.int32), np.diff(edges.indptr))
     with stage(f"Writing {kind} edges", edges.nnz) as advance:
-        for span in even_spans(edges.nnz, EDGES):
+        for span in even_spans(edges.nnz, Batch.edges):
             at, offsets = np.unique(rows[span], return_index=True)
             writer.write(
                 f"edges.create_{kind}",

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import NODES, even_spans
+from gssl.store.batches import Batch, even_spans
 from gssl.store.nodes import Handles
 
 Links = Mapping[str, Sequence[str | None]]  # per linked column, each document's value
@@ -48,5 +48,5 @@ def move(writer: Writer, column: str, documents: Handles, values: Sequence[str |
 
 
 def delete_empty_groups(writer: Writer) -> None:
-    while writer.write("groups.delete_some_empty", limit=NODES) == NODES:
+    while writer.write("groups.delete_some_empty", limit=Batch.nodes) == Batch.nodes:
         pass

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import EDGES, even_spans, paged, side_by_side
+from gssl.store.batches import Batch, even_spans, paged, side_by_side
 
 Kind = Literal["documents", "features"]
 Counts = NDArray[np.int64]
@@ -77,7 +77,7 @@ def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: C
 
 def delete_nodes(writer: Writer, handles: list[str]) -> None:
     """Edges first, in batches: detaching a frequent word at once would need a heap as large as its edges."""
-    limit = EDGES // 2
+    limit = Batch.edges // 2
     while writer.write("nodes.delete_some_edges", nodes=handles, limit=limit) == limit:
         pass
     writer.write("nodes.delete", nodes=handles)

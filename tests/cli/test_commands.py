@@ -1,0 +1,152 @@
+"""The commands, as a user types them."""
+
+import csv
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+from click.testing import CliRunner
+
+from gssl.cli import SECTIONS, main, options
+from gssl.learn.model import METHODS
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+SMALL = "id,text,label\n007,cat purr,-1\n7,dog bark,NA\nc,cat purr purr,\nd,dog bark bark,\ne,,\n"
+
+
+@pytest.fixture
+def gssl(cli_env, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input, cli_env, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def small(gssl):
+    name = uuid4().hex
+    gssl("run", "-", "--corpus", name, input=SMALL)
+    return name
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_the_example_from_start_to_end(gssl):
+    summary = gssl("run", EXAMPLES / "messages.csv", "--link", "thread", "--out", "labels.csv").stdout
+    source, written = table((EXAMPLES / "messages.csv").read_text("utf-8")), Path("labels.csv").read_text("utf-8")
+    assert f"Corpus 'messages': {len(source)} documents" in summary
+    assert written.startswith("id,label,confidence,source\n")
+    assert [row["id"] for row in table(written)] == [row["id"] for row in source]
+    assert gssl("predictions", "--corpus", "messages").stdout == written
+
+    corpus = ["--corpus", "messages"]
+    assert "Seed words" in gssl("propagate", *corpus, "--seed-words", EXAMPLES / "seed-words.csv").stdout
+    assert "Confusion matrix" in gssl("evaluate", *corpus, EXAMPLES / "messages-truth.csv").stdout
+    suggested = gssl("suggest", *corpus, "--top", 3).stdout
+    assert suggested.startswith("id,") and len(table(suggested)) == 3
+    assert "Labelled documents that weighed most" in gssl("explain", *corpus, table(suggested)[0]["id"]).stdout
+    assert gssl("audit", *corpus).stdout.startswith("id,label,suggested,score,text\n")
+    new = gssl("predict", "-", *corpus, input="text\nI forgot my password\n").stdout
+    assert table(new)[0]["label"] == "account"
+    gssl("export", *corpus, "--out", "blocks", "--weighting", "tw-idf")
+    assert {"DD.npz", "DF.npz", "FF.npz", "DG.npz", "documents.csv", "features.csv"} <= set(os.listdir("blocks"))  # noqa: PTH208
+    gssl("drop", *corpus, status=1, input="n\n")
+    assert "messages" in [row["corpus"] for row in table(gssl("list").stdout)]
+    gssl("drop", *corpus, "--yes")
+    assert "messages" not in [row["corpus"] for row in table(gssl("list").stdout)]
+
+
+def test_labels_and_ids_are_strings(gssl, small):
+    rows = table(gssl("predictions", "--corpus", small).stdout)
+    assert [(row["id"], row["label"], row["source"]) for row in rows] == [
+        ("007", "-1", "given"),
+        ("7", "NA", "given"),
+        ("c", "-1", "predicted"),
+        ("d", "NA", "predicted"),
+        ("e", "", "none"),
+    ]
+
+
+def test_label_and_remove(gssl, small):
+    Path("labels.csv").write_text("ID;Label\n007;\nc;cats\n")
+    gssl("label", "--corpus", small, "--file", "labels.csv")
+    gssl("label", "--corpus", small, "--", "e", "-1")
+    gssl("label", "--corpus", small, "7", "--clear")
+    gssl("remove", "--corpus", small, "d")
+    rows = table(gssl("predictions", "--corpus", small).stdout)
+    assert [(row["id"], row["label"]) for row in rows] == [("007", ""), ("7", ""), ("c", "cats"), ("e", "-1")]
+
+
+def test_run_writes_the_rows_of_its_own_file(gssl, small):
+    result = gssl("run", "-", "--corpus", small, "--out", "-", input="id,text\nnew,purr cat\nd,dog bark bark\n")
+    assert [(row["id"], row["label"]) for row in table(result.stdout)] == [("new", "-1"), ("d", "NA")]
+
+
+def test_min_confidence_leaves_the_rest_unlabelled(gssl):
+    gssl("run", EXAMPLES / "messages.csv", "--corpus", "sure", "--min-confidence", 0.6, "--out", "sure.csv")
+    rows = table(Path("sure.csv").read_text("utf-8"))
+    assert {row["source"] for row in rows} == {"given", "predicted", "none"}
+    assert min(float(row["confidence"]) for row in rows if row["label"]) >= 0.6
+
+
+def test_a_text_cannot_drive_the_terminal(gssl):
+    output = gssl(
+        "run", "-", "--corpus", "escape", input=SMALL.replace("NA", "\x1b[2J").replace("purr,", "\x07,")
+    ).output
+    output += gssl("explain", "--corpus", "escape", "d").output
+    assert "\\x1b[2J" in output
+    assert not {"\x1b", "\x07"} & set(output)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("run absent.csv", "absent.csv"),
+        ("run small.csv --out small.csv", "would replace small.csv"),
+        ("run small.csv --out no/folder/out.csv", "no/folder"),
+        ("run small.csv --language klingon", "no language 'klingon'"),
+        ("run small.csv --corpus=", "A corpus's name"),
+        ("run small.csv --embedding absent.npy", "absent.npy cannot be read"),
+        ("propagate --corpus absent", "no corpus 'absent'"),
+        ("export --corpus absent --out blocks", "no corpus 'absent'"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_writes_nothing(gssl, arguments, message):
+    Path("small.csv").write_text(SMALL)
+    result = gssl(*arguments.split(), status=1)
+    assert message in result.stderr
+    assert (result.stdout, result.stderr.count("Error:")) == ("", 1)
+    assert [path.name for path in Path().iterdir()] == ["small.csv"]
+    assert "small" not in [row["corpus"] for row in table(gssl("list").stdout)]
+
+
+def test_help_lists_every_command_without_heavy_imports():
+    command = [sys.executable, "-X", "importtime", "-m", "gssl", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(f"\n  {name} " in result.stdout for section in SECTIONS.values() for name in section)
+    assert not {"numpy", "neo4j", "fastapi"} & {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert options.METHODS == METHODS
+
+
+def test_the_wheel_runs_outside_the_checkout(server, tmp_path):
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
+    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
+    (tmp_path / "wheel.csv").write_text(SMALL)
+    program = "import gssl.cli, gssl.store.cypher as c; print(c.DIRECTORY); gssl.cli.main(['run', 'wheel.csv'])"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}  # no NEO4J_URI: it finds the local server
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment, text=True)
+    assert output.startswith(str((tmp_path / "site").resolve()))
+    assert "2 given labels, 2 predicted" in output
+    assert server.browser_url in output

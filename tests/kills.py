@@ -1,0 +1,144 @@
+"""Kill the client or the server at seeded random moments, and check that a rerun ends as an undisturbed run does.
+
+python -m tests.kills --kills 100
+"""
+
+import argparse
+import multiprocessing
+import random
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import neo4j
+import psutil
+
+from gssl import Corpus
+from gssl.errors import DatabaseError, NotFoundError, NotReadyError
+from gssl.localdb import LocalDatabase
+from gssl.store.batches import Batch
+from tests import stored
+
+NAME = "killed"
+FIRST = [row | {"thread": f"t{i % 20}"} for i, row in enumerate(stored.topical(240, vocabulary=300))]
+SECOND = [row | {"thread": f"t{i % 7}"} for i, row in enumerate(stored.topical(120, 1, 180, 190, vocabulary=400))]
+REMOVED = [row["id"] for row in FIRST[100:160]]
+STEPS = {
+    "ingest": lambda corpus: corpus.ingest(FIRST, link="thread"),
+    "propagate": lambda corpus: corpus.propagate(),
+    "update": lambda corpus: corpus.ingest(SECOND, link="thread"),
+    "remove": lambda corpus: corpus.remove(REMOVED),
+    "propagate again": lambda corpus: corpus.propagate(seed_words={"red0": "red"}),
+    "drop": lambda corpus: corpus.drop(),
+}
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(["tests.kills", "gssl.corpus.learning"])
+
+
+@contextmanager
+def connected(server):
+    auth = (server.username, server.password)
+    with neo4j.GraphDatabase.driver(server.uri, auth=auth, max_transaction_retry_time=0) as driver:
+        yield driver
+
+
+def client(server, step, started):
+    Batch.nodes, Batch.edges = 100, 1000  # many transactions, and so many places to die between two
+    with connected(server) as driver, suppress(DatabaseError):
+        corpus = Corpus(NAME, driver)
+        corpus._learning  # noqa: B018 - imports are not worth a kill
+        started.set()
+        STEPS[step](corpus)
+
+
+def launch(server, step):
+    started = PROCESSES.Event()
+    process = PROCESSES.Process(target=client, args=(server, step, started))
+    process.start()
+    assert started.wait(300)
+    return process
+
+
+def as_commands_see_it(driver):
+    """None if the commands refuse the corpus as half-written."""
+    try:
+        corpus = Corpus(NAME, driver)
+        blocks = corpus.blocks()
+        return corpus.predictions(), corpus.words(), blocks.DF.todok().items(), blocks.FF.todok().items()
+    except NotFoundError:
+        return "no corpus"
+    except NotReadyError:
+        return None
+
+
+def undisturbed(server):
+    """For each step: its seconds, the graph after it, and what the commands see then."""
+    outcomes = {}
+    with connected(server) as driver:
+        for step in STEPS:
+            process, start = launch(server, step), time.monotonic()
+            process.join()
+            seconds = time.monotonic() - start
+            outcomes[step] = seconds, stored.everything(driver, NAME), as_commands_see_it(driver)
+    return outcomes
+
+
+def kill_and_rerun(database, step, victim, moment, before, after):
+    """Returns whether the kill left the corpus half-written."""
+    (_, graph_before, view_before), (seconds, graph_after, view_after) = before, after
+    server = database.start()
+    process = launch(server, step)
+    time.sleep(moment * seconds)
+    if victim == "server":
+        java = psutil.Process(server.pid)
+        java.kill()
+        java.wait()
+    else:
+        process.kill()
+    process.join()
+    assert victim == "client" or process.exitcode == 0, "the client must report a lost server as such"
+
+    with connected(database.start()) as driver:
+        view = as_commands_see_it(driver)
+        assert view in (None, view_before, view_after), "a half-written corpus passed for whole"
+        now = stored.nodes(driver, NAME, "Document")
+        for name in graph_before["documents"].keys() & graph_after["documents"].keys():
+            versions = [(graph["documents"][name]) for graph in (graph_before, graph_after)]
+            for field in ("text", "label"):
+                assert now[name].get(field) in [version.get(field) for version in versions], f"{name} lost its {field}"
+        try:
+            STEPS[step](Corpus(NAME, driver, patience=5))
+        except NotFoundError:
+            assert view == view_after, "only a finished removal or drop may find nothing to do"
+        assert stored.everything(driver, NAME) == graph_after
+        assert as_commands_see_it(driver) == view_after
+    return view is None
+
+
+def run(home, kills, seed, server_share, report=print):
+    chance, database, names, tally = random.Random(seed), LocalDatabase(home), list(STEPS), Counter()
+    servers = chance.sample(range(kills), round(kills * server_share))
+    try:
+        undisturbed(database.start())  # warms the server up, so that the next times hold
+        outcomes = undisturbed(database.start())
+        for number in range(kills):
+            step, previous = names[number % len(names)], names[number % len(names) - 1]
+            victim, moment = "server" if number in servers else "client", chance.random()
+            halfway = kill_and_rerun(database, step, victim, moment, outcomes[previous], outcomes[step])
+            tally.update({victim: 1, "half-written": halfway})
+            report(f"{number + 1}: {victim} at {moment:.0%} of {step}{', half-written' * halfway}: recovered")
+    finally:
+        database.stop()
+    return tally
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--server-share", type=float, default=1 / 3)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        print(dict(run(Path(folder), arguments.kills, arguments.seed, arguments.server_share)))

@@ -1,0 +1,147 @@
+"""Learning from a stored corpus, and what that writes back."""
+
+import numpy as np
+import pytest
+
+from gssl import Corpus, GraphClassifier
+from gssl.corpus import snapshot
+from gssl.errors import InputError, NotFoundError, NotReadyError
+from gssl.learn.model import METHODS
+from tests import stored
+
+DOCUMENTS = stored.topical(60)
+TEXTS, LABELS = [row["text"] for row in DOCUMENTS], [row["label"] for row in DOCUMENTS]
+TRUTH = {row["id"]: stored.topic_of(number) for number, row in enumerate(DOCUMENTS)}
+
+
+def predicted(corpus):
+    return {row.id: row.label for row in corpus.predictions()}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_run_propagate_and_the_estimator_agree(corpus, driver, method):
+    corpus.run(DOCUMENTS, method=method)
+    from_memory = stored.everything(driver, corpus.name)
+    Corpus(corpus.name, driver).propagate(method=method)
+    assert stored.everything(driver, corpus.name) == from_memory
+    fitted = GraphClassifier(method=method).fit(TEXTS, LABELS)
+    assert [row.label for row in corpus.predictions()] == fitted.transduction_.tolist()
+    assert [row.confidence for row in corpus.predictions()] == pytest.approx(fitted.confidence_, abs=1e-4)
+    assert {word.word: word.label for word in corpus.words() if word.label} == fitted.word_labels_
+
+
+def test_documents_and_words_get_their_classes(corpus, driver):
+    summary = corpus.run([*DOCUMENTS, {"id": "blank", "text": ""}, {"id": "alone", "text": "zebra quartz"}])
+    assert predicted(corpus) == TRUTH | {"blank": None, "alone": None}
+    assert [row.source for row in corpus.predictions()] == ["given"] * 6 + ["predicted"] * 54 + ["none"] * 2
+    assert (summary.given, summary.predicted, summary.unlabelled) == (6, 54, 2)
+    assert all(row.words[0].startswith(row.label) for row in summary.classes)
+    features = stored.nodes(driver, corpus.name, "Feature")
+    assert features["green0"]["predicted_label"] == "green"
+    assert not any("label" in node for node in features.values())
+    assert corpus.evaluate(TRUTH).accuracy == 1
+
+
+def test_no_prediction_of_an_earlier_run_is_left(corpus, driver):
+    island = [{"id": f"i{i}", "text": f"zebra quartz jade{i}", "label": None if i else "island"} for i in range(3)]
+    corpus.run(DOCUMENTS + island)
+    assert predicted(corpus)["i2"] == "island"
+    corpus.label({"i0": None})
+    assert predicted(corpus)["i0"] is None
+    corpus.propagate()
+    graph = stored.everything(driver, corpus.name)
+    for node in (graph["documents"]["i2"], graph["features"]["zebra"]):
+        assert not {"predicted_label", "confidence"} & set(node)
+
+
+def test_a_changed_text_loses_its_prediction(corpus):
+    corpus.run(DOCUMENTS)
+    corpus.ingest(["other words"], ids=["d9"])
+    assert corpus.predictions()[9].source == "none"
+
+
+@pytest.mark.parametrize("labelled", [0, 1])
+def test_fewer_than_two_classes_is_an_error_after_a_whole_ingest(corpus, labelled):
+    with pytest.raises(InputError, match="two or more classes"):
+        corpus.run(stored.topical(20, labelled=labelled))
+    assert len(corpus.predictions()) == 20
+    assert len(corpus.suggest(3)) == 3
+
+
+def test_seed_words_are_stored_and_count_without_a_labelled_document(corpus, driver):
+    corpus.run(TEXTS, ids=list(TRUTH), seed_words={"Red0": "red", "green0": "green", "blue0": "blue"})
+    assert stored.nodes(driver, corpus.name, "Feature")["red0"]["label"] == "red"
+    assert corpus.propagate().seed_words == 3
+    assert predicted(corpus) == TRUTH
+
+
+def test_labels_typed_in_browser_count(corpus):
+    corpus.ingest(TEXTS, ids=list(TRUTH))
+    typed = "MATCH (d:Document {corpus: $corpus}) SET d.label = [0, ' 1 ', '-1', ''][d.id]"
+    corpus.query(typed)
+    corpus.propagate()
+    assert list(predicted(corpus).values()) == ["0", "1", "-1"] * 20
+
+
+@pytest.mark.parametrize(
+    ("edit", "exports"),
+    [
+        ("MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.label = 'blue'", 0),
+        ("MATCH (f:Feature {corpus: $corpus, word: 'common1'}) SET f.label = 'blue'", 0),
+        ("MATCH (:Document {corpus: $corpus, name: 'd9'})<-[r]-(f) WHERE f.word > 'r' SET r.weight = 50", 1),
+        ("MATCH (:Feature {corpus: $corpus, word: 'red0'})-[r:followed_by]->() DELETE r", 1),
+        ("MATCH (f:Feature {corpus: $corpus, word: 'red0'}) DETACH DELETE f", 1),
+        ("MATCH (d:Document {corpus: $corpus, name: 'd9'}) DETACH DELETE d", 2),
+        ("MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.text = 'blue0 blue1 blue2'", 2),
+    ],
+)
+def test_a_kept_export_is_reused_only_while_it_holds(corpus, driver, monkeypatch, edit, exports):
+    corpus.ingest(DOCUMENTS)
+    corpus.propagate()
+    calls, read_blocks = [], snapshot.read_blocks
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    corpus.query(edit)
+    corpus.propagate()
+    assert len(calls) == exports
+    with_kept_export = stored.everything(driver, corpus.name)
+    Corpus(corpus.name, driver).propagate()
+    assert stored.everything(driver, corpus.name) == with_kept_export
+
+
+def test_a_text_edited_in_browser_is_counted_again(corpus):
+    corpus.run(DOCUMENTS)
+    corpus.query("MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.text = 'blue0 blue1 blue2'")
+    corpus.propagate()
+    assert predicted(corpus)["d9"] == "blue"
+
+
+def test_new_texts_are_labelled_and_not_stored(corpus, driver):
+    corpus.ingest(DOCUMENTS)
+    with pytest.raises(NotReadyError, match="gssl propagate"):
+        corpus.predict(["red0"])
+    corpus.propagate()
+    before = stored.everything(driver, corpus.name)
+    rows = Corpus(corpus.name, driver).predict(["red0 red1", "blue0 blue2", "unheard words"])
+    assert [(row.label, row.source) for row in rows] == [("red", "predicted"), ("blue", "predicted"), (None, "none")]
+    assert stored.everything(driver, corpus.name) == before
+
+
+@pytest.mark.parametrize("own_vectors", [False, True])
+def test_explain_speaks_of_the_stored_prediction(corpus, driver, own_vectors):
+    vectors = np.eye(3)[np.arange(60) % 3] + np.random.default_rng(0).normal(0, 0.3, (60, 3))
+    corpus.run(DOCUMENTS, embedding=vectors if own_vectors else None)
+    row = corpus.predictions()[9]
+    corpus.label({"d0": "blue", "d3": "blue"})
+    why = Corpus(corpus.name, driver).explain("d9")
+    assert (why.label, why.confidence) == (row.label, row.confidence)
+    assert why.words[0][0].startswith("red")
+    assert why.documents[0].id in ("d0", "d3")
+    with pytest.raises(NotFoundError, match="'nobody'"):
+        corpus.explain("nobody")
+
+
+def test_suggest_and_audit_follow_the_current_labels(corpus):
+    corpus.run(stored.topical(60, labelled=30))
+    corpus.label({"d3": "blue", "d40": "green"})
+    assert corpus.audit(1)[0][:3] == ("d3", "blue", "red")
+    assert {row.id for row in corpus.suggest(100)} <= {f"d{number}" for number in range(30, 60)} - {"d40"}
