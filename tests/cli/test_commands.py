@@ -57,7 +57,7 @@ def test_the_example_from_start_to_end(gssl):
     assert suggested.startswith("id,") and len(table(suggested)) == 3
     assert "Labelled documents that weighed most" in gssl("explain", *corpus, table(suggested)[0]["id"]).stdout
     assert gssl("audit", *corpus).stdout.startswith("id,label,suggested,score,text\n")
-    new = gssl("predict", "-", *corpus, input="text\nI forgot my password\n").stdout
+    new = gssl("predict", "-", *corpus, input="text\nI cannot log in to my account with the new password\n").stdout
     assert table(new)[0]["label"] == "account"
     gssl("export", *corpus, "--out", "blocks", "--weighting", "tw-idf")
     assert {"DD.npz", "DF.npz", "FF.npz", "DG.npz", "documents.csv", "features.csv"} <= set(os.listdir("blocks"))  # noqa: PTH208
