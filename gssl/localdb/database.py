@@ -18,6 +18,7 @@ from gssl.localdb.process import ServerProcess
 from gssl.progress import stage
 
 START_SECONDS = 600  # recovery after a kill replays the transaction log
+ANSWER_SECONDS = 15  # three wrong logins, in Browser say, lock the user out for 5
 PORT_ATTEMPTS = 3
 
 
@@ -102,29 +103,26 @@ class LocalDatabase:
                 f"The local Neo4j's password file, {self.folder.password_file}, is gone. "
                 "Run `gssl db stop`: the next start makes a new password and keeps the data."
             )
-        if server := self._answering(running, started_now=False):
-            return server
+        if running.is_listening():
+            return self._answering(running, started_now=False)
         with stage("Waiting for Neo4j") as advance:
             return self._await(running, advance, started_now=False)
 
     def _await(self, running: ServerProcess, advance: Callable[[int], None], started_now: bool) -> Server | None:
         """Wait until the server answers, or return None if it exits first."""
         deadline = time.monotonic() + START_SECONDS
-        while running.is_alive():
-            if server := self._answering(running, started_now):
-                return server
+        while not running.is_listening():
+            if not running.is_alive():
+                return None
             if time.monotonic() > deadline:
-                raise DatabaseError(
-                    f"The local Neo4j has not answered for {START_SECONDS} seconds. "
-                    f"See {self.folder.console_log}, then run `gssl db stop` and try again."
-                )
+                raise self._unusable(f"it is still starting after {START_SECONDS} seconds")
             advance(0)
             time.sleep(2 * process.POLL_SECONDS)
-        return None
+        return self._answering(running, started_now)
 
     def _answering(self, running: ServerProcess, started_now: bool) -> Server | None:
-        if not running.is_listening():
-            return None
+        """Query a server that listens. Return None if it turns out to be exiting."""
+        self.folder.mark_created()
         server = Server(
             uri=f"bolt://{ports.LOOPBACK}:{running.ports.bolt}",
             username=USERNAME,
@@ -133,19 +131,36 @@ class LocalDatabase:
             pid=running.process.pid,
             started_now=started_now,
         )
-        try:
-            with (
-                neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver,
-                driver.session() as session,
-            ):
-                session.run("RETURN 1").consume()
-        except AuthError as error:
-            raise DatabaseError(
-                f"The local Neo4j refuses the password in {self.folder.password_file}. If you changed the password, "
-                "put the new one there. Or delete that file and run `gssl db stop`: the next start makes a new "
-                "password and keeps the data."
-            ) from error
-        except (DriverError, Neo4jError):
-            return None
-        self.folder.mark_in_use()
-        return server
+        deadline = time.monotonic() + ANSWER_SECONDS
+        reason = "it has closed its ports"
+        while running.is_alive():
+            try:
+                if running.is_listening():
+                    _ping(server)
+                    return server
+            except AuthError as error:
+                raise DatabaseError(
+                    f"The local Neo4j refuses the password in {self.folder.password_file}. If you changed the "
+                    "password, put the new one there. Or delete that file and run `gssl db stop`: the next start "
+                    "makes a new password and keeps the data."
+                ) from error
+            except (DriverError, Neo4jError) as error:
+                reason = str(error)
+            if time.monotonic() > deadline:
+                raise self._unusable(reason)
+            time.sleep(2 * process.POLL_SECONDS)
+        return None
+
+    def _unusable(self, reason: str) -> DatabaseError:
+        return DatabaseError(
+            f"The local Neo4j runs but does not answer: {reason}\n"
+            f"Its logs are in {self.folder.console_log.parent}. Run `gssl db stop` and try again."
+        )
+
+
+def _ping(server: Server) -> None:
+    with (
+        neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver,
+        driver.session() as session,
+    ):
+        session.run("RETURN 1").consume()

@@ -29,26 +29,35 @@ class Folder:
         self.settings_file = path / "conf" / "neo4j.conf"
         self.console_log = path / "logs" / "console.log"
         self.data = path / "data"
-        # Present from the data folder's creation until the server first answers, so while it holds nothing of a user's.
-        self._unborn = path / "first-start"
+        # Neo4j cannot recover a store that was killed half-created. Each mark stands from before its stores are created
+        # until the server first listens, so while they hold nothing of a user's.
+        self._creating_data = path / "creating-data"
+        self._creating_login = path / "creating-login"
 
     def prepare(self, ports: Ports, memory: Memory) -> None:
         """Write all that a server needs to start. No server may be running here."""
+        if "Bolt enabled" in self._log():  # it listened, though the command that started it may not have seen that
+            self.mark_created()
         self.console_log.parent.mkdir(exist_ok=True)
-        if self._unborn.exists() or not self.data.exists():
-            self._unborn.touch()
-            _remove(self.data)  # Neo4j cannot recover a store that was killed half-created
+        self.console_log.write_bytes(b"")
+        if not self.data.exists():
+            self._creating_data.touch()
         if not self.password_file.exists():
+            self._creating_login.touch()
+            _write_private(self.password_file, secrets.token_hex(16) + "\n")
+        if self._creating_data.exists():
+            _remove(self.data)
+        if self._creating_login.exists():
             # The system database holds the login and none of the graph. Without it, Neo4j takes the new password.
             _remove(self.data / "databases" / "system")
             _remove(self.data / "transactions" / "system")
-            _write_private(self.password_file, secrets.token_hex(16) + "\n")
         _write_private(self.data / "dbms" / "auth.ini", _initial_login(self.password()))
         settings = _settings(ports, memory)
         _write_private(self.settings_file, "".join(f"{name}={value}\n" for name, value in settings.items()))
 
-    def mark_in_use(self) -> None:
-        self._unborn.unlink(missing_ok=True)
+    def mark_created(self) -> None:
+        self._creating_data.unlink(missing_ok=True)
+        self._creating_login.unlink(missing_ok=True)
 
     def password(self) -> str:
         return self.password_file.read_text(encoding="utf-8").strip()
@@ -61,10 +70,13 @@ class Folder:
 
     def failure(self) -> str:
         """Why the last start failed: the deepest cause in its log, or else the log's end."""
-        log = self.console_log.read_text(encoding="utf-8", errors="replace")
+        log = self._log()
         causes = re.findall(r"^Caused by: (.*)", log, re.MULTILINE)
         lines = [line for line in log.splitlines() if line.strip() and not line.startswith("\t")]
         return "\n".join(dict.fromkeys(causes[-2:] or lines[-4:])) or "It logged nothing, so it was probably killed."
+
+    def _log(self) -> str:
+        return self.console_log.read_text(encoding="utf-8", errors="replace") if self.console_log.exists() else ""
 
 
 def _settings(ports: Ports, memory: Memory) -> dict[str, str]:
