@@ -59,8 +59,8 @@ def _table_section(experiments: ThesisExperiments, name: str) -> list[str]:
     header = ["Tf+Tf-Idf" if (name, method) == ("DF", "Transitions") else method for method in methods]
     return [
         f"## {_TABLE_TITLES[name]}",
-        f"Macro-F1 at {experiments.table_budget} labels a class: mean and deviation of {experiments.table_draws} draws. "
-        f"A row's best is bold, and \\* differs from it (unpaired t-test, {LEVEL}).",
+        f"Macro-F1 at {experiments.table_budget} labels a class: mean and deviation of {experiments.table_draws} "
+        f"draws.\nA row's best is bold, and \\* differs from it (unpaired t-test, {LEVEL}).",
         _markdown(["modulation", *header], rows),
     ]
 

@@ -91,7 +91,7 @@ def _closeness(graph: Any, weights: NDArray | None) -> NDArray:
 
 
 def _pagerank(graph: Any, weights: NDArray | None) -> NDArray:
-    return np.array(graph.pagerank(weights=weights))
+    return np.array(graph.pagerank(weights=None if weights is None else weights.tolist()))
 
 
 def _eigenvector(graph: Any, weights: NDArray | None) -> NDArray:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,19 +38,17 @@ class GraphOfWords:
             )
 
     def in_documents(self, tokens: Tokens) -> sparse.csr_array:
-        """Documents by words: each word's centrality in that document's own graph."""
+        """Documents by words: each word's centrality in that document's own graph, stored even if it is 0."""
         n_words, parts = max(len(tokens.words), 1), []
         with stage("Weighing words", tokens.n_documents) as advance:
             for ids, documents, n_documents in self._batches(tokens):
                 keys, nodes = np.unique(documents * n_words + ids, return_inverse=True)
                 bounds = np.searchsorted(keys, np.arange(n_documents + 1) * n_words)
-                values = self._centralities(self._edges(nodes, documents, len(keys)), bounds)
+                values = self._centralities(self._edges(nodes.astype(np.int32), documents, len(keys)), bounds)
                 rows = (values, (keys % n_words).astype(np.int32), bounds.astype(np.int32))
                 parts.append(sparse.csr_array(rows, shape=(n_documents, len(tokens.words))))
                 advance(n_documents)
-        weights = sparse.vstack(parts, "csr") if parts else sparse.csr_array((0, len(tokens.words)))
-        weights.eliminate_zeros()
-        return weights
+        return sparse.vstack(parts, "csr") if parts else sparse.csr_array((0, len(tokens.words)))
 
     def in_corpus(self, tokens: Tokens) -> NDArray[np.float64]:
         """Each word's centrality in the union of the documents' graphs."""
@@ -70,14 +70,18 @@ class GraphOfWords:
             yield tokens.ids[offsets[0] : offsets[-1]], documents, int(stop - start)
 
     def _edges(self, nodes: NDArray[np.integer], documents: NDArray[np.int64], n_nodes: int) -> sparse.csr_array:
-        edges = sparse.csr_array((n_nodes, n_nodes), dtype=np.int32)
+        """How often one node comes within the window before another."""
         lags = range(1, min(self.window, np.bincount(documents).max(initial=0)))
-        step = max(2 * _PAIRS_AT_ONCE // max(len(nodes), 1), 1)
-        for first in range(0, len(lags), step):
+        step = max(_PAIRS_AT_ONCE // max(len(nodes), 1), 1)
+
+        def count_pairs(first: int) -> sparse.csr_array:
             sources, targets = [], []
             for lag in lags[first : first + step]:
                 joined = (documents[:-lag] == documents[lag:]) & (nodes[:-lag] != nodes[lag:])
                 sources.append(nodes[:-lag][joined])
                 targets.append(nodes[lag:][joined])
-            edges += tally(np.concatenate(sources), np.concatenate(targets), edges.shape)
-        return edges
+            return tally(np.concatenate(sources), np.concatenate(targets), (n_nodes, n_nodes))
+
+        if not lags:
+            return sparse.csr_array((n_nodes, n_nodes), dtype=np.int32)
+        return reduce(add, map(count_pairs, range(0, len(lags), step)))

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gssl.errors import InputError, some
 from gssl.graph import Tokens
+from gssl.graph.centrality import CENTRALITIES
 from gssl.graph.checks import check_choice, check_count, check_number
 from gssl.graph.graph_of_words import GraphOfWords
 from gssl.graph.weighting import inverse_collection_weight, inverse_document_frequency, most_central, pivoted
@@ -72,16 +73,33 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         self.language = language
 
     def fit(self, X: Iterable[str], y: Any = None) -> "GraphOfWordsVectorizer":
-        self._fit(X)
+        self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
-        return self._weigh(self._fit(X))
+        graph = self._checked_graph()
+        tokens = _alphabetical(self._tokens(X, {}))
+        if not tokens.words:
+            raise InputError("The texts have no words. Check them, and the analyzer.")
+        in_documents, by_word = graph.in_documents(tokens), np.ones(len(tokens.words))
+        in_corpus = by_word
+        if self.use_icw or self.max_terms:
+            in_corpus = replace(graph, centrality=self.corpus_centrality).in_corpus(tokens)
+        if self.use_icw:
+            by_word = inverse_collection_weight(in_corpus)
+        elif self.use_idf:
+            by_word = inverse_document_frequency(in_documents)
+        kept = most_central(in_corpus, self.max_terms)
+        self.vocabulary_ = dict(zip(compress(tokens.words, kept.tolist()), count()))
+        self.collection_weights_ = by_word[kept]
+        self.mean_length_ = len(tokens.ids) / tokens.n_documents
+        return self._scaled(in_documents if kept.all() else in_documents[:, kept], tokens)
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         """(texts, words), with the columns of `get_feature_names_out`."""
         check_is_fitted(self)
-        return self._weigh(self._tokens(X, self.vocabulary_))
+        tokens = self._tokens(X, self.vocabulary_)
+        return self._scaled(self._checked_graph().in_documents(tokens)[:, : len(self.vocabulary_)], tokens)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
@@ -92,37 +110,20 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _graph(self) -> GraphOfWords:
-        return GraphOfWords(
-            window=self.window, centrality=self.centrality, directed=self.directed, weighted=self.weighted
-        )
-
-    def _fit(self, texts: Iterable[str]) -> Tokens:
-        """Returns the tokens with the vocabulary's words first, in its order."""
-        corpus_graph = replace(self._graph(), centrality=self.corpus_centrality)
+    def _checked_graph(self) -> GraphOfWords:
+        check_choice("corpus_centrality", self.corpus_centrality, CENTRALITIES)
         check_number("pivot", self.pivot, 0, 1)
         if self.norm is not None:
             check_choice("norm", self.norm, ("l1", "l2"))
         if self.max_terms is not None:
             check_count("max_terms", self.max_terms, 1)
-        tokens = self._tokens(texts, {})
-        if not tokens.words:
-            raise InputError("The texts have no words. Check them, and the analyzer.")
-        tokens = _reordered(tokens, np.array(sorted(range(len(tokens.words)), key=tokens.words.__getitem__)))
-        weights = np.ones(len(tokens.words))
-        central = corpus_graph.in_corpus(tokens) if self.use_icw or self.max_terms else weights
-        if self.use_icw:
-            weights = inverse_collection_weight(central)
-        elif self.use_idf:
-            weights = inverse_document_frequency(tokens.counts)
-        kept = most_central(central, self.max_terms)
-        self.vocabulary_ = {tokens.words[word]: column for column, word in enumerate(np.flatnonzero(kept).tolist())}
-        self.collection_weights_ = weights[kept]
-        self.mean_length_ = len(tokens.ids) / tokens.n_documents
-        return _reordered(tokens, np.argsort(~kept, kind="stable"))
+        return GraphOfWords(
+            window=self.window, centrality=self.centrality, directed=self.directed, weighted=self.weighted
+        )
 
-    def _weigh(self, tokens: Tokens) -> sparse.csr_matrix:
-        weights = sparse.csr_matrix(self._graph().in_documents(tokens)[:, : len(self.vocabulary_)])
+    def _scaled(self, centralities: sparse.csr_array, tokens: Tokens) -> sparse.csr_matrix:
+        weights = sparse.csr_matrix(centralities)
+        weights.eliminate_zeros()
         divisors = pivoted(np.diff(tokens.offsets), self.mean_length_, self.pivot)
         weights.data *= self.collection_weights_[weights.indices] / np.repeat(divisors, np.diff(weights.indptr))
         return normalize(weights, self.norm, copy=False) if self.norm and weights.nnz else weights
@@ -137,7 +138,7 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         for text in texts:
             if not isinstance(text, str) and not callable(self.analyzer):
                 raise InputError(f"Text {len(offsets)} is {some([text])}, not a string. Give '' for a missing text.")
-            ids.extend(map(numbers.__getitem__, analyze(text)))
+            ids.fromlist(list(map(numbers.__getitem__, analyze(text))))
             offsets.append(len(ids))
         return Tokens(list(numbers), np.asarray(ids, np.int32), np.zeros(len(ids), bool), np.array(offsets))
 
@@ -151,6 +152,8 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         return lambda text: chain.from_iterable(sentences(text))
 
 
-def _reordered(tokens: Tokens, order: NDArray[np.integer]) -> Tokens:
-    places = np.argsort(order).astype(np.int32)
-    return replace(tokens, words=[tokens.words[word] for word in order.tolist()], ids=places[tokens.ids])
+def _alphabetical(tokens: Tokens) -> Tokens:
+    order = sorted(range(len(tokens.words)), key=tokens.words.__getitem__)
+    return replace(
+        tokens, words=[tokens.words[word] for word in order], ids=np.argsort(order).astype(np.int32)[tokens.ids]
+    )
