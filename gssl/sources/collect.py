@@ -43,6 +43,7 @@ def collect(table: Table, columns: Sequence[Column]) -> Documents:
     ids: list[str] = []
     labels: list[str | None] = []
     links: dict[str, list[str | None]] = {column.name: [] for column in columns[first_link:]}
+    linked = list(enumerate(links.values(), first_link))
     without_id: list[int] = []
     classes = Classes()
 
@@ -57,7 +58,7 @@ def collect(table: Table, columns: Sequence[Column]) -> Documents:
                     name, label, text = as_id(cells[0]), classes.clean(cells[1]), _joined(cells[2:first_link])
                     if not name and not label and not text.strip() and _has(table, columns[0]):
                         continue  # a stray note or a formula filled down, beside the table
-                    for place, values in enumerate(links.values(), first_link):
+                    for place, values in linked:
                         values.append(link_value(as_text(cells[place], "link value")))
                 except InputError as error:
                     raise InputError(f"{table.unit.capitalize()} {number}: {error}") from None

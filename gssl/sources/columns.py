@@ -32,7 +32,10 @@ def folded(name: object) -> str:
 
 
 def is_blank(cells: Iterable[object]) -> bool:
-    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in cells)
+    for cell in cells:  # noqa: SIM110 - this runs for every row, and all() over a generator is slower
+        if cell is not None and (not isinstance(cell, str) or cell.strip()):
+            return False
+    return True
 
 
 def find(column: Column, names: Sequence[object]) -> int | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from typing import IO, Any
 
 from gssl.errors import InputError, some
@@ -113,7 +114,7 @@ def _swallows_rows(row: list[str], separator: str, lines: int) -> bool:
 def _wanted_cells(
     rows: Iterator[tuple[int, list[str]]], names: list[str], columns: Sequence[Column]
 ) -> Iterator[tuple[int, Sequence[object]]]:
-    places = [-1 if place is None else place for place in locate(columns, names)]
+    pick = itemgetter(*(-1 if place is None else place for place in locate(columns, names)))
     keys = [number for number, column in enumerate(columns) if not column.is_text]
     named = max(place for place, name in enumerate(names, 1) if name.strip())
     width = None
@@ -126,7 +127,7 @@ def _wanted_cells(
         if len(row) != width or (width > len(names) and not is_blank(row[len(names) :])):
             raise _ragged(line, row, len(names), width)
         row.append("")  # the cell of an absent column
-        cells = [row[place] for place in places]
+        cells = list(pick(row))
         for key in keys:
             if "'" in cells[key]:
                 cells[key] = unguarded(cells[key])

@@ -11,6 +11,7 @@ from gssl.sources.values import MAX_ROW
 
 _BLOCK = 1 << 20
 _KEY_ORDERS_KEPT = 1000
+_ABSENT = object()  # a key that no record has
 _GAP = re.compile(r"[\s,\ufeff]*")
 _SHAPE = "Give one object a line, or one array of objects."
 
@@ -23,21 +24,20 @@ def read_records(
 
     def rows() -> Iterator[tuple[int, Sequence[object]]]:
         met: set[str] = set()
-        wanted_keys: dict[tuple[str, ...], list[str | None]] = {}
+        wanted_keys: dict[tuple[str, ...], list[object]] = {}
         for number, record in records:
-            if not isinstance(record, dict | Mapping):
+            if not isinstance(record, (dict, Mapping)):
                 raise InputError(f"{unit.capitalize()} {number} holds {some([record])}, which has no named fields.")
             keys = tuple(record)
             if keys not in wanted_keys:
                 if len(wanted_keys) > _KEY_ORDERS_KEPT:
                     wanted_keys.clear()
                 places = [find(column, keys) for column in columns]
-                wanted_keys[keys] = [None if place is None else keys[place] for place in places]
+                wanted_keys[keys] = [_ABSENT if place is None else keys[place] for place in places]
                 names.extend(key for key in keys if key not in met)
                 met.update(keys)
-            cells = [None if key is None else record[key] for key in wanted_keys[keys]]
             if keep_empty or not is_blank(record.values()):
-                yield number, cells
+                yield number, list(map(record.get, wanted_keys[keys]))
         if names:
             locate(columns, list({str(name).casefold().strip(): name for name in names}.values()))
 

@@ -27,8 +27,10 @@ _WHOLE_NUMBER = re.compile(r"^([+-]?[0-9]+)\.0$")  # as pandas writes a column o
 
 def as_text(value: object, what: str) -> str:
     """The value as a CSV file would spell it. A missing value is empty."""
+    if type(value) is str and value.isascii():
+        return value
     if isinstance(value, str):
-        return str(value) if value.isascii() else _without_lone_surrogates(value)
+        return _without_lone_surrogates(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):  # pandas' gaps, without importing it
         return ""
     if isinstance(value, Integral | UUID):
@@ -85,6 +87,8 @@ class Classes:
         self._names: set[str] = set()
 
     def clean(self, value: object) -> str | None:
+        if value is None or (type(value) is str and not value):  # most rows
+            return None
         spelling = as_text(value, "label")
         if spelling not in self._cleaned:
             self._cleaned[spelling] = label = as_category(spelling, MAX_LABEL, "label")
