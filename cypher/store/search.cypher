@@ -1,0 +1,72 @@
+// A search is several of these parts in a row: where its documents come from, their labels, and what it returns.
+
+// name: all
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name > $after AND d.gssl;
+
+// name: one
+MATCH (d:Document {corpus: $corpus, name: $text})
+WHERE d.gssl;
+
+// $words[0] is the rarest.
+// name: with_words
+CALL () {
+  MATCH (f:Feature {corpus: $corpus, word: $words[0]}) WHERE f.gssl
+  MATCH (f)-[:is_in]->(d:Document)
+  WHERE size($words) = 1 OR COUNT { (d)<-[:is_in]-(other) WHERE other.word IN $words } = size($words)
+  RETURN d
+  UNION
+  MATCH (d:Document {corpus: $corpus, name: $text}) WHERE d.gssl
+  RETURN d
+}
+WITH d WHERE d.name > $after;
+
+// name: with_text
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name > $after AND d.gssl AND (d.name = $text OR toLower(toStringOrNull(d.text)) CONTAINS toLower($text));
+
+// A label typed in Browser may be a number, or blank.
+// name: labelled
+WITH d, nullIf(trim(toStringOrNull(d.label)), '') AS given
+WITH d, coalesce(given, d.predicted_label) AS label,
+  CASE WHEN given IS NOT NULL THEN 1.0 ELSE d.confidence END AS confidence,
+  CASE WHEN given IS NOT NULL THEN 'given' WHEN d.predicted_label IS NULL THEN 'none' ELSE 'predicted' END AS source;
+
+// name: filtered
+WHERE ($label IS NULL OR label = $label) AND ($source IS NULL OR source = $source)
+  AND ($min_confidence IS NULL OR confidence >= $min_confidence)
+  AND ($max_confidence IS NULL OR confidence <= $max_confidence);
+
+// name: count
+RETURN count(*);
+
+// Follows the index, so a page costs only its own length.
+// name: by_name
+WITH d, label, confidence, source, 0 AS key
+ORDER BY d.corpus, d.name LIMIT $limit;
+
+// name: by_key
+WITH d, label, confidence, source,
+  CASE $order WHEN 'input' THEN coalesce(d.id, -1) WHEN 'least-sure' THEN coalesce(confidence, 0)
+    ELSE -coalesce(confidence, 0) END AS key
+WHERE $last_key IS NULL OR key > $last_key OR (key = $last_key AND d.name > $last_name)
+WITH d, label, confidence, source, key
+ORDER BY key, d.name LIMIT $limit;
+
+// name: rows
+RETURN collect([d.name, label, confidence, source, left(coalesce(toStringOrNull(d.text), ''), $length), key]);
+
+// A propagation repeats each given label as a prediction with confidence 1. A label without that echo is newer.
+// name: tally
+RETURN label, source, toInteger(10 * confidence) AS tenth, count(*), sum(confidence),
+  count(CASE WHEN source = 'given' AND NOT coalesce(d.predicted_label = label AND d.confidence = 1, false) THEN 1 END);
+
+// name: seed_words
+MATCH (f:Feature {corpus: $corpus})
+WHERE f.word IS NOT NULL AND f.label IS NOT NULL AND f.gssl
+RETURN f.word, f.label, f.in_weight ORDER BY f.word;
+
+// name: word
+MATCH (f:Feature {corpus: $corpus, word: $word})
+WHERE f.gssl
+RETURN f.label, f.predicted_label, f.confidence, f.in_weight, COUNT { (f)-[:is_in]->() };

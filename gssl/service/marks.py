@@ -1,0 +1,64 @@
+"""Finding stored words in a text as it was written: "returned" for "return"."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import regex
+
+from gssl.service.schemas import Piece
+from gssl.text import Analyzer, TextSettings
+
+Span = tuple[int, int, str]
+
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_CHUNK = regex.compile(r"[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?")
+_PART = regex.compile(r"[\p{L}\p{N}\p{M}\xad\u200c\u200d]+")
+
+
+class Marker:
+    def __init__(self, settings: TextSettings, words: Collection[str] = (), literal: str = "") -> None:
+        """Marks `words` in any form, and a `literal` wherever it stands. So too words of scripts without spaces."""
+        self._analyzer = Analyzer(settings)
+        self._literals = [word for word in words if UNSPACED.search(word)] + ([literal] if literal else [])
+        self._words = set(words)
+
+    def pieces(self, text: str) -> list[Piece]:
+        """They add up to the text. Offsets would not do: Python and JavaScript count characters differently."""
+        return _cut(text, self._spans(text), 0, len(text))
+
+    def excerpt(self, text: str, length: int) -> list[Piece]:
+        """About `length` characters around the first mark."""
+        spans = self._spans(text)
+        start = spans[0][0] - length // 4 if spans and spans[0][1] > length // 2 and len(text) > length else 0
+        start = max(start, 0)
+        return ([Piece(text="…")] if start else []) + _cut(text, spans, start, min(start + length, len(text)))
+
+    def _spans(self, text: str) -> list[Span]:
+        spans = list(self._word_spans(text)) if self._words else []
+        for literal in self._literals:
+            spans += [(*found.span(), literal) for found in regex.finditer(regex.escape(literal), text, regex.I)]
+        return sorted(spans)
+
+    def _word_spans(self, text: str) -> Iterator[Span]:
+        for chunk in _CHUNK.finditer(text):
+            dotted = text[chunk.start() : chunk.end() + text.startswith(".", chunk.end())]  # as "u.s." needs
+            words = self._lemmas(dotted)
+            if self._words.isdisjoint(words):
+                continue
+            if len(words) == 1:
+                yield *chunk.span(), words[0]
+                continue
+            for part in _PART.finditer(text, *chunk.span()):
+                yield from ((*part.span(), word) for word in self._lemmas(part[0]) if word in self._words)
+
+    def _lemmas(self, text: str) -> list[str]:
+        return [word for sentence in self._analyzer.sentences(text) for word in sentence]
+
+
+def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[Piece]:
+    pieces = []
+    for begin, end, word in spans:
+        begin, end = max(begin, start), min(end, stop)
+        if begin < end:
+            pieces += [Piece(text=text[start:begin]), Piece(text=text[begin:end], word=word)]
+            start = end
+    return [piece for piece in [*pieces, Piece(text=text[start:stop])] if piece.text]

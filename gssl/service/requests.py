@@ -1,0 +1,78 @@
+"""What clients send."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, StrictInt, StringConstraints
+
+from gssl.learn.model import METHODS
+from gssl.text.settings import LEMMATIZERS, PRESETS
+
+Name = Annotated[str, StringConstraints(max_length=200)]
+Names = Annotated[list[Name], Field(max_length=20)]
+Cell = str | StrictInt | FiniteFloat | None
+Confidence = Annotated[float, Field(ge=0, le=1)]
+
+
+def one_of(choices: tuple[str, ...]) -> Any:
+    return Field(None, pattern=f"^({'|'.join(choices)})$")
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    def named(self, *left_out: str) -> dict[str, Any]:
+        """Only what the client set."""
+        return self.model_dump(exclude_defaults=True, exclude=set(left_out))
+
+
+class TextSettings(Request):
+    language: Name | None = Field(None, description="For lemmas and stop words. A new corpus's default: en.")
+    lemmatizer: str | None = one_of(LEMMATIZERS)
+    preset: str | None = one_of(PRESETS)
+
+
+class Upload(TextSettings):
+    corpus: str
+    filename: Name | None = Field(None, description="Its ending tells the format, and messages quote it.")
+    text_column: Names = Field([], description="Default: text. Several are joined.")
+    id_column: Name | None = Field(None, description="Default: id. Without one, ids come from the texts.")
+    label_column: Name | None = Field(None, description="Default: label.")
+    link: Names = Field([], description="Relate documents that share a value in these columns.")
+    encoding: Name | None = None
+    format: Name | None = None
+    sheet: Name | None = None
+
+
+class Ingest(TextSettings):
+    documents: list[dict[str, Cell]] = Field(
+        min_length=1,
+        description="Each has a `text`, and may have an `id`, a `label` and the fields that `link` names.",
+        examples=[[{"id": "a", "text": "Where is my parcel?", "label": "delivery"}, {"id": "b", "text": "It broke."}]],
+    )
+    link: Names = []
+
+
+class Propagation(Request):
+    """What is left out stays as in the corpus's last propagation."""
+
+    method: str | None = one_of(METHODS)
+    options: Annotated[dict[Name, StrictBool | StrictInt | FiniteFloat | Name], Field(max_length=30)] | None = Field(
+        None, description="Those of the method `thesis`, and of the weightings."
+    )
+    min_confidence: Confidence | None = Field(None, description="Less sure documents get no label.")
+
+
+class Removal(Request):
+    ids: list[str | StrictInt] = Field(min_length=1)
+
+
+class Labels(Request):
+    labels: dict[str, Cell] = Field(description="Null clears a label.", examples=[{"a": "delivery", "b": None}])
+
+
+class NewTexts(Request):
+    texts: list[str] = Field(min_length=1, max_length=10_000)
+    min_confidence: Confidence | None = None
+
+
+Format = Literal["csv", "tsv", "jsonl", "json", "xlsx", "parquet"]

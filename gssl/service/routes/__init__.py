@@ -1,0 +1,5 @@
+"""The HTTP API, a module for each subject."""
+
+from gssl.service.routes import corpora, documents, jobs, review, words
+
+ROUTERS = [module.router for module in (corpora, jobs, documents, review, words)]

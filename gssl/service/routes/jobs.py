@@ -1,0 +1,119 @@
+"""Starting and following jobs."""
+
+import json
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+
+from gssl.corpus import inputs
+from gssl.errors import InputError
+from gssl.service.context import CorpusName, Service, TheService
+from gssl.service.guard import UPLOAD_PATH
+from gssl.service.requests import Ingest, Propagation, Removal, TextSettings, Upload
+from gssl.store.jobs import Job
+from gssl.store.record import read_record
+
+router = APIRouter(tags=["jobs"])
+
+_FILE_BODY = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+
+@router.post(UPLOAD_PATH, status_code=202, openapi_extra={"requestBody": _FILE_BODY})
+async def upload(service: TheService, options: Annotated[Upload, Query()], request: Request) -> Job:
+    """Ingest a file, which is the whole body: CSV, TSV, JSON Lines, JSON, Excel or Parquet, gzipped or not."""
+    name, parameters = inputs.checked_name(options.corpus), options.named("corpus")
+    inputs.text_settings(parameters)
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise InputError("Send the file itself as the body, not a form. With curl, use --data-binary @FILE.")
+    with TemporaryFile() as file:
+        async for chunk in request.stream():
+            file.write(chunk)
+        if not file.tell():
+            raise InputError("The body is empty. Send the file as the body.")
+        file.seek(0)
+        return await run_in_threadpool(service.jobs.submit, name, "ingest", parameters, file)
+
+
+@router.post("/jobs/ingest", status_code=202)
+def ingest(service: TheService, name: CorpusName, body: Ingest) -> Job:
+    """Add documents with new ids, and update the changed ones. A new name makes a new corpus."""
+    parameters = body.named("documents")
+    inputs.text_settings(parameters)
+    checked = inputs.documents(body.documents, parameters)
+    columns = {"id": checked.ids, "text": checked.texts, "label": checked.labels}
+    columns |= {link: values for link, values in checked.links.items() if link not in columns}
+    lines = (json.dumps(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+    return service.jobs.submit(inputs.checked_name(name), "ingest", parameters, BytesIO("\n".join(lines).encode()))
+
+
+@router.post("/jobs/propagate", status_code=202)
+def propagate(service: TheService, name: CorpusName, body: Propagation | None = None) -> Job:
+    """Learn from the stored labels, and write a prediction to every document and word that they reach."""
+    if body and "memory" in (body.options or {}):
+        raise InputError("A request cannot set the option 'memory'. Use `gssl propagate` on the server.")
+    return service.jobs.submit(_known(service, name), "propagate", body.named() if body else {})
+
+
+@router.post("/jobs/remove", status_code=202)
+def remove(service: TheService, name: CorpusName, body: Removal) -> Job:
+    """Delete documents with their labels."""
+    return service.jobs.submit(_known(service, name), "remove", {}, BytesIO(json.dumps(inputs.ids(body.ids)).encode()))
+
+
+@router.post("/jobs/rebuild", status_code=202)
+def rebuild(service: TheService, name: CorpusName, body: TextSettings | None = None) -> Job:
+    """Count the stored texts again, under other text settings if given. It also mends a half-written corpus."""
+    return service.jobs.submit(_known(service, name), "rebuild", inputs.text_settings(body.named() if body else {}))
+
+
+@router.post("/jobs/drop", status_code=202)
+def drop(service: TheService, name: CorpusName) -> Job:
+    """Delete a corpus with its labels, its ended jobs and their uploads."""
+    if not service.jobs.newest(inputs.checked_name(name), 1):
+        _known(service, name)
+    return service.jobs.submit(name, "drop", {})
+
+
+@router.get("/jobs")
+def list_jobs(
+    service: TheService, corpus: str | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> list[Job]:
+    """The newest first."""
+    return service.jobs.newest(corpus, limit)
+
+
+@router.get("/jobs/{id}")
+def get_job(service: TheService, id: str) -> Job:
+    return service.jobs.get(id)
+
+
+@router.post("/jobs/{id}/cancel", status_code=202)
+def cancel(service: TheService, id: str) -> Job:
+    """It ends as cancelled, with the corpus as before. If it has begun to change the corpus, it finishes instead."""
+    return service.jobs.cancel(id)
+
+
+@router.post("/jobs/{id}/rerun", status_code=202)
+def rerun(service: TheService, id: str) -> Job:
+    """Start a new job that does the same, with the upload that was kept."""
+    return service.jobs.rerun(id)
+
+
+@router.delete("/jobs/{id}", status_code=204)
+def delete_job(service: TheService, id: str) -> None:
+    """Delete an ended job from the history, with its upload."""
+    service.jobs.delete(id)
+
+
+def _known(service: Service, name: str) -> str:
+    """Refuse a corpus that is neither stored nor on its way."""
+    corpus = service.corpora.get(name)
+    if not (service.jobs.any_active(name) or read_record(corpus.connection, name)):
+        corpus.record()
+    return name

@@ -1,0 +1,64 @@
+"""Starting the service: all that can fail does so before it listens."""
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+
+import uvicorn
+
+from gssl.corpus.server import Database
+from gssl.errors import InputError
+from gssl.learn.embedding import embed
+from gssl.localdb import LocalDatabase, browser
+from gssl.progress import listening, note
+from gssl.service.app import create_app
+from gssl.service.settings import Settings, as_address
+from gssl.store import Connection
+
+REQUEST_SECONDS = 3  # for open requests to end, after Ctrl-C
+
+
+def run(settings: Settings, port: int) -> None:
+    """Serve until Ctrl-C or SIGTERM."""
+    with _bind(settings.host, port) as listener, closing(Database()) as database:
+        if settings.embedding:
+            embed(["a"], settings.embedding, keep=False)
+        connection = database.connect()
+        app = create_app(connection, settings, _browser_link(connection, settings))
+        # No access log: an address holds what the user searched for.
+        config = uvicorn.Config(
+            app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=REQUEST_SECONDS
+        )
+        listener.listen()
+        url = _url(settings.host, listener.getsockname()[1])
+        note(f"Serving the page at {url}/ and the API's docs at {url}/docs. Stop with Ctrl-C.")
+        with listening(None), suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    # Without IPPROTO_TCP, asyncio leaves Nagle's delay on.
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if os.name == "posix":  # else a stopped service's closing connections would hold its port
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Set --port or --host.") from error
+    return listener
+
+
+def _url(host: str, port: int) -> str:
+    address = as_address(host)
+    name = "localhost" if address and address.is_unspecified else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}"
+
+
+def _browser_link(connection: Connection, settings: Settings) -> Callable[[str], str | None]:
+    if settings.browser_url:
+        return partial(browser.editor_link, settings.browser_url)
+    local = LocalDatabase().status()
+    return partial(browser.link, local) if local and local.uri == connection.address else lambda query: None

@@ -1,0 +1,67 @@
+// Building elements. A string always becomes a text node, so no text of a user's is ever read as HTML.
+
+/** h("a.chip", {href, onclick}, ...children). A key that starts with "--" sets a CSS variable. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, rest);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export const button = (text, onclick, { key, ...attributes } = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, text, key && h("kbd", { "aria-hidden": "true" }, key));
+
+export function select(name, options, value, onchange) {
+  const choices = options.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
+  return h("select", { "aria-label": name, onchange: (event) => onchange(event.target.value) }, choices);
+}
+
+export const empty = (title, text, ...actions) =>
+  h("div.empty", h("h2", title), h("p", text), actions.length > 0 && h("div.buttons", actions));
+
+export const waiting = (text) => h("div.empty", { role: "status" }, h("progress"), h("p", text));
+
+export const failure = (error, retry) => empty("That did not work", error.message, button("Try again", retry));
+
+/** Shows a modal dialog, whose content gets a function that closes it with an answer. Escape answers null. */
+export function ask(title, content) {
+  return new Promise((resolve) => {
+    const dialog = h("dialog", { "aria-label": title, onclose: () => answer(null) }, h("h2", title));
+    function answer(value) {
+      dialog.close();
+      dialog.remove();
+      resolve(value);
+    }
+    dialog.append(content(answer));
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}
+
+export function toast(message, { error = false } = {}) {
+  const toasts = document.querySelector("#toasts");
+  const close = button("×", () => element.remove(), { class: "quiet", "aria-label": "Dismiss" });
+  const element = h(error ? "div.toast.bad" : "div.toast", { role: error && "alert" }, h("span", message), close);
+  fill(toasts, [...toasts.children].filter((old) => old.textContent !== element.textContent).slice(-2), element);
+  if (!error) setTimeout(() => element.remove(), 2500 + 40 * message.length);
+}
+
+export const complain = (error) => toast(error.message, { error: true });
+
+export function onSubmit(action) {
+  return (event) => {
+    event.preventDefault();
+    action(event);
+  };
+}

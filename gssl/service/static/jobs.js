@@ -1,0 +1,54 @@
+// Jobs, drawn: a line of progress, and a table of the history.
+
+import { button, h } from "./dom.js";
+import { capital, count, forPage, number, percent } from "./wording.js";
+
+export const isActive = (job) => job.state === "queued" || job.state === "running";
+export const canRerun = (job) =>
+  !isActive(job) && job.state !== "succeeded" && (job.has_upload || !["ingest", "remove"].includes(job.kind));
+
+/** Updated in place, so that a click on Cancel never falls between two drawings. */
+export function progressLine(onCancel) {
+  const [bar, text, cancel] = [h("progress"), h("span"), button("Cancel", onCancel, { class: "quiet" })];
+  const element = h("div.progress-line", { hidden: true }, bar, text, cancel);
+  function show(job) {
+    element.hidden = !job;
+    if (!job) return;
+    if (job.total) bar.value = job.done / job.total;
+    else bar.removeAttribute("value");
+    const stage = job.state === "queued" ? "Waiting for its turn" : (job.stage ?? "Working");
+    text.textContent = job.cancelling ? `${stage}: stopping if that is safe` : stage;
+    cancel.disabled = Boolean(job.cancelling);
+  }
+  return { element, show };
+}
+
+export function outcome({ kind, state, result, error, stage }) {
+  if (state !== "succeeded") return error ? forPage(error) : state === "running" ? (stage ?? "") : "";
+  if (kind === "ingest") {
+    return `${number(result.added)} added, ${number(result.changed)} changed, ${number(result.unchanged)} unchanged.`;
+  }
+  if (kind === "propagate") {
+    const estimate = result.estimate ? ` Estimated accuracy: ${percent(result.estimate.accuracy)}.` : "";
+    return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${estimate}`;
+  }
+  return kind === "remove" ? `${count(result.removed, "document")} removed.` : "";
+}
+
+export function jobTable(jobs, { cancel, rerun, forget }) {
+  const rows = jobs.map((job) => {
+    const seconds = job.started && job.finished && (new Date(job.finished) - new Date(job.started)) / 1000;
+    return h("li",
+      h("span.state", { "data-state": job.state }, job.state),
+      h("div",
+        h("strong", capital(job.kind), job.parameters.filename && ` ${job.parameters.filename}`),
+        h("span.muted", " ", new Date(job.created).toLocaleString(), seconds > 0 && ` · ${seconds.toFixed(1)} s`),
+        h("p", outcome(job)),
+        job.notes.map((note) => h("p.muted", forPage(note)))),
+      h("div.buttons",
+        isActive(job) && button("Cancel", () => cancel(job)),
+        canRerun(job) && button("Rerun", () => rerun(job)),
+        canRerun(job) && button("Delete", () => forget(job), { class: "quiet" })));
+  });
+  return h("ol.jobs.panel", rows);
+}

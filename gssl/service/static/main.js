@@ -1,0 +1,89 @@
+// Draws what the address names, and hands out the keys.
+
+import { failure, fill, h, waiting } from "./dom.js";
+import { header, showKeys } from "./header.js";
+import { place } from "./route.js";
+import { sidebar } from "./sidebar.js";
+import { audit } from "./views/audit.js";
+import { documents } from "./views/documents.js";
+import { history, unfinished } from "./views/history.js";
+import { home } from "./views/home.js";
+import { review } from "./views/review.js";
+import { words } from "./views/words.js";
+import { capital } from "./wording.js";
+import { Workspace } from "./workspace.js";
+
+// A view is (workspace, place, signal) => {element, onKey?, onPlace?}. The signal aborts when it leaves the screen.
+const VIEWS = new Map(Object.entries({ review, documents, words, audit, jobs: history }));
+const VIEW_KEYS = new Map(Object.entries({ r: "review", d: "documents", w: "words", a: "audit" }));
+
+const [main, tabs] = [h("main.view"), h("nav.tabs")];
+let workspace = null;
+let shown = null; // {make, view, leaving}
+let screen = new AbortController();
+
+function route() {
+  const { corpus } = place();
+  if (workspace && corpus === workspace.name) return drawView(true);
+  screen.abort();
+  shown?.leaving.abort();
+  workspace?.close();
+  [screen, shown, workspace] = [new AbortController(), null, corpus ? new Workspace(corpus) : null];
+  document.title = corpus ? `${corpus} · gssl` : "gssl";
+  const app = document.querySelector("#app");
+  if (!workspace) return fill(app, home(screen.signal));
+  fill(app, header(workspace, tabs, screen.signal), h("div.body", sidebar(workspace, screen.signal), main));
+  workspace.on("overview", () => drawView(false));
+  workspace.on("jobs", () => drawView(false));
+  drawView(true);
+}
+
+const opening = () => ({ element: waiting("Opening the corpus") });
+const unreachable = ({ trouble }) => ({ element: failure(trouble, () => workspace.pollSoon()) });
+
+function drawView(moved) {
+  const name = VIEWS.has(place().view) ? place().view : "review";
+  let make = workspace.isWhole || name === "jobs" ? VIEWS.get(name) : unfinished;
+  if (workspace.overview === undefined) make = workspace.trouble ? unreachable : opening;
+  if (make === shown?.make && !moved) return;
+  if (make === shown?.make && shown.view.onPlace) return shown.view.onPlace(place());
+  fill(tabs, [...VIEWS.keys()].map((view) => h("a", { href: workspace.link(view), "aria-current": view === name && "page" }, capital(view))));
+  shown?.leaving.abort();
+  const leaving = new AbortController();
+  shown = { make, leaving, view: make(workspace, place(), leaving.signal) };
+  fill(main, shown.view.element);
+}
+
+function open(view) {
+  if (view === (place().view ?? "review")) return;
+  window.history.pushState(null, "", workspace.link(view));
+  route(); // at once, unlike after a hashchange, so that the next key finds the new view
+}
+
+function onKey(event) {
+  const { target, altKey, ctrlKey, metaKey, shiftKey } = event;
+  if (!workspace?.isWhole || document.querySelector("dialog[open]") || altKey || event.isComposing) return;
+  if (target.matches("input:not([type=checkbox]), select")) return event.key === "Escape" && target.blur();
+  if (event.key === "Enter" && target.matches("a, button, summary")) return;
+  // On some keyboards, digits need Shift.
+  const digit = !shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
+  const key = digit || (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  if (ctrlKey || metaKey ? key === "z" && !shiftKey : key === "u") event.repeat || workspace.undo();
+  else if (ctrlKey || metaKey) return;
+  else if (key === "p") event.repeat || workspace.propagate();
+  else if (key === "?") showKeys();
+  else if (key === "/") (open("documents"), main.querySelector("[type=search]").focus());
+  else if (VIEW_KEYS.has(key)) open(VIEW_KEYS.get(key));
+  else if (!shown.view.onKey?.(key, event.repeat)) return;
+  event.preventDefault();
+}
+
+addEventListener("hashchange", route);
+addEventListener("keydown", onKey);
+// After a click, Enter should accept a label and not press that button again.
+addEventListener("click", (event) => event.detail > 0 && event.target.closest("a, button")?.blur());
+// Labels may have been set elsewhere meanwhile, such as in Neo4j Browser.
+addEventListener("focus", () => workspace?.refresh().catch(() => workspace?.pollSoon()));
+addEventListener("beforeunload", (event) => workspace?.unsaved && event.preventDefault());
+document.querySelector("#close-keys").addEventListener("click", () => document.querySelector("#keys").close());
+route();

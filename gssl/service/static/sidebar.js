@@ -1,0 +1,60 @@
+// The corpus at a glance: the accuracy estimate, class sizes and confidence.
+
+import { fill, h } from "./dom.js";
+import { count, number, percent } from "./wording.js";
+import { AUTO_LABELS } from "./workspace.js";
+
+export function sidebar(workspace, signal) {
+  const figures = h("div.figures");
+  const toggle = h("input", { type: "checkbox", checked: workspace.auto, onchange: () => (workspace.auto = toggle.checked) });
+  const element = h("aside.sidebar", { "aria-label": "Overview", hidden: true },
+    figures, h("label.inline.muted", toggle, `Propagate after ${AUTO_LABELS} new labels`));
+  let drawn;
+  workspace.on("overview", () => {
+    element.hidden = !workspace.isWhole;
+    if (element.hidden || drawn === (drawn = JSON.stringify(workspace.overview))) return;
+    fill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
+  }, signal);
+  return element;
+}
+
+function estimate({ estimate, predictions }) {
+  const why = predictions === "none" ? "Known after a propagation with" : "It takes";
+  return h("section.estimate", h("h2", "Estimated accuracy"), estimate
+    ? [h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
+      h("p.muted", `95% interval, from ${count(estimate.held_out, "held-out label")}`)]
+    : h("p.muted", `${why} 10 or more labels, in classes with at least two.`));
+}
+
+function classSizes({ overview, classes, link }) {
+  const { documents, given, predicted } = overview;
+  const place = new Map(classes.names.map((name, i) => [name, i]));
+  const sizes = overview.classes.toSorted((one, other) => place.get(one.label) - place.get(other.label));
+  const largest = Math.max(1, ...sizes.map((size) => size.given + size.predicted));
+  const row = (size) => {
+    const sure = size.predicted ? `, ${percent(size.confidence)} sure on average` : "";
+    const title = `${size.label}: ${number(size.given)} given, ${number(size.predicted)} predicted${sure}`;
+    return h("li", h("a", { ...classes.colour(size.label), href: link("documents", { label: size.label }), title },
+      h("bdi", size.label),
+      h("span.muted", number(size.given), " / ", number(size.given + size.predicted)),
+      h("span.bar", { "--share": (size.given + size.predicted) / largest },
+        h("span", { "--share": size.given / (size.given + size.predicted) }))));
+  };
+  const total = (value, source, text) => value > 0 && h("a", { href: link("documents", { source }) }, `${number(value)} ${text}`);
+  return h("section",
+    h("h2", "Classes", sizes.length > 0 && h("span", "given / all")),
+    sizes.length ? h("ul.sizes", sizes.map(row)) : h("p.muted", "None yet. Name them as you meet them."),
+    h("p.totals", total(given, "given", "given"), total(predicted, "predicted", "predicted"),
+      total(documents - given - predicted, "none", "without a label")));
+}
+
+function confidence({ overview, link }) {
+  const tallest = Math.max(...overview.confidence);
+  const column = (documents, tenth) => {
+    const title = `${10 * tenth}% to ${10 * tenth + 10}% sure: ${count(documents, "document")}`;
+    return h("a", { href: link("documents", { tenth }), title, "aria-label": title },
+      documents > 0 && h("span", { "--share": documents / tallest }));
+  };
+  return tallest > 0 && h("section", h("h2", "Confidence"), h("div.histogram", overview.confidence.map(column)),
+    h("p.axis.muted", h("span", "0"), h("span", "50%"), h("span", "100%")));
+}
