@@ -1,4 +1,4 @@
-# Neo4j in Docker, instead of the server that gssl starts itself. See docs/neo4j.md.
+# Neo4j in Docker, instead of the server that gssl starts itself (docs/neo4j.md), and the service (docs/service.md).
 name: gssl
 
 services:
@@ -32,5 +32,27 @@ services:
       retries: 5
       start_period: 2m
 
+  gssl:
+    build: .
+    restart: unless-stopped
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    command: [serve, --host, 0.0.0.0, --allow-host, gssl, --browser-url, "http://localhost:7474/browser/"]
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD}
+      # Not required here, so that Neo4j alone starts without it. The service refuses to.
+      GSSL_TOKEN: ${GSSL_TOKEN:-}
+    volumes:
+      - gssl-home:/home/gssl  # embedding models and vectors; everything else is in Neo4j
+    init: true
+    stop_grace_period: 15s
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
 volumes:
   neo4j-data:
+  gssl-home:
