@@ -19,6 +19,7 @@ from gssl.learn import audit, default, embedding, suggest
 from gssl.learn.columns import column, label_array, link_groups, text_column
 from gssl.learn.evidence import UNKNOWN, Evidence
 from gssl.learn.model import Label, Learned, decide, learn, stored_words
+from gssl.learn.predictor import Predictor
 from gssl.text import TextSettings
 
 
@@ -90,10 +91,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         evidence, labels, seed_words = self._read(X, y)
         if None not in labels and labels.count(-1) > len(labels) / 2:
             warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=2)
-        self._learn = self._learner(labels, seed_words)
-        self._learned: Learned | None = None
-        self._evidence, self._predictor = evidence, None
-        learned = self._fitted()
+        learner = self._learner(labels, seed_words)
+        learned = learner(evidence)
+        self._evidence, self._learn = evidence, learner
+        self._learned: Learned | None = learned
+        self._predictor: Predictor | None = None  # set in a pickle, which has no `_learned`
         self.classes_ = label_array(learned.classes)
         self.transduction_ = label_array(learned.labels)
         self.label_distributions_ = learned.scores.documents
