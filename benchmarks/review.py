@@ -1,0 +1,82 @@
+"""What `suggest` gains over random picks, and how many wrong labels `audit` finds.
+
+python benchmarks/review.py --corpora DIR suggest
+python benchmarks/review.py --corpora DIR audit agnews
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from draws import Mask, draw, learn_from, load, macro_f1
+
+from gssl.learn.audit import audit
+from gssl.learn.evidence import Evidence
+from gssl.learn.model import Learned
+from gssl.learn.suggest import suggest
+
+LABELS_A_CLASS = 5
+AUDITED_A_CLASS, FLIPPED_SHARE = 100, 0.1
+
+
+def follow(
+    evidence: Evidence, truth: np.ndarray, known: Mask, learned: Learned | None, picks: int, rounds: int
+) -> float:
+    known = known.copy()
+    for _ in range(rounds):
+        known[suggest(evidence, learned, known, picks // rounds)] = True
+        learned = learn_from(evidence, truth, known)
+    return macro_f1(learned, truth, known)
+
+
+def suggesting(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
+    """Macro-F1 at LABELS_A_CLASS in total, from one label a class and from none."""
+    classes, runs = len(set(truth)), []
+    picks = (LABELS_A_CLASS - 1) * classes
+    for rng in map(np.random.default_rng, range(draws)):
+        start = draw(truth, 1, rng)
+        first, at_random = learn_from(evidence, truth, start), start.copy()
+        at_random[rng.choice(np.flatnonzero(~start), picks, replace=False)] = True
+        blind = rng.permutation(len(truth)) < picks + classes
+        runs.append(
+            [
+                macro_f1(learn_from(evidence, truth, at_random), truth, at_random),
+                follow(evidence, truth, start, first, picks, 1),
+                follow(evidence, truth, start, first, picks, LABELS_A_CLASS - 1),
+                macro_f1(learn_from(evidence, truth, blind), truth, blind),
+            ]
+        )
+    names = ("random", "one batch", "four rounds", "no start: random")
+    unaided = follow(evidence, truth, np.zeros(len(truth), bool), None, picks + classes, 1)
+    return dict(zip(names, np.mean(runs, axis=0), strict=True)) | {"no start: one batch": unaided}
+
+
+def auditing(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
+    """The list is as long as there are flipped labels; a place left empty is a miss."""
+    runs = []
+    for rng in map(np.random.default_rng, range(draws)):
+        known, labels = draw(truth, AUDITED_A_CLASS, rng), truth.copy()
+        flipped = rng.choice(np.flatnonzero(known), round(FLIPPED_SHARE * known.sum()), replace=False)
+        labels[flipped] = [rng.choice(sorted(set(truth) - {label})) for label in truth[flipped]]
+        learned = learn_from(evidence, labels, known)
+        found = [doubt for doubt in audit(evidence, learned, len(flipped)) if doubt.document in flipped]
+        mended = [learned.classes[doubt.suggested] == truth[doubt.document] for doubt in found]
+        runs.append([len(flipped), 100 * len(found) / len(flipped), 100 * np.mean(mended)])
+    return dict(zip(("top", "% flipped", "% of those with the true class"), np.mean(runs, axis=0), strict=True))
+
+
+def main() -> None:
+    measures = {"suggest": suggesting, "audit": auditing}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("names", nargs="*", default=["agnews", "r8-words", "20ng-train"])
+    parser.add_argument("--corpora", type=Path, required=True)
+    parser.add_argument("--draws", type=int, default=5)
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        figures = measures[arguments.measure](*load(arguments.corpora, name), arguments.draws)
+        print(f"{name:12}", " | ".join(f"{what} {value:.1f}" for what, value in figures.items()), flush=True)
+
+
+if __name__ == "__main__":
+    main()
