@@ -1,5 +1,6 @@
 """The `gssl` command."""
 
+import logging
 from importlib import import_module
 from typing import Any
 
@@ -51,6 +52,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from gssl.cli.terminal import Terminal, shown
 
+        # The driver logs each retry; what fails in the end reaches the user as an error.
+        logging.getLogger("neo4j").addHandler(logging.NullHandler())
         try:
             with listening(Terminal()):
                 return super().invoke(ctx)

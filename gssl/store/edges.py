@@ -82,14 +82,11 @@ def _reweigh(writer: Writer, targets: Handles, stored: sparse.csr_array, kept: s
 def _normalise(writer: Writer, targets: Handles, kept: sparse.csr_array, totals: NDArray[np.float64]) -> None:
     degrees = np.diff(kept.indptr)
     rows = np.flatnonzero(degrees)
-
-    def normalise(span: slice) -> int:
-        writer.write("edges.normalise", targets=targets[rows[span]].tolist(), totals=totals[rows[span]].tolist())
-        return span.stop - span.start
-
     with stage("Normalising edges", len(rows)) as advance:
-        for done in side_by_side(normalise, spans(degrees[rows], Batch.edges // 2)):
-            advance(done)
+        # In one session: a commit also locks edges next to its own, so two would deadlock.
+        for span in spans(degrees[rows], Batch.edges // 2):
+            writer.write("edges.normalise", targets=targets[rows[span]].tolist(), totals=totals[rows[span]].tolist())
+            advance(span.stop - span.start)
 
 
 def _create(
