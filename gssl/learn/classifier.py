@@ -201,8 +201,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return embedding.own_vectors(self.embedding(texts) if callable(self.embedding) else self.embedding, len(texts))
 
     def _learner(self, labels: list[Label | None], seed_words: dict[str, Label]) -> partial[Learned]:
-        settings = {"method": self.method, "options": dict(self.options or {}), "min_confidence": self.min_confidence}
-        return partial(learn, labels=labels, seed_words=seed_words, **settings)
+        return partial(
+            learn,
+            labels=labels,
+            seed_words=seed_words,
+            method=self.method,
+            options=dict(self.options or {}),
+            min_confidence=self.min_confidence,
+        )
 
     def _fitted(self) -> Learned:
         if self._learned is None:

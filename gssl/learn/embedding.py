@@ -29,7 +29,7 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     from gssl.learn.encoder import FILES, model_folder
 
     folder = model_folder(str(model))
-    encoder = _encoder(folder.resolve(), tuple(path.stat().st_mtime_ns for n in FILES if (path := folder / n).exists()))
+    encoder = _encoder(folder.resolve(), tuple(file.stat().st_mtime_ns for n in FILES if (file := folder / n).exists()))
     path = home() / "embeddings" / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:

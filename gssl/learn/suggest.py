@@ -37,11 +37,11 @@ def suggest(evidence: Evidence, learned: Learned | None, labelled: NDArray[np.bo
     priorities = weights / (1 - rng.random(len(weights)))
     ranked = np.flatnonzero(is_open)[np.argsort(-priorities[is_open], kind="stable")]
     sample, rest = ranked[:SAMPLE], ranked[SAMPLE:]
-    weights = np.maximum(weights[sample], priorities[rest[0]] if len(rest) else 0).astype(np.float32)
+    stands_for = np.maximum(weights[sample], priorities[rest[0]] if len(rest) else 0).astype(np.float32)
 
     vectors = _neighbourhoods(evidence, np.concatenate([sample, rng.permutation(np.flatnonzero(labelled))[:SAMPLE]]))
     cosines = vectors[: len(sample)] @ vectors.T
-    picks = _cover(cosines[:, : len(sample)], cosines[:, len(sample) :].max(axis=1, initial=0), weights, top)
+    picks = _cover(cosines[:, : len(sample)], cosines[:, len(sample) :].max(axis=1, initial=0), stands_for, top)
     return [*sample[picks].tolist(), *rest[: top - len(picks)].tolist()]
 
 
