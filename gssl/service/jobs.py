@@ -39,7 +39,7 @@ class Jobs:
         old: Job | None = None,
     ) -> Job:
         """Queue a job. A propagation that would repeat the one waiting last is that one."""
-        run = Run(Job(corpus=corpus, kind=kind, parameters=parameters, rerun_of=old and old.id), self._corpora)
+        run = Run(Job(corpus=corpus, kind=kind, parameters=parameters, rerun_of=old.id if old else None), self._corpora)
         with self._changed:
             for last in self._active(corpus)[-1:]:
                 waits = last.id not in self._working and not last.cancelling

@@ -35,23 +35,26 @@ class Marker:
     def _spans(self, text: str) -> list[Span]:
         spans = list(self._word_spans(text)) if self._words else []
         for literal in self._literals:
-            spans += [(*found.span(), literal) for found in regex.finditer(regex.escape(literal), text, regex.I)]
+            matches = regex.finditer(regex.escape(literal), text, regex.IGNORECASE)
+            spans += [(found.start(), found.end(), literal) for found in matches]
         return sorted(spans)
 
     def _word_spans(self, text: str) -> Iterator[Span]:
         for chunk in _CHUNK.finditer(text):
             dotted = text[chunk.start() : chunk.end() + text.startswith(".", chunk.end())]  # as "u.s." needs
-            words = self._lemmas(dotted)
+            words = lemmas(self._analyzer, dotted)
             if self._words.isdisjoint(words):
                 continue
             if len(words) == 1:
-                yield *chunk.span(), words[0]
+                yield chunk.start(), chunk.end(), words[0]
                 continue
             for part in _PART.finditer(text, *chunk.span()):
-                yield from ((*part.span(), word) for word in self._lemmas(part[0]) if word in self._words)
+                for word in self._words.intersection(lemmas(self._analyzer, part[0])):
+                    yield part.start(), part.end(), word
 
-    def _lemmas(self, text: str) -> list[str]:
-        return [word for sentence in self._analyzer.sentences(text) for word in sentence]
+
+def lemmas(analyzer: Analyzer, text: str) -> list[str]:
+    return [word for sentence in analyzer.sentences(text) for word in sentence]
 
 
 def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[Piece]:

@@ -9,7 +9,7 @@ from gssl.text.settings import LEMMATIZERS, PRESETS
 
 Name = Annotated[str, StringConstraints(max_length=200)]
 Names = Annotated[list[Name], Field(max_length=20)]
-Cell = str | StrictInt | FiniteFloat | None
+Cell = str | StrictBool | StrictInt | FiniteFloat | None
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -86,7 +86,7 @@ class Run:
             if ended.state == "succeeded" and self.job.has_upload:
                 delete_upload(self._corpora.connection, ended.id)
         except DatabaseError:
-            ended = replace(ended, has_upload=self.job.has_upload)
+            ended = replace(ended, has_upload=self.job.has_upload)  # for the next try to delete
             return False
         finally:
             with self._turn:

@@ -55,7 +55,9 @@ class Overview(Listed):
 
 class Piece(BaseModel):
     text: str
-    word: str | None = Field(None, description="The stored word that this piece of a text stands for, if marked.")
+    word: str | None = Field(
+        default=None, description="The stored word that this piece of a text stands for, if marked."
+    )
 
 
 class Prediction(BaseModel):

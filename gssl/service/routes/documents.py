@@ -13,7 +13,7 @@ from starlette.background import BackgroundTask
 
 from gssl.errors import InputError
 from gssl.service.context import TheCorpus
-from gssl.service.marks import UNSPACED, Marker
+from gssl.service.marks import UNSPACED, Marker, lemmas
 from gssl.service.requests import Format
 from gssl.service.schemas import Document, DocumentPage, Found, Prediction, PredictionPage
 from gssl.store.access import Reader
@@ -110,7 +110,7 @@ def _searching(reader: Reader, wanted: Filter, typed: str) -> Filter:
     """Through the graph if it has all the words, and else through the texts."""
     if len(typed) > 2 and typed[0] in '"“' and typed[-1] in '"”':
         return replace(wanted, text=typed[1:-1])
-    words = list({word for sentence in Analyzer(reader.record.settings).sentences(typed) for word in sentence})
+    words = list(set(lemmas(Analyzer(reader.record.settings), typed)))
     stored = find_nodes(reader, "features", words)
     if len(stored) < len(words) or UNSPACED.search(typed):
         return replace(wanted, text=typed)

@@ -16,6 +16,10 @@ export const proposal = (item) => {
 
 export function standing(item, classes) {
   if (item.label === null) return h("span.standing.muted", "no label");
+  if (item.source === "given" && proposal(item)) {
+    return h("span.standing", h("span", { "data-source": "given" }, classes.chip(item.label)),
+      h("span.muted", "but looks like"), classes.chip(item.suggested));
+  }
   const how = item.source === "given" ? "✓ given" : percent(item.confidence);
   return h("span.standing", { "data-source": item.source }, classes.chip(item.label), h("span.muted", how));
 }
@@ -63,8 +67,7 @@ export class Card {
     if (!item) return;
     const { give, type, skip, undo } = this.actions;
     const proposed = proposal(item);
-    const doubt = item.suggested && proposed && h("span.standing", h("span.muted", "but looks like"), classes.chip(proposed));
-    fill(this.#head, h("bdi.id", { title: item.id }, item.id), standing(item, classes), doubt);
+    fill(this.#head, h("bdi.id", { title: item.id }, item.id), standing(item, classes));
     const choice = (label) =>
       h("button.class", {
         ...classes.colour(label), type: "button", title: label, onclick: () => give(label),
@@ -73,10 +76,11 @@ export class Card {
     const offered = [...new Set([...classes.withKeys, item.label, proposed])].filter((label) => label !== null);
     const more = classes.names.length > classes.withKeys.length ? "Other class" : "New class";
     fill(this.#actions,
-      h("div.buttons", offered.map(choice), button(more, type, { key: "N", class: offered.length ? "dashed" : "primary" })),
+      offered.length > 0 && h("div.buttons", offered.map(choice)),
       h("div.buttons",
         proposed !== null && button(h("span", item.suggested ? "Change to " : "Accept ", h("bdi", proposed)),
           () => give(proposed), { key: "Enter", class: "primary" }),
+        button(more, type, { key: "N", class: !offered.length && "primary" }),
         button(item.source === "given" ? "Keep" : "Skip", skip, { key: "→" }),
         item.source === "given" && button("Clear", () => give(null), { key: "X" }),
         button("Undo", undo, { key: "U", class: "quiet apart", disabled: !canUndo })));

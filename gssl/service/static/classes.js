@@ -5,11 +5,20 @@ import { h } from "./dom.js";
 const KEYS = [..."1234567890"];
 const HUES = [258, 150, 35, 315, 85, 200, 0, 125, 285, 60];
 
+const STORED_AS = "classes of ";
+
+/** So that a dropped corpus leaves no names behind in this browser. */
+export function forgetClassesExcept(corpora) {
+  for (const item of Object.keys(localStorage)) {
+    if (item.startsWith(STORED_AS) && !corpora.includes(item.slice(STORED_AS.length))) localStorage.removeItem(item);
+  }
+}
+
 export class Classes {
   #item;
 
   constructor(corpus) {
-    this.#item = `classes of ${corpus}`;
+    this.#item = STORED_AS + corpus;
     this.names = JSON.parse(localStorage.getItem(this.#item)) ?? [];
   }
 

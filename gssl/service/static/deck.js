@@ -54,7 +54,7 @@ export class Deck {
   moveTo(at) {
     this.at = Math.max(0, Math.min(at, this.items.length));
     this.#draw();
-    this.#reveal();
+    this.reveal();
     this.onMove();
   }
 
@@ -126,7 +126,7 @@ export class Deck {
   }
 
   /** Scrolls the list alone: in a narrow window, scrollIntoView would carry the card out of sight. */
-  #reveal() {
+  reveal() {
     const [row, scroller] = [this.#rows.get(this.current?.id), this.#list.parentElement];
     if (!row) return;
     const [inner, outer] = [row.getBoundingClientRect(), scroller.getBoundingClientRect()];

@@ -4,8 +4,9 @@ import { button, h } from "./dom.js";
 import { capital, count, forPage, number, percent } from "./wording.js";
 
 export const isActive = (job) => job.state === "queued" || job.state === "running";
+// Never a drop: that has a button of its own, which asks first.
 export const canRerun = (job) =>
-  !isActive(job) && job.state !== "succeeded" && (job.has_upload || !["ingest", "remove"].includes(job.kind));
+  !isActive(job) && job.state !== "succeeded" && (job.has_upload || ["propagate", "rebuild"].includes(job.kind));
 
 /** Updated in place, so that a click on Cancel never falls between two drawings. */
 export function progressLine(onCancel) {

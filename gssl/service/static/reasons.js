@@ -20,9 +20,9 @@ export function markedText(why, classes) {
 
 export function reasons(why, item, workspace) {
   const { classes } = workspace;
-  const side = (label, confidence, words) =>
+  const side = (label, words, remark) =>
     h("div", classes.colour(label),
-      h("h3", "For ", classes.chip(label), why.given === null && h("span.muted", percent(confidence))),
+      h("h3", "For ", classes.chip(label), h("span.muted", remark)),
       words.length ? h("ul.weights", words.map(weighed)) : h("p.muted", "None of its words."));
   const weighed = ({ word, weight }) =>
     h("li", h("a", { href: workspace.link("words", { word }), dir: "auto" }, word),
@@ -32,8 +32,8 @@ export function reasons(why, item, workspace) {
   const outdated = item.source === "predicted" && item.label !== why.label;
   return [
     outdated && h("p.muted.wide", "These reasons are those of the last propagation, before your newest labels."),
-    side(why.label, why.confidence, why.words),
-    side(why.runner_up, why.runner_up_confidence, why.against),
+    side(why.label, why.words),
+    side(why.runner_up, why.against, why.given === null && `runner-up, ${percent(why.runner_up_confidence)}`),
     why.documents.length > 0 &&
       h("div.wide", h("h3", "Labelled documents that weighed most"),
         h("ul.examples", why.documents.slice(0, EXAMPLES).map(example))),

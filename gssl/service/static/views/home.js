@@ -1,6 +1,7 @@
 // The first screen: pick a corpus, or load a file.
 
 import * as api from "../api.js";
+import { forgetClassesExcept } from "../classes.js";
 import { failure, fill, h, waiting } from "../dom.js";
 import { brand } from "../header.js";
 import { go, link } from "../route.js";
@@ -14,6 +15,7 @@ export function home(signal) {
     fill(main, waiting("Loading"));
     const [about, corpora, jobs] = await Promise.all([api.get("about"), api.get("corpora"), api.get("jobs", { limit: 1000 })]);
     const stored = corpora.map(({ name }) => name);
+    forgetClassesExcept(stored);
     // A load that never got as far as making its corpus is found only through its job.
     const unborn = new Map(jobs.filter((job) => job.has_upload && !stored.includes(job.corpus)).map((job) => [job.corpus, job]));
     const rows = [

@@ -4,8 +4,8 @@ import { Deck } from "../deck.js";
 import { button, empty, failure, fill, h, waiting } from "../dom.js";
 import { number } from "../wording.js";
 
-const BATCH = 12;
-const REFILL_AT = 3;
+const BATCH = 15;
+const REFILL_AT = 5;
 const REMEMBERED = 200; // documents behind the current one
 const MOST = 500;
 
@@ -33,7 +33,7 @@ export function review(workspace, _place, signal) {
     if (deck.items.length - deck.at <= REFILL_AT && !loading && !exhausted) refill();
   }
 
-  /** Replaces what lies ahead of the current document, since newer labels make for better suggestions. */
+  /** Replaces what lies past the next document, since newer labels make for better suggestions. */
   async function refill() {
     again = loading;
     if (loading) return;
@@ -54,7 +54,7 @@ export function review(workspace, _place, signal) {
   }
 
   function merge(fresh) {
-    const stay = deck.items.filter((item, i) => i <= deck.at || item.source === "given");
+    const stay = deck.items.filter((item, i) => i <= deck.at + 1 || item.source === "given");
     const seen = new Set(stay.map(({ id }) => id));
     const ahead = fresh.filter(({ id }) => !seen.has(id)).slice(0, BATCH);
     const forgotten = Math.max(0, deck.at - REMEMBERED);
@@ -66,6 +66,7 @@ export function review(workspace, _place, signal) {
 
   workspace.on("revision", refill, signal);
   deck.setItems(kept.items, kept.at);
+  requestAnimationFrame(() => deck.reveal());
   if (kept.revision !== workspace.overview.revision || !deck.current) refill();
   signal.addEventListener("abort", () => (kept.revision = workspace.overview?.revision));
   onMove();

@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { complain, empty, failure, fill, h, onSubmit, select, toast, waiting } from "../dom.js";
 import { count, number, percent } from "../wording.js";
 
-const MARKERS = new Map([["$Start$", "(start of a sentence)"], ["$End$", "(end of a sentence)"]]);
+const MARKERS = new Map([["$Start$", "(start)"], ["$End$", "(end)"]]);
 
 export function words(workspace, place, signal) {
   const { classes } = workspace;
