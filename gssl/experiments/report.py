@@ -41,21 +41,9 @@ def write_report(experiments: ThesisExperiments) -> Path:
 
 def _table_section(experiments: ThesisExperiments, name: str) -> list[str]:
     modulations, methods = TABLES[name]
-    printed, rows = published(experiments.task).tables, []
-    for modulation in modulations:
-        cells = {
-            method: experiments.scores(trials) for method in methods if (trials := experiments.cell(method, modulation))
-        }
-        measured = {method: draws for method, draws in cells.items() if draws is not None}
-        if len(measured) < len(cells):
-            return []
-        best, row = max(measured.values(), key=np.mean), dict.fromkeys(methods, "-")
-        for method, draws in measured.items():
-            text = f"**{_spread(draws)}**" if draws is best else _spread(draws) + " \\*" * differ(draws, best)
-            row[method] = text + _bracketed(
-                printed[method][_MODULATIONS.index(modulation)] if method in printed else None
-            )
-        rows.append([modulation, *row.values()])
+    rows = [row for modulation in modulations if (row := _table_row(experiments, modulation, methods))]
+    if not rows:
+        return []
     header = ["Tf+Tf-Idf" if (name, method) == ("DF", "Transitions") else method for method in methods]
     return [
         f"## {_TABLE_TITLES[name]}",
@@ -63,6 +51,22 @@ def _table_section(experiments: ThesisExperiments, name: str) -> list[str]:
         f"draws.\nA row's best is bold, and \\* differs from it (unpaired t-test, {LEVEL}).",
         _markdown(["modulation", *header], rows),
     ]
+
+
+def _table_row(experiments: ThesisExperiments, modulation: str, methods: Sequence[str]) -> list[str]:
+    """Empty until all its cells have been measured."""
+    trials = {method: experiments.cell(method, modulation) for method in methods}
+    cells = {method: draws for method in methods if (draws := experiments.scores(trials[method])) is not None}
+    if any(trials[method] and method not in cells for method in methods):
+        return []
+    printed = {
+        method: row[_MODULATIONS.index(modulation)] for method, row in published(experiments.task).tables.items()
+    }
+    best, texts = max(cells.values(), key=np.mean), dict.fromkeys(methods, "-")
+    for method, draws in cells.items():
+        text = f"**{_spread(draws)}**" if draws is best else _spread(draws) + " \\*" * differ(draws, best)
+        texts[method] = text + _bracketed(printed.get(method))
+    return [modulation, *texts.values()]
 
 
 def _curve_section(experiments: ThesisExperiments) -> list[str]:

@@ -165,6 +165,11 @@ def test_past_the_budget_the_sparse_form_agrees_and_says_so(topical, notes):
     assert (exact.documents.argmax(axis=1) == sparse.documents.argmax(axis=1)).mean() > 0.97
 
 
+def test_scores_that_cannot_fit_memory_are_refused(corpus):
+    with pytest.raises(InputError, match="fewer classes"):
+        propagate(corpus[0], known(corpus[0], [0, 1], n_classes=10**9), ThesisOptions())
+
+
 def test_uneven_labels_do_not_hand_everything_to_one_class(corpus):
     evidence, truth = corpus
     labels = np.where((truth == 0) & (np.arange(90) < 60) | (np.arange(90) < 12), truth, UNKNOWN)

@@ -15,7 +15,9 @@ from gssl.learn.thesis.pruning import largest_per_row, row_blocks
 from gssl.progress import stage
 
 # The sparse form finds a row's neighbours through its heaviest entries, and each column's heaviest.
-NEIGHBOURS = 64
+NEIGHBOURS = 192
+MOST_PAIRS = 16_000_000  # a large graph has fewer neighbours a row, down to FEWEST_NEIGHBOURS
+FEWEST_NEIGHBOURS = 16
 ENTRIES_PER_ROW = 48
 ENTRIES_PER_COLUMN = 400
 _SMALLEST_EXPONENT = -85.0  # float32 ends at exp(-87)
@@ -124,12 +126,11 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
     The rest is small unless x is large, and is kept for each row's neighbours only.
     """
     rest = _largest_products(rows)
-    rest = rest.maximum(rest.T).tocoo()
     rows = rows.astype(np.float64)
     norms = gamma * rows.power(2).sum(axis=1)
-    x, log_pair = 2 * gamma * rest.data.astype(np.float64), -norms[rest.row] - norms[rest.col]
-    rest.data = np.maximum(np.exp(np.minimum(log_pair + x, 0)) - np.exp(log_pair) * (1 + x), 0) * (rest.row != rest.col)
-    rest, transposed, a = rest.tocsr(), rows.T.tocsr(), np.exp(-norms)[:, None]
+    rest = sparse.vstack([_rest(rest[block], block.start, norms, gamma) for block in row_blocks(len(norms), 1)], "csr")
+    rest = rest.maximum(rest.T)
+    transposed, a = rows.T.tocsr(), np.exp(-norms)[:, None]
 
     def from_others(columns: NDArray[np.float64]) -> NDArray[np.float64]:
         scaled = a * columns
@@ -139,12 +140,20 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
     return Kernel(from_others, np.ones(len(a)))
 
 
+def _rest(products: sparse.csr_array, first_row: int, norms: NDArray[np.float64], gamma: float) -> sparse.csr_array:
+    """a[i] a[j] (exp(x) - 1 - x) off the diagonal, for some rows' inner products."""
+    i, j = first_row + products.tocoo().row, products.indices
+    x, log_pair = 2 * gamma * products.data.astype(np.float64), -norms[i] - norms[j]
+    products.data = np.maximum(np.exp(np.minimum(log_pair + x, 0)) - np.exp(log_pair) * (1 + x), 0) * (i != j)
+    return products
+
+
 def _largest_products(rows: sparse.csr_array) -> sparse.csr_array:
     """Each row's largest inner products, from below, in time linear in the rows."""
     queries, index = largest_per_row(rows, ENTRIES_PER_ROW), largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
-    parts = []
+    most, parts = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS), []
     with stage("Finding neighbours", rows.shape[0]) as advance:
         for block in row_blocks(rows.shape[0], ENTRIES_PER_ROW * ENTRIES_PER_COLUMN):
-            parts.append(largest_per_row(queries[block] @ index, NEIGHBOURS))
+            parts.append(largest_per_row(queries[block] @ index, most))
             advance(block.stop - block.start)
     return sparse.vstack(parts, "csr")

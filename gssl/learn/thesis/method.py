@@ -1,6 +1,7 @@
 """The thesis's method from end to end: known labels in, scores for documents and words out."""
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -17,11 +18,13 @@ from gssl.progress import note
 
 FOLDS = 3
 GAMMAS = (5.0, 3.0, 7.5, 10.0, 1.5, 0.5, 0.15)  # the thesis's interval; of equals the first wins
+_BYTES_A_SCORE = 5 * 8 * (1 + FOLDS)  # at most five float64 copies for each labelling
 
 
 def propagate(evidence: Evidence, known: Known, options: ThesisOptions) -> Scores:
     documents, n_words = documents_with_words(evidence.blocks), len(evidence.blocks.words)
     markers = MARKERS * options.sentence_count
+    _check_room(len(known.documents) + n_words, known.n_classes)
     # (documents, 1 + FOLDS, classes): the scores from all the labels, then with each fold's hidden
     by_document = np.zeros((len(known.documents), 1 + FOLDS, known.n_classes), np.float32)
     by_word = np.zeros((n_words, known.n_classes), np.float32)
@@ -41,6 +44,15 @@ def fits_exactly(n_documents: int, n_words: int, options: ThesisOptions) -> bool
     if needed > budget:
         note(f"The exact kernel needs {needed:.1f} GB and may take {budget:.1f} (--memory). Using its sparse form.")
     return needed <= budget
+
+
+def _check_room(n_nodes: int, n_classes: int) -> None:
+    needed, free = _BYTES_A_SCORE * n_nodes * n_classes / 1e9, psutil.virtual_memory().available / 1e9
+    if needed > free:
+        raise InputError(
+            f"The thesis's method needs {needed:.0f} GB to score {n_nodes:,} documents and words in {n_classes} "
+            f"classes, and {free:.0f} GB are free. Use fewer classes, or fewer words (the preset 'thesis')."
+        )
 
 
 def _best_scores(
@@ -89,8 +101,11 @@ def _diffuse_both_kinds(
         totals = (scores * counted).sum(axis=0)
         return scores / np.where(totals > 0, totals, 1)
 
-    kinds = (np.where(kind, labellings, UNKNOWN) for kind in (is_document, ~is_document))
-    return levelled(sum(levelled(diffuse(kernel, kind, n_classes, options)) for kind in kinds))
+    by_documents, by_words = (
+        levelled(diffuse(kernel, np.where(kind, labellings, UNKNOWN), n_classes, options))
+        for kind in (is_document, ~is_document)
+    )
+    return levelled(by_documents + by_words)
 
 
 def _reached(evidence: Evidence, labellings: NDArray[np.int64], markers: int) -> NDArray[np.bool_]:
