@@ -20,7 +20,9 @@ CALL (context, before) {
   UNION ALL
   WITH * WHERE NOT before MATCH (other)-[r:followed_by]->(context) RETURN other, r.weight AS other_uses
 }
-WITH w, other, 1.0 * uses / w.in_weight AS own, 1.0 * other_uses / other.in_weight AS theirs
+// Only $Start$ has an in_weight of 0.
+WITH w, other, uses / coalesce(nullIf(w.in_weight * 1.0, 0), w.out_weight / 2.0) AS own,
+  other_uses / nullIf(other.in_weight * 1.0, 0) AS theirs
 WHERE other <> w AND NOT other.word IN ['$Start$', '$End$']
 RETURN other.word AS word, count(*) AS shared,
   round(sum(CASE WHEN own < theirs THEN own ELSE theirs END) / 2, 4) AS similarity

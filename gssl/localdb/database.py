@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -111,11 +111,16 @@ class LocalDatabase:
     def _await(self, running: ServerProcess, advance: Callable[[int], None], started_now: bool) -> Server | None:
         """Wait until the server answers, or return None if it exits first."""
         deadline = time.monotonic() + START_SECONDS
-        while not running.is_listening():
+        warm = False
+        while not (open_ports := running.open_ports()).issuperset(running.ports):
             if not running.is_alive():
                 return None
             if time.monotonic() > deadline:
                 raise self._unusable(f"it is still starting after {START_SECONDS} seconds")
+            if running.ports.bolt in open_ports and not warm:
+                warm = True  # the first query takes seconds, so let it run while the web server starts
+                with suppress(DriverError, Neo4jError):
+                    _ping(self._server(running, started_now))
             advance(0)
             time.sleep(2 * process.POLL_SECONDS)
         return self._answering(running, started_now)
@@ -123,14 +128,7 @@ class LocalDatabase:
     def _answering(self, running: ServerProcess, started_now: bool) -> Server | None:
         """Query a server that listens. Return None if it turns out to be exiting."""
         self.folder.mark_created()
-        server = Server(
-            uri=f"bolt://{ports.LOOPBACK}:{running.ports.bolt}",
-            username=USERNAME,
-            password=self.folder.password(),
-            browser_url=f"http://{ports.LOOPBACK}:{running.ports.http}/browser/",
-            pid=running.process.pid,
-            started_now=started_now,
-        )
+        server = self._server(running, started_now)
         deadline = time.monotonic() + ANSWER_SECONDS
         reason = "it has closed its ports"
         while running.is_alive():
@@ -150,6 +148,16 @@ class LocalDatabase:
                 raise self._unusable(reason)
             time.sleep(2 * process.POLL_SECONDS)
         return None
+
+    def _server(self, running: ServerProcess, started_now: bool) -> Server:
+        return Server(
+            uri=f"bolt://{ports.LOOPBACK}:{running.ports.bolt}",
+            username=USERNAME,
+            password=self.folder.password(),
+            browser_url=f"http://{ports.LOOPBACK}:{running.ports.http}/browser/",
+            pid=running.process.pid,
+            started_now=started_now,
+        )
 
     def _unusable(self, reason: str) -> DatabaseError:
         return DatabaseError(

@@ -54,15 +54,20 @@ class ServerProcess:
 
     def is_alive(self) -> bool:
         with suppress(psutil.NoSuchProcess):
-            return self.process.is_running() and self.process.status() != psutil.STATUS_ZOMBIE
+            # Linux shows a zombie as soon as the first thread ends, while the others still hold the store.
+            ended = self.process.status() == psutil.STATUS_ZOMBIE and self.process.num_threads() <= 1
+            return self.process.is_running() and not ended
         return False
 
     def is_listening(self) -> bool:
-        """Whether this very process holds both ports, so that the password goes to no one else."""
+        return self.open_ports().issuperset(self.ports)
+
+    def open_ports(self) -> set[int]:
+        """The ports that this very process holds. The password goes to no other."""
         with suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it is exiting
             sockets = self.process.net_connections("tcp")
-            return set(self.ports) <= {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
-        return False
+            return {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
+        return set()
 
     def end(self) -> None:
         """Ask for a clean stop, then insist. Neo4j recovers every committed transaction after either."""

@@ -52,7 +52,9 @@ class Query:
     def parameters(self) -> list[Parameter]:
         """All but the corpus."""
         declared = [Parameter(*line.group("name", "default", "help")) for line in _DEFAULT.finditer(self.text)]
-        return [*declared[1:], Parameter("limit", _LAST_LIMIT.findall(self.text)[0], "the most rows")]
+        if all(parameter.name != "limit" for parameter in declared):
+            declared.append(Parameter("limit", _LAST_LIMIT.findall(self.text)[0], "the most rows"))
+        return declared[1:]
 
     @property
     def reads_predictions(self) -> bool:

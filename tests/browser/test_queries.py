@@ -67,6 +67,24 @@ def test_similar(ask):
     assert ask("similar", "--word", "cat") == ["word shared similarity", "dog 3 0.75", "bank 1 0.25"]
 
 
+@pytest.mark.parametrize("name", ["follows", "precedes", "chains", "similar"])
+def test_every_stored_word_gives_shares_between_0_and_1(corpus, name):
+    words = ["$Start$", "$End$", *(word.word for word in corpus.words())]
+    tables = corpus.read(lambda reader: [queries()[name].run(reader, {"word": word}) for word in words])
+    shares = [row[-1] for _, rows in tables for row in rows]
+    assert shares and all(0 < share <= 1 for share in shares)
+
+
+@pytest.mark.parametrize("min_count", [1, 2])
+def test_the_shortcut_in_pairs_loses_none(corpus, min_count):
+    def pairs(limit):
+        return corpus.read(lambda reader: queries()["pairs"].run(reader, {"min_count": min_count, "limit": limit}))[1]
+
+    every = pairs(1000)  # more than there are, so nothing is skipped
+    for limit in range(1, len(every) + 1):
+        assert pairs(limit) == every[:limit]
+
+
 def test_document(ask):
     assert ask("document", "--document", "a2", "--limit", "3") == [
         "document word count share",
