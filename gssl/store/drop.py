@@ -2,6 +2,7 @@
 
 from gssl.progress import stage
 from gssl.store.access import Writer
+from gssl.store.jobs import forget_jobs
 from gssl.store.model import delete_model
 from gssl.store.nodes import delete_nodes
 
@@ -15,5 +16,6 @@ def drop(writer: Writer) -> None:
             delete_nodes(writer, nodes)
             advance(len(nodes))
     delete_model(writer)
+    forget_jobs(writer.connection, writer.record.name)
     writer.rows("corpus.delete")
     writer.forget()
