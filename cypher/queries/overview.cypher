@@ -17,7 +17,7 @@ CALL (d, group) {
   WHERE NOT w.word IN ['$Start$', '$End$']
   // The class's typical words if it has any yet, or else words that are repeated here and rare elsewhere.
   RETURN w, picture
-  ORDER BY CASE WHEN w.predicted_label = group.label THEN w.confidence * log(1 + w.in_weight) ELSE 0 END DESC,
+  ORDER BY CASE WHEN w.predicted_label = group.label THEN w.confidence ^ 3 * log(1 + w.in_weight) ELSE 0 END DESC,
     w.in_weight = r.weight, r.weight / sqrt(w.in_weight) DESC, w.word
   LIMIT 3
 }

@@ -1,6 +1,6 @@
 """How Neo4j Browser draws our graph. Without a style, it captions nodes with numbers."""
 
-_NODE = {"diameter": "65px", "border-width": "2px", "font-size": "10px", "text-color-internal": "#1B1B1B"}
+_NODE = {"diameter": "80px", "border-width": "2px", "font-size": "16px", "text-color-internal": "#1B1B1B"}
 
 STYLE = {
     "node.Feature": {**_NODE, "color": "#A9DCEB", "border-color": "#4A9DB5", "caption": "{word}"},
