@@ -78,7 +78,7 @@ def _option(parameter: "Parameter", required: bool) -> click.Option:
     default = "" if parameter.default == "null" else f"  [default: {parameter.default}]"
     return click.Option(
         [f"--{parameter.name.replace('_', '-')}"],
-        type=click.IntRange(1, 2**31 - 1) if parameter.is_number else str,
+        type=click.IntRange(1, 1_000_000) if parameter.is_number else str,
         metavar="N" if parameter.is_number else "TEXT",
         required=required,
         help=f"{parameter.help[0].upper()}{parameter.help[1:]}.{default}",
