@@ -3,57 +3,64 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
-from sklearn.preprocessing import normalize
 
+from gssl.errors import InputError
 from gssl.graph import tokenize
-from gssl.learn.default.structure import Floats, terms
+from gssl.learn.default import linear, terms
+from gssl.learn.default.algebra import Floats, Mask
 from gssl.learn.evidence import Evidence, Known, Scores
 from gssl.text import TextSettings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Predictor:
-    """A linear model of the words that imitates the scores of the corpus's own documents."""
+    """A linear model of words, phrases and embeddings that imitates the scores of the corpus's own documents."""
 
     settings: TextSettings
-    words: list[str]
-    idf: Floats
-    weights: Floats  # (words, classes)
+    names: list[str]
+    telling: Mask
+    model: linear.Linear
 
     @classmethod
     def fit(cls, evidence: Evidence, known: Known, scores: Scores) -> "Predictor":
-        words = evidence.derived(terms, False)
-        shares = normalize(words.rows.T @ scores.documents, "l1", axis=0)
-        weights = np.log(shares + shares.mean(axis=1, keepdims=True) / 2 + 0.1 / len(shares))
-        z = words.rows @ weights
-        scale = minimize_scalar(lambda t: -(scores.documents * log_softmax(t * z, axis=1)).sum(), bounds=(0, 50)).x
-        names = [evidence.blocks.words[i] for i in words.words]
-        return cls(evidence.settings, names, words.idf, (scale * weights).astype(np.float32))
+        read = linear.lexicon(evidence, known, scores.documents)
+        model = linear.imitate(evidence, read, scores.documents)
+        # Rounded as it is stored, so that a stored predictor gives the same answers.
+        words = model.words.astype(np.float16).astype(np.float32)
+        return cls(evidence.settings, read.names, read.telling, replace(model, words=words))
 
     def probabilities(self, texts: Sequence[str], vectors: Floats | None = None) -> Floats:
+        """Texts by classes. A row is zero if the text has no vector, and no known word other than stop words."""
+        dimensions = len(self.model.dimensions)
+        if vectors is not None and dimensions and vectors.shape[1] != dimensions:
+            raise InputError(f"The vectors have {vectors.shape[1]} dimensions, but the corpus's have {dimensions}.")
         tokens = tokenize(texts, self.settings, cut=False)
-        place = {word: i for i, word in enumerate(self.words)}
-        found = np.array([place.get(word, -1) for word in tokens.words], int)
-        counts = sparse.csr_array(tokens.counts[:, found >= 0], dtype=np.float32)
-        if not counts.nnz:
-            return np.zeros((len(texts), self.weights.shape[1]), np.float32)
-        found = found[found >= 0]
-        counts.data = (1 + np.log(counts.data)) * self.idf[found][counts.indices]
-        return softmax(normalize(counts) @ self.weights[found], axis=1) * (np.diff(counts.indptr) > 0)[:, None]
+        words, phrases = terms.split_unspaced(tokens.words, tokens.counts), terms.word_pairs(tokens, 1)
+        places = np.array([self._places.get(name, -1) for name in words.names + phrases.names], np.int32)
+        found = sparse.hstack([words.rows, phrases.rows], "csr")[:, places >= 0]
+        columns = places[places >= 0][found.indices]
+        counts = sparse.csr_array((found.data, columns, found.indptr), shape=(len(texts), len(self.names)))
+        return self.model.probabilities(linear.reading(counts), self.telling, vectors)
 
     def to_bytes(self) -> bytes:
-        file, header = io.BytesIO(), json.dumps([asdict(self.settings), self.words]).encode()
-        np.savez_compressed(file, header=np.frombuffer(header, np.uint8), idf=self.idf, weights=self.weights)
+        file, model = io.BytesIO(), self.model
+        header = json.dumps([asdict(self.settings), self.names, model.word_share]).encode()
+        arrays = (self.telling, model.words.astype(np.float16), model.dimensions, model.offsets)
+        np.savez_compressed(file, np.frombuffer(header, np.uint8), *arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Predictor":
-        arrays = np.load(io.BytesIO(data))
-        settings, words = json.loads(arrays["header"].tobytes())
-        return cls(TextSettings(**settings), words, arrays["idf"], arrays["weights"])
+        header, telling, words, dimensions, offsets = np.load(io.BytesIO(data), allow_pickle=False).values()
+        settings, names, word_share = json.loads(header.tobytes())
+        model = linear.Linear(words.astype(np.float32), dimensions, offsets, word_share)
+        return cls(TextSettings(**settings), names, telling, model)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}

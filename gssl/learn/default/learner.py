@@ -1,83 +1,137 @@
-"""From known labels to scores."""
+"""From known labels to scores: run the views on all labels and on folds of them, then blend."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
-from sklearn.linear_model import Ridge
-from sklearn.preprocessing import normalize
+from joblib import cpu_count
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
-from gssl.learn.default.structure import Floats, graph, terms
-from gssl.learn.evidence import Evidence, Known, Scores
+from gssl.learn.default import blend, sampling
+from gssl.learn.default.algebra import TINY, Floats, Mask, presence, row_sums, shares, softmax
+from gssl.learn.default.examples import examples
+from gssl.learn.default.groups import through_groups
+from gssl.learn.default.views import ROUNDS, Spaces, Views
+from gssl.learn.evidence import UNKNOWN, Evidence, Known, Scores
+from gssl.progress import stage
 
-PRIOR = np.array([0.1, 0.1, 0.2, 0.4, 0.9, 0.1])
 FOLDS = 3
+MAX_CELLS = 25_000_000  # documents times classes in one run of the views
+MAX_HELD_OUT_CELLS = 2_000_000
+SIZE_SAMPLE = 1500  # documents from which the blend reads the classes' sizes
 
 
-def standardized(z: Floats) -> Floats:
-    z = z - z.mean(axis=1, keepdims=True)
-    return z / (z.std() or 1)
+@dataclass(frozen=True)
+class Run:
+    """The views' scores for some documents."""
 
+    views: dict[str, Floats]
+    allowed: Mask
+    prior: Floats  # the views' weights before any label is held out
 
-def spread(s: sparse.csr_array, z: Floats, share: float, steps: int) -> Floats:
-    f = z
-    for _ in range(steps):
-        f = share * (s @ f) + (1 - share) * z
-    return f
+    def only(self, documents: NDArray[np.intp]) -> "Run":
+        return Run({name: view[documents] for name, view in self.views.items()}, self.allowed[documents], self.prior)
 
+    def stacked(self) -> Floats:
+        return np.stack(list(self.views.values()), axis=-1)
 
-def views(evidence: Evidence, y: Floats) -> Floats:
-    x, a, s = evidence.derived(terms, False).rows, evidence.derived(terms, True).rows, graph(evidence)
-    shown = y.any(axis=1)
-    boost = max(1, 0.1 * len(y) / shown.sum())
-
-    def through_words(p: Floats) -> Floats:
-        w = normalize(x.T @ np.where(shown[:, None], boost * y, p), "l1", axis=0)
-        return standardized(x @ np.log(w + w.mean(axis=1, keepdims=True) / 2 + 0.1 / len(w)))
-
-    ridge, ridge_all = (standardized(Ridge(0.5).fit(r[shown], y[shown]).predict(r)) for r in (x, a))
-    z = ridge
-    for _ in range(6):
-        p = np.where(shown[:, None], y, softmax(3 * standardized(spread(s, z, 0.6, 4)), axis=1))
-        z = standardized(x @ normalize(normalize(x.T @ p, axis=0) + 0.3 * normalize(x.T @ y, axis=0), axis=0))
-    long, short = normalize(normalize(spread(s, y, 0.85, 20), "l1", axis=0), "l1") ** 4, 0 * y
-    long = normalize(long, "l1")
-    for _ in range(6):
-        long = softmax(3 * standardized(spread(s, through_words(long), 0.5, 3)), axis=1)
-        for _ in range(10):
-            long = normalize(long * (y.mean(axis=0) / (long.mean(axis=0) + 1e-9) * len(y) / y.sum()) ** 0.7, "l1")
-    for _ in range(3):
-        short = softmax(3 * through_words(short), axis=1)
-    found = [ridge, ridge_all, spread(s, ridge, 0.7, 6), spread(s, z + 0.5 * ridge, 0.6, 4)]
-    found += [spread(s, through_words(p), 0.5, 3) for p in (long, short)]
-    return np.stack([standardized(view) for view in found], axis=-1)
+    def probabilities(self, weights: Floats) -> Floats:
+        return softmax(blend.blended(self.views, weights), self.allowed)
 
 
 def propagate(evidence: Evidence, known: Known) -> Scores:
-    words, one_hot = evidence.derived(terms, False), np.eye(known.n_classes + 1, known.n_classes, dtype=np.float32)
-    rows = np.flatnonzero(known.documents >= 0)
-    truth = known.documents[rows]
-    y = normalize(one_hot[known.words].T @ evidence.blocks.DF.T, "l1", axis=0).T.astype(np.float32)
-    y[rows] = one_hot[truth]
+    """Calibrated class probabilities for every document and word that a label reaches."""
+    with threadpool_limits(1):
+        if len(known.documents) * known.n_classes <= MAX_CELLS:
+            documents, held_out = _learn(evidence, known)
+        else:
+            documents, held_out = sampling.learn_on_sample(evidence, known, _learn, MAX_CELLS // known.n_classes)
+    return Scores(_with_given(documents, known.documents), _word_scores(evidence, known, documents), held_out)
 
-    weights, held_out = PRIOR, None
-    if np.bincount(truth, minlength=known.n_classes).min() >= 2:
-        folds = np.argsort(np.argsort(truth, kind="stable")) % FOLDS
-        hidden = np.zeros((len(rows), known.n_classes, len(PRIOR)))
-        for fold in range(FOLDS):
-            shown = y.copy()
-            shown[rows[folds == fold]] = 0
-            hidden[folds == fold] = views(evidence, shown)[rows[folds == fold]]
 
-        def loss(w: Floats) -> float:
-            return -(log_softmax(hidden @ w, axis=1) * y[rows]).sum() + 3 * np.square(w - PRIOR).sum()
+def _learn(evidence: Evidence, known: Known) -> tuple[Floats, Floats]:
+    """The probabilities of all documents, and of the known ones with their labels hidden."""
+    folds = _folds(known)
+    whole, *parts = _runs(evidence, known, folds)
+    given = np.flatnonzero(known.documents != UNKNOWN)
+    held_out = np.zeros((len(given), known.n_classes), np.float32)
+    reached = np.flatnonzero(whole.allowed.any(axis=1))
+    corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
 
-        weights = minimize(loss, PRIOR, bounds=[(0, None)] * len(PRIOR)).x
-        held_out = softmax(hidden @ weights, axis=1).astype(np.float32)
+    def weights(chosen: list[int], prior: Floats) -> Floats:
+        if not chosen:
+            return prior
+        truth = known.documents[np.concatenate([folds[i] for i in chosen])]
+        targets = (truth[:, None] == np.arange(known.n_classes)) & np.concatenate([parts[i].allowed for i in chosen])
+        usable = targets.any(axis=1)
+        views = np.concatenate([parts[i].stacked() for i in chosen])
+        return blend.fit_weights(views[usable], targets[usable].astype(np.float32), prior, corpus)
 
-    reached = sparse.csgraph.connected_components(graph(evidence))[1]
-    p = softmax(views(evidence, y) @ weights, axis=1).astype(np.float32)
-    p *= np.isin(reached, reached[y.any(axis=1)])[:, None]
-    p[rows] = y[rows]
-    of_words = normalize(normalize(evidence.blocks.DF.T @ p, "l1", axis=0), "l1").astype(np.float32)
-    return Scores(p, of_words, held_out, trace=normalize(words.rows.T @ p, "l1", axis=0))
+    every = list(range(len(folds)))
+    for i, (fold, part) in enumerate(zip(folds, parts, strict=True)):
+        # The weights come from the other folds, or the estimate of accuracy would flatter.
+        held_out[np.searchsorted(given, fold)] = part.probabilities(weights(every[:i] + every[i + 1 :], part.prior))
+    return whole.probabilities(weights(every, whole.prior)), held_out
+
+
+def _folds(known: Known) -> list[NDArray[np.intp]]:
+    """The labelled documents to hide in turn. A class's only example is never hidden."""
+    given = np.flatnonzero(known.documents != UNKNOWN)
+    sizes = np.bincount(known.documents[given], minlength=known.n_classes)
+    sizes[known.words[known.words != UNKNOWN]] += 1
+    given = np.random.default_rng(0).permutation(given[sizes[known.documents[given]] > 1])
+    given = given[: MAX_HELD_OUT_CELLS // known.n_classes]
+    # Classes in the order of their first documents, so that their names do not decide the folds.
+    _, first, places = np.unique(known.documents[given], return_index=True, return_inverse=True)
+    given = given[np.argsort(first[places], kind="stable")]
+    return [given[i::FOLDS] for i in range(min(FOLDS, len(given)))]
+
+
+def _runs(evidence: Evidence, known: Known, folds: list[NDArray[np.intp]]) -> list[Run]:
+    """A run with every label, then for each fold the scores of its documents from a run without their labels."""
+    spaces, lock = Spaces.of(evidence), Lock()
+
+    def on_round() -> None:
+        with lock:
+            advance(1)
+
+    def run(hidden: NDArray[np.intp]) -> Run:
+        found = _run(evidence, known, Views(spaces, examples(evidence, known, hidden), on_round))
+        return found.only(hidden) if len(hidden) else found
+
+    threads = max(1, min(cpu_count(), 2 * MAX_CELLS // (len(known.documents) * known.n_classes)))
+    with stage("Propagating labels", ROUNDS * (len(folds) + 1)) as advance, ThreadPoolExecutor(threads) as pool:
+        *parts, whole = pool.map(run, [*folds, np.array([], np.intp)])  # last, as it holds the most memory
+    return [whole, *parts]
+
+
+def _run(evidence: Evidence, known: Known, source: Views) -> Run:
+    views, allowed = source.all(), source.allowed
+    even = blend.evenness(source.spaces.S, views["even rounds"], views["free rounds"])
+    if evidence.groups:
+        by_text = softmax(blend.blended(views, blend.prior_weights(views, even)), allowed)
+        by_text[source.examples.given] = known.documents[source.examples.given, None] == np.arange(known.n_classes)
+        for column, members in evidence.groups.items():
+            views[f"link {column}"], linked = through_groups(members, by_text)
+            allowed = allowed | linked
+    return Run(views, allowed, blend.prior_weights(views, even))
+
+
+def _word_scores(evidence: Evidence, known: Known, documents: Floats) -> Floats:
+    """The classes of a word's documents, as if all classes were of one size, and with one undecided document more."""
+    counts = presence(evidence.blocks.DF).T @ documents
+    seen = row_sums(counts)
+    counts /= documents.sum(axis=0) + TINY
+    counts = shares(counts)
+    counts *= seen / (seen + 1)
+    counts += (seen > 0) / (seen + 1) / known.n_classes
+    return _with_given(counts, known.words)
+
+
+def _with_given(probabilities: Floats, labels: NDArray[np.int64]) -> Floats:
+    given = np.flatnonzero(labels != UNKNOWN)
+    probabilities[given] = 0
+    probabilities[given, labels[given]] = 1
+    return probabilities

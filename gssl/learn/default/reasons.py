@@ -1,38 +1,63 @@
 """Why a document has its label."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from gssl.learn.default.learner import spread
-from gssl.learn.default.structure import graph, terms
+from gssl.learn.default import linear, structure
+from gssl.learn.default.algebra import Floats, shares, spread
 from gssl.learn.evidence import Evidence, Known, Scores
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Reasons:
     winner: int
     runner_up: int
-    words: list[tuple[str, float]]  # for the winner over the runner-up, heaviest first
-    against: list[tuple[str, float]]  # for the runner-up over the winner
-    documents: list[tuple[int, float]]  # labelled documents of the winning class
+    words: list[tuple[str, float]]  # each one's log odds for the winner over the runner-up, heaviest first
+    against: list[tuple[str, float]]  # the same for the runner-up over the winner
+    documents: list[tuple[int, float]]  # the winner's labelled documents, with their shares of all labels' influence
 
 
 def explain(evidence: Evidence, known: Known, scores: Scores, document: int, top: int) -> Reasons:
-    winner, runner_up = map(int, np.argsort(-scores.documents[document], kind="stable")[:2])
-    words = evidence.derived(terms, False)
-    shares = words.rows.T @ scores.documents[:, [winner, runner_up]]
-    shares /= shares.sum(axis=0) + 1e-9
-    odds = np.log(shares + shares.mean(axis=1, keepdims=True) / 2 + 0.1 / len(shares)) @ [1, -1]
-    row = words.rows[[document]]
-    weighed = sorted(zip(row.data * odds[row.indices], words.words[row.indices], strict=True), reverse=True)
-    start = np.zeros(len(known.documents), np.float32)
-    start[document] = 1
-    influence = spread(graph(evidence), start, 0.85, 20) * (known.documents == winner) * (1 - start)
+    """Works for the scores of any method. A document that no label reaches has no reasons."""
+    own = scores.documents[document]
+    influence = _influence(evidence, document) * (known.documents >= 0)
+    # A given label leaves the other classes tied at zero; the neighbours then choose the runner-up.
+    nearby = (structure.graph(evidence)[[document]] @ scores.documents).ravel()
+    winner, runner_up = map(int, np.lexsort((-nearby, -own))[:2])
+    if not own.any():
+        return Reasons(winner, runner_up, [], [], [])
+
+    read = linear.lexicon(evidence, known, scores.documents, with_phrases=False)
+    rivals = scores.documents[:, [winner, runner_up]]
+    # Only the documents of these two classes say what tells them apart.
+    rivals = shares(rivals) * (rivals.sum(axis=1, keepdims=True) >= scores.documents.max(axis=1, keepdims=True))
+    model, row = linear.imitate(evidence, read, rivals).words, read.rows[[document]]
+    odds = row.data * (model[row.indices, 0] - model[row.indices, 1])
+    words = [read.names[i] for i in row.indices]
+    influence = influence / (influence.sum() or 1) * (known.documents == winner)
     return Reasons(
         winner,
         runner_up,
-        [(evidence.blocks.words[word], float(weight)) for weight, word in weighed[:top] if weight > 0],
-        [(evidence.blocks.words[word], -float(weight)) for weight, word in weighed[::-1][:top] if weight < 0],
-        [(int(i), float(influence[i])) for i in np.argsort(-influence)[:top] if influence[i] > 0],
+        _heaviest(words, odds, top),
+        _heaviest(words, -odds, top),
+        _heaviest(range(len(influence)), influence, top),
     )
+
+
+def _influence(evidence: Evidence, document: int) -> Floats:
+    """How much of each other document's label comes to this one, along neighbours and through shared words."""
+    start = np.zeros(len(evidence.texts), np.float32)
+    start[document] = 1
+    rows = evidence.derived(structure.topical).rows
+    ways = np.stack([spread(structure.graph(evidence), start, 0.93, 12), rows @ (start @ rows)])
+    ways[:, document] = 0
+    return shares(ways).sum(axis=0)
+
+
+def _heaviest(items: Sequence[T], weights: Floats, top: int) -> list[tuple[T, float]]:
+    return [(items[i], float(weights[i])) for i in np.argsort(-weights, kind="stable")[:top] if weights[i] > 0]
