@@ -131,10 +131,10 @@ def _plan(writer: Writer, source: Documents) -> _Plan:
 
 def _write_rows(writer: Writer, source: Documents, plan: _Plan, in_weights: Counts) -> Handles:
     """`in_weights` are those of the edited rows and then the added ones. Returns the added documents."""
-    handles = np.append(plan.stored.handles, None)[plan.at]
+    handles = np.append(plan.stored.handles, np.array([None]))[plan.at]
     edited_weights, added_weights = np.split(in_weights, [len(plan.edited)])
-    names, texts, labels = (_pick(column, plan.added) for column in (source.ids, source.texts, source.labels))
-    handles[plan.added] = create_documents(writer, names, texts, labels, added_weights)
+    names, texts = _pick(source.ids, plan.added), _pick(source.texts, plan.added)
+    handles[plan.added] = create_documents(writer, names, texts, _pick(source.labels, plan.added), added_weights)
     set_texts(writer, handles[plan.edited], _pick(source.texts, plan.edited), edited_weights)
     set_file_labels(writer, handles[plan.relabelled], _pick(source.labels, plan.relabelled))
     for column, rows in plan.regrouped.items():

@@ -68,13 +68,13 @@ def documents(source: Any, options: Mapping[str, Any]) -> Documents:
         return sources.from_python(source, options.get("labels"), options.get("ids"), **columns)
     if options.get("labels") is not None or options.get("ids") is not None:
         raise InputError("A file's labels and ids come from its columns. To pass one text, put it in a list.")
-    file_options = {name: options.get(name) for name in ("encoding", "format", "sheet")}
-    return sources.read(source if isinstance(source, str) else Path(source), **columns, **file_options)
+    columns |= {name: options.get(name) for name in ("encoding", "format", "sheet")}
+    return sources.read(source if isinstance(source, str) else Path(source), **columns)
 
 
-def labels(given: Labels | None, key: Literal["id", "word"], encoding: str | None = None) -> dict[str, str | None]:
+def labels(given: Labels | None, key: Literal["id", "word"]) -> dict[str, str | None]:
     if isinstance(given, str | PathLike):
-        return sources.read_labels(given if isinstance(given, str) else Path(given), key=key, encoding=encoding)
+        return sources.read_labels(given if isinstance(given, str) else Path(given), key=key)
     return {} if given is None else sources.checked_labels(given, key=key)
 
 

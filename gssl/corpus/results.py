@@ -58,7 +58,7 @@ class Word(NamedTuple):
     word: str
     label: str | None  # given or predicted
     confidence: float | None
-    count: int
+    count: int  # type: ignore[assignment]  # hides tuple.count
 
 
 class Suggestion(NamedTuple):
