@@ -67,6 +67,7 @@ class Run:
                 self.checkpoint()
             self.checkpoint()
             self.change(state="running", started=now())
+            save_job(self._corpora.connection, self.job)
             corpus = self._corpora.get(self.job.corpus)
             with listening(self):
                 result = BY_KIND[self.job.kind](Work(self.job, corpus, lambda: self._locked(corpus), embedding))

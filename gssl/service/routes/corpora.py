@@ -8,6 +8,7 @@ from fastapi import APIRouter
 
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.schemas import About, ClassSize, Health, Listed, Overview
+from gssl.store.access import Reader
 from gssl.store.record import CorpusRecord, all_records, read_record
 from gssl.store.search import Tally, tally
 from gssl.text.languages import NAMES
@@ -43,10 +44,13 @@ def list_corpora(service: TheService) -> list[Listed]:
 @router.get("/corpus")
 def overview(corpus: TheCorpus) -> Overview:
     """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
-    record = read_record(corpus.connection, corpus.name)
-    if record and record.state != "ready":
-        return _overview(record, [])
-    return corpus.read(lambda reader: _overview(reader.record, tally(reader)), predictions=False)
+    while True:  # as `corpus.read` would, but without waiting for a writer
+        record = read_record(corpus.connection, corpus.name) or corpus.record()
+        if record.state != "ready":
+            return _overview(record, [])
+        rows = tally(Reader(corpus.connection, record))
+        if read_record(corpus.connection, corpus.name) == record:
+            return _overview(record, rows)
 
 
 def _listed(record: CorpusRecord) -> Listed:

@@ -1,0 +1,175 @@
+import csv
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from gssl import Corpus
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture
+def page(page):
+    """Fails on an error in a script, on anything that the policy blocks, and on a request to another host."""
+    faults = []
+    page.set_default_timeout(90_000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda said: re.search("Content.Security|Trusted", said.text) and faults.append(said.text))
+    page.on(
+        "request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:|data:", sent.url) or faults.append(sent.url)
+    )
+    yield page
+    assert faults == []
+
+
+def visit(page, api, **place):
+    page.goto(f"{api.url}/#{urlencode(place)}")
+
+
+def current(page):
+    return page.locator(".card .id").text_content()
+
+
+def given(api, corpus):
+    return {row["id"]: row["label"] for row in api.get("/predictions", corpus=corpus, source="given")["items"]}
+
+
+def type_class(page, label):
+    page.keyboard.press("n")
+    page.get_by_role("combobox", name="Class").fill(label)
+    page.keyboard.press("Enter")
+
+
+def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, tmp_path):
+    file, corpus = tmp_path / "from the page.csv", "from the page"
+    with file.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows([("id", "message"), *((key, row["text"]) for key, row in examples.items())])
+
+    page.goto(api.url)
+    page.get_by_label("File").set_input_files(file)
+    page.get_by_role("button", name="Load").click()
+    expect(page.get_by_role("alert")).to_contain_text("the columns are: 'id', 'message'")
+    expect(page.get_by_label("Text column")).to_be_focused()
+    page.keyboard.type("message")
+    page.keyboard.press("Enter")
+
+    # A class is typed once, and has a key from then on. Every tenth label starts a propagation.
+    keys, labelled = [], {}
+    while len(labelled) < 30:
+        key = current(page)
+        label = labelled[key] = examples[key]["truth"]
+        if label in keys:
+            page.keyboard.press(str(keys.index(label) + 1))
+        else:
+            type_class(page, label)
+            keys.append(label)
+        expect(page.locator(".card .id")).not_to_have_text(key)
+    api.until(lambda: given(api, corpus) == labelled)
+    expect(page.locator(".estimate strong")).to_have_text(re.compile(r"\d+%"))
+    expect(page.locator(".sizes li")).to_have_count(len(keys))
+
+    page.keyboard.press("u")
+    expect(page.locator(".card .id")).to_have_text(key)
+    del labelled[key]
+    api.until(lambda: given(api, corpus) == labelled)
+    page.keyboard.press("p")
+    api.until(lambda: api.labels(corpus)[key] and api.get("/jobs", corpus=corpus)[0]["state"] == "succeeded")
+    expect(page.locator(".progress-line")).to_be_hidden()
+
+    page.keyboard.press("/")
+    page.keyboard.type("parcels")
+    page.keyboard.press("Enter")
+    page.get_by_label("Source").select_option("predicted")
+    found = api.get("/documents", corpus=corpus, q="parcel", source="predicted", order="input")
+    first = found["items"][0]
+    expect(page.locator(".list h2")).to_contain_text(f"{found['total']} documents")
+    expect(page.locator(".card .id")).to_have_text(first["id"])
+    deciding = api.get("/explain", corpus=corpus, id=first["id"], top=6)["pieces"]
+    expect(page.locator(".text mark")).to_have_text([piece["text"] for piece in deciding if piece["word"]])
+    page.keyboard.press("Enter")
+    api.until(lambda: given(api, corpus) == labelled | {first["id"]: first["label"]})
+
+    page.keyboard.press("w")
+    page.locator(".class-words").get_by_role("link", name="parcel", exact=True).click()
+    expect(page.locator(".word h2")).to_have_text("parcel")
+    page.get_by_label("Before it").get_by_role("link", name="the", exact=True).click()
+    expect(page.locator(".word h2")).to_have_text("the")
+    address = page.get_by_role("link", name="Open in Neo4j Browser").get_attribute("href")
+    assert address.startswith(server.browser_url)
+    assert "'the'%20AS%20word" in address.replace("%27", "'")
+    assert server.password not in page.content()
+
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save").click()
+    with download.value.path().open(encoding="utf-8", newline="") as lines:
+        rows = list(csv.DictReader(lines))
+    assert [row["id"] for row in rows] == list(examples)
+    assert sum(row["label"] == examples[row["id"]]["truth"] for row in rows) > len(rows) / 2
+
+
+def test_the_audit_view_corrects_a_label(page, api, messages, examples):
+    truth = {key: row["truth"] for key, row in examples.items()}
+    api.ask("PUT", "/labels", {"labels": truth | {"m004": "faults"}}, corpus=messages)
+    visit(page, api, corpus=messages, view="audit")
+    page.locator(".rows [data-id=m004]").click()
+    expect(page.locator(".card header")).to_contain_text("but looks like")
+    page.keyboard.press("Enter")
+    api.until(lambda: given(api, messages) == truth)
+
+
+def test_texts_ids_labels_and_names_stay_text(page, api):
+    markup = "<img src=x onerror=alert(1)><script>alert(2)</script>&amp;"
+    documents = [{"id": f"{markup}{i}", "text": f"{markup} 😀 {word}"} for i, word in enumerate(["cat", "dog"] * 2)]
+    documents[0]["label"], documents[1]["label"] = markup, "__proto__"
+    api.run("/jobs/ingest", {"documents": documents}, corpus=markup)
+    api.run("/jobs/propagate", corpus=markup)
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(page, api, corpus=markup, view="documents")
+    expect(page.locator(".why h3").first).to_contain_text(markup)
+    assert page.locator(".text").text_content() == documents[0]["text"]
+    assert (current(page), page.locator("h1").text_content()) == (documents[0]["id"], markup)
+    assert page.locator("#app script, #app img:not(.brand img)").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_label_that_is_refused_goes_back(page, api, driver, small):
+    visit(page, api, corpus=small, view="documents", q="f2")
+    expect(page.locator(".card .id")).to_have_text("f2")
+    Corpus(small, driver).remove("f2")
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("The label of f2 was not saved")
+    expect(page.locator(".rows li")).to_contain_text("no label")
+
+
+def test_a_half_written_corpus_offers_ways_on(page, api, driver, small):
+    driver.execute_query("MATCH (c:Corpus {name: $name}) SET c.state = 'ingesting'", name=small)
+    visit(page, api, corpus=small)
+    page.get_by_role("button", name="Keep what is stored").click()
+    expect(page.locator(".card")).to_be_visible()
+    page.get_by_role("link", name="Jobs").click()
+    page.get_by_role("button", name="Drop the corpus").click()
+    page.get_by_role("button", name="Drop it").click()
+    expect(page.locator(".home")).to_contain_text("Choose a file")
+    assert small not in [corpus["name"] for corpus in api.get("/corpora")]
+    assert "fruit" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_page_asks_for_the_token(page, serve, small):
+    with serve(token="a-token-for-these-tests") as guarded:
+        visit(page, guarded, corpus=small, view="documents")
+        for token in ("wrong", "a-token-for-these-tests"):
+            page.get_by_label("Token", exact=True).fill(token)
+            page.keyboard.press("Enter")
+        expect(page.locator(".rows li")).to_have_count(6)
+        page.goto("about:blank")
+
+
+def test_the_api_docs_draw_from_the_service_alone(page, api):
+    page.goto(f"{api.url}/docs")
+    page.get_by_text("/health").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
