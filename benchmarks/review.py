@@ -1,7 +1,8 @@
-"""What `suggest` gains over random picks, and how many wrong labels `audit` finds.
+"""What `suggest` gains over random picks, how many wrong labels `audit` finds, and whether `explain` is faithful.
 
 python benchmarks/review.py --corpora DIR suggest
 python benchmarks/review.py --corpora DIR audit agnews
+python benchmarks/review.py --corpora DIR explain agnews --draws 1
 """
 
 import argparse
@@ -10,13 +11,16 @@ from pathlib import Path
 import numpy as np
 from draws import Mask, draw, learn_from, load, macro_f1
 
+from gssl.learn import default
 from gssl.learn.audit import audit
 from gssl.learn.evidence import Evidence
 from gssl.learn.model import Learned
 from gssl.learn.suggest import suggest
+from gssl.text import Analyzer, stop_words
 
 LABELS_A_CLASS = 5
 AUDITED_A_CLASS, FLIPPED_SHARE = 100, 0.1
+EXPLAINED, EXPLAINED_FROM, CUT_WORDS = 100, 10, 3  # documents, labels a class, words
 
 
 def follow(
@@ -65,8 +69,27 @@ def auditing(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, flo
     return dict(zip(("top", "% flipped", "% of those with the true class"), np.mean(runs, axis=0), strict=True))
 
 
+def explaining(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
+    """The probability of some documents' labels, learned again after their named words or as many others are cut."""
+    runs, analyzer = [], Analyzer(evidence.settings)
+    words = [[word for sentence in analyzer.sentences(text) for word in sentence] for text in evidence.texts]
+    for rng in map(np.random.default_rng, range(draws)):
+        known = draw(truth, EXPLAINED_FROM, rng)
+        learned, cuts = learn_from(evidence, truth, known), [list(evidence.texts) for _ in range(2)]
+        documents = rng.choice(np.flatnonzero(~known), EXPLAINED, replace=False)
+        for i in documents:
+            named = dict(default.explain(evidence, learned.known, learned.scores, i, CUT_WORDS).words).keys()
+            others = rng.permutation(sorted(set(words[i]) - named - stop_words(evidence.settings)))[: len(named)]
+            for texts, cut in zip(cuts, (named, set(others)), strict=True):
+                texts[i] = " ".join(word for word in words[i] if word not in cut)
+        again = [learn_from(Evidence.from_texts(texts, evidence.settings), truth, known) for texts in cuts]
+        winners = learned.scores.documents[documents].argmax(axis=1)
+        runs.append([100 * each.scores.documents[documents, winners].mean() for each in (learned, *again)])
+    return dict(zip(("whole", "without named words", "without others"), np.mean(runs, axis=0), strict=True))
+
+
 def main() -> None:
-    measures = {"suggest": suggesting, "audit": auditing}
+    measures = {"suggest": suggesting, "audit": auditing, "explain": explaining}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("names", nargs="*", default=["agnews", "r8-words", "20ng-train"])

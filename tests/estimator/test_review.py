@@ -65,3 +65,21 @@ def test_the_audit_finds_the_flipped_labels_and_no_others(method, topics):
 def test_the_only_label_of_a_class_is_not_doubted(three):
     texts, truth, _ = three
     assert GraphClassifier().fit(texts, truth[:3] + [None] * 87).audit() == []
+
+
+def test_without_the_named_words_a_label_falls_further_than_without_others(topics):
+    texts, truth = topics(3, 80, own=0.35)
+    labels, documents = truth[:24] + [None] * 216, range(100, 112)
+    model = GraphClassifier().fit(texts, labels)
+    without_named, without_others = list(texts), list(texts)
+    for document in documents:
+        words, named = texts[document].split(), dict(model.explain(document, top=3).words)
+        others = [word for word in dict.fromkeys(words) if word not in named][: len(named)]
+        without_named[document] = " ".join(word for word in words if word not in named)
+        without_others[document] = " ".join(word for word in words if word not in others)
+    named_left, others_left = (
+        GraphClassifier().fit(cut, labels).label_distributions_[documents, model.transduction_[documents]].mean()
+        for cut in (without_named, without_others)
+    )
+    whole = model.confidence_[documents].mean()
+    assert whole - named_left > max(0.05, 3 * (whole - others_left))
