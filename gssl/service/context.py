@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from gssl.corpus.inputs import MAX_NAME
 from gssl.service.corpora import Corpora, ServedCorpus
 from gssl.service.jobs import Jobs
 from gssl.service.settings import Settings
@@ -25,7 +26,7 @@ async def _service(request: Request) -> Service:
 
 TheService = Annotated[Service, Depends(_service)]
 # Names and ids go in the query: in a path, clients and proxies rewrite "/" and "..", even when escaped.
-CorpusName = Annotated[str, Query(alias="corpus", description="The corpus's name.")]
+CorpusName = Annotated[str, Query(alias="corpus", min_length=1, max_length=MAX_NAME, description="The corpus's name.")]
 
 
 def _corpus(service: TheService, name: CorpusName) -> ServedCorpus:

@@ -62,11 +62,11 @@ def test_jobs_on_a_corpus_run_in_order_and_stay_in_the_history(api, serve, name,
 
 def test_an_upload_of_several_pieces_is_read_with_its_options(api, driver, name, monkeypatch):
     monkeypatch.setattr(stored_jobs, "PIECE_BYTES", 32)
-    file = gzip.compress("key;body\n1;Zwei Bücher\n2;Ein Buch\n".encode("cp1252"))
+    file = gzip.compress("key;body\n1;Zwei Straßen\n2;Eine Straße\n".encode("cp1252"))
     options = {"id_column": "key", "text_column": "body", "encoding": "cp1252", "language": "de"}
     job = api.run("/jobs/upload", data=file, corpus=name, filename="../../x.csv.gz", **options)
-    assert api.get("/document", corpus=name, id="1")["text"] == "Zwei Bücher"
-    assert api.get("/word", corpus=name, word="Bücher")["documents"] == 2
+    assert api.get("/document", corpus=name, id="1")["text"] == "Zwei Straßen"
+    assert api.get("/word", corpus=name, word="Straßen")["documents"] == 2
     assert not job["has_upload"]
     assert "\\x1f\\x8b" not in anywhere(driver, name)
     assert api.send("POST", f"/jobs/{job['id']}/rerun").status_code == 409
