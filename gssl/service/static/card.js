@@ -62,6 +62,10 @@ export class Card {
     }, this.#known.has(item.id) ? 0 : FLICKING_MS);
   }
 
+  scroll(direction) {
+    this.#text.scrollTop += (direction * this.#text.clientHeight) / 3;
+  }
+
   drawLabels() {
     const [item, { classes, canUndo }] = [this.#item, this.workspace];
     if (!item) return;
@@ -76,7 +80,7 @@ export class Card {
     const offered = [...new Set([...classes.withKeys, item.label, proposed])].filter((label) => label !== null);
     const more = classes.names.length > classes.withKeys.length ? "Other class" : "New class";
     fill(this.#actions,
-      offered.length > 0 && h("div.buttons", offered.map(choice)),
+      offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
         proposed !== null && button(h("span", item.suggested ? "Change to " : "Accept ", h("bdi", proposed)),
           () => give(proposed), { key: "Enter", class: "primary" }),

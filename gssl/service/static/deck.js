@@ -2,7 +2,7 @@
 // An item is {id, label, confidence, source, text}, perhaps with a marked `excerpt` or a `suggested` class.
 
 import { Card, proposal, standing } from "./card.js";
-import { fill, h } from "./dom.js";
+import { changes, fill, h } from "./dom.js";
 import { pickClass } from "./picker.js";
 
 const EXCERPT = 240;
@@ -14,6 +14,7 @@ export class Deck {
   #list = h("ol.rows");
   #stage = h("div.stage");
   #placeholder = null;
+  #classesChanged = changes();
   heading = h("h2");
   footer = h("div.more");
 
@@ -63,6 +64,11 @@ export class Deck {
     const step = { j: 1, ArrowRight: 1, k: -1, ArrowLeft: -1 }[key];
     if (step) this.moveTo(this.at + step);
     if (step || !this.current) return Boolean(step);
+    const direction = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (direction) {
+      this.card.scroll(direction);
+      return true;
+    }
     const label = key === "Enter" ? proposal(this.current) : this.workspace.classes.ofKey(key);
     if (repeated) return false; // a held key must not label a row of unread documents
     if (label != null) this.#give(label);
@@ -93,11 +99,9 @@ export class Deck {
     else this.#draw();
   }
 
-  #classes = "";
-
   /** Keys and colours move up when a class goes. */
   #follow(names) {
-    if (this.#classes !== (this.#classes = JSON.stringify(names))) this.setItems(this.items);
+    if (this.#classesChanged(names)) this.setItems(this.items);
   }
 
   #drawRows() {

@@ -49,12 +49,12 @@ export function ask(title, content) {
   });
 }
 
-export function toast(message, { error = false } = {}) {
+export function toast(message, { error = false, stays = false } = {}) {
   const toasts = document.querySelector("#toasts");
   const close = button("×", () => element.remove(), { class: "quiet", "aria-label": "Dismiss" });
   const element = h(error ? "div.toast.bad" : "div.toast", { role: error && "alert" }, h("span", message), close);
   fill(toasts, [...toasts.children].filter((old) => old.textContent !== element.textContent).slice(-2), element);
-  if (!error) setTimeout(() => element.remove(), 2500 + 40 * message.length);
+  if (!stays) setTimeout(() => element.remove(), (error ? 8000 : 2500) + 40 * message.length);
 }
 
 export const complain = (error) => toast(error.message, { error: true });
@@ -63,5 +63,15 @@ export function onSubmit(action) {
   return (event) => {
     event.preventDefault();
     action(event);
+  };
+}
+
+/** A function that tells whether its argument differs from the last one. Needless drawing would swallow clicks. */
+export function changes() {
+  let last;
+  return (value) => {
+    const before = last;
+    last = JSON.stringify(value);
+    return last !== before;
   };
 }

@@ -24,8 +24,8 @@ export function progressLine(onCancel) {
   return { element, show };
 }
 
-export function outcome({ kind, state, result, error, stage }) {
-  if (state !== "succeeded") return error ? forPage(error) : state === "running" ? (stage ?? "") : "";
+export function outcome({ kind, state, result, error }) {
+  if (state !== "succeeded") return error ? forPage(error) : "";
   if (kind === "ingest") {
     return `${number(result.added)} added, ${number(result.changed)} changed, ${number(result.unchanged)} unchanged.`;
   }

@@ -1,6 +1,6 @@
 // The corpus at a glance: the accuracy estimate, class sizes and confidence.
 
-import { fill, h } from "./dom.js";
+import { changes, fill, h } from "./dom.js";
 import { count, number, percent } from "./wording.js";
 import { AUTO_LABELS } from "./workspace.js";
 
@@ -9,10 +9,10 @@ export function sidebar(workspace, signal) {
   const toggle = h("input", { type: "checkbox", checked: workspace.auto, onchange: () => (workspace.auto = toggle.checked) });
   const element = h("aside.sidebar", { "aria-label": "Overview", hidden: true },
     figures, h("label.inline.muted", toggle, `Propagate after ${AUTO_LABELS} new labels`));
-  let drawn;
+  const changed = changes();
   workspace.on("overview", () => {
     element.hidden = !workspace.isWhole;
-    if (element.hidden || drawn === (drawn = JSON.stringify(workspace.overview))) return;
+    if (element.hidden || !changed(workspace.overview)) return;
     fill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
   }, signal);
   return element;

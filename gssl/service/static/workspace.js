@@ -93,7 +93,7 @@ export class Workspace extends EventTarget {
       .catch((error) => {
         onFailure();
         this.#emit("label", { id, state: earlier });
-        toast(`The label of ${id} was not saved. ${error.message}`, { error: true });
+        toast(`The label of ${id} was not saved. ${error.message}`, { error: true, stays: true });
       })
       .then(() => {
         this.unsaved--;

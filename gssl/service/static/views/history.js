@@ -1,7 +1,7 @@
 // A corpus's jobs, and looking after it: adding documents, and dropping it.
 
 import * as api from "../api.js";
-import { ask, button, complain, fill, h } from "../dom.js";
+import { ask, button, changes, complain, fill, h } from "../dom.js";
 import { canRerun, isActive, jobTable } from "../jobs.js";
 import { go } from "../route.js";
 import { uploadForm } from "../upload.js";
@@ -14,10 +14,10 @@ export function history(workspace, _place, signal) {
     rerun: (job) => workspace.start(`jobs/${job.id}/rerun`),
     forget: (job) => api.remove(`jobs/${job.id}`).then(() => workspace.pollSoon(), complain),
   };
-  let drawn;
+  const changed = changes();
 
   function draw() {
-    if (drawn === (drawn = JSON.stringify(workspace.jobs.map(({ id, state, has_upload }) => [id, state, has_upload])))) return;
+    if (!changed(workspace.jobs.map(({ id, state, has_upload }) => [id, state, has_upload]))) return;
     fill(jobs, workspace.jobs.length ? jobTable(workspace.jobs, actions) : h("p.muted", "The service has run none on this corpus."));
   }
 
@@ -40,12 +40,12 @@ export function history(workspace, _place, signal) {
 /** Stands in for a view while the corpus is missing or half-written, and offers each way on. */
 export function unfinished(workspace, _place, signal) {
   const element = h("div.empty");
-  let drawn;
+  const changed = changes();
 
   function draw() {
     const { overview, jobs, name } = workspace;
     const [busy, last] = [jobs.some(isActive), jobs.find((job) => job.kind !== "propagate")];
-    if (drawn === (drawn = JSON.stringify([overview?.state, busy, last?.id]))) return;
+    if (!changed([overview?.state, busy, last?.id])) return;
     if (busy) return fill(element, h("h2", "A job is writing this corpus"), h("p", "It opens when the job has ended."));
     const rerun = last && canRerun(last) && button(`Rerun the ${last.kind}`, () => workspace.start(`jobs/${last.id}/rerun`), { class: "primary" });
     if (!overview) {
