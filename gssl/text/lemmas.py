@@ -38,6 +38,8 @@ def _simplemma(language: str) -> Lemmatizer:
     if code not in SUPPORTED_LANGUAGES:
         return str
     lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    if code == "de":  # in lower case, nouns are taken for verbs: "haus" would be a form of "hausen"
+        return lambda word: lemmatize(word.capitalize(), code)
     return lambda word: lemmatize(word, code)
 
 

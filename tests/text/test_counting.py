@@ -41,7 +41,7 @@ def test_composed_and_decomposed_letters_are_one_word():
 
 @pytest.mark.parametrize("language", ["de", "DE", "de-AT", "German"])
 def test_another_language(language):
-    assert sentences("Häuser", language=language) == [["haus"]]
+    assert sentences("Häuser, Haus, ging", language=language) == [["haus", "haus", "gehen"]]
     assert "und" in stop_words(TextSettings(language=language))
 
 
