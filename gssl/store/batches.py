@@ -13,14 +13,15 @@ from gssl.store.access import Reader
 T = TypeVar("T")
 R = TypeVar("R")
 
-SESSIONS = 2  # at once, for work that shares no locks
+SESSIONS = 2  # at once, for work that cannot deadlock
 
 
 class Batch:
     """The most that one transaction takes."""
 
     nodes = 10_000
-    edges = 50_000
+    edges = 10_000  # with 50,000, collecting the server's garbage took nearly half as long as the writing
+    edges_read = 50_000
     characters = 4_000_000
 
 

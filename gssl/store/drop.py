@@ -6,7 +6,7 @@ from gssl.store.jobs import forget_jobs
 from gssl.store.model import delete_model
 from gssl.store.nodes import delete_nodes
 
-NODES_AT_ONCE = 500  # about one batch of edges, so that few nodes are visited twice
+NODES_AT_ONCE = 500  # their edges take a few batches, each of which looks at all of them
 
 
 def drop(writer: Writer) -> None:

@@ -28,7 +28,7 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
 
     parts = [sparse.csr_array((0, width), dtype=np.int32)]
     with stage("Reading edges", len(targets)) as advance:
-        for part in side_by_side(read, spans(targets.in_weights, 2 * Batch.edges)):
+        for part in side_by_side(read, spans(targets.in_weights, Batch.edges_read)):
             parts.append(part)
             advance(part.shape[0])
     return sparse.vstack(parts, "csr")
@@ -42,7 +42,7 @@ def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> boo
         count, checksum = reader.rows("edges.checksum", targets=targets.handles[span].tolist())[0]
         return count == degrees[span].sum() and checksum == totals[span] @ np.arange(1, span.stop - span.start + 1)
 
-    return all(side_by_side(matches, spans(degrees, Batch.edges)))
+    return all(side_by_side(matches, spans(degrees, Batch.edges_read)))
 
 
 def write_edges(
@@ -73,7 +73,7 @@ def _reweigh(writer: Writer, targets: Handles, stored: sparse.csr_array, kept: s
         changes.setdefault(row, {})[str(source)] = weight
     rows = np.array(list(changes))
     with stage("Changing edges", len(rows)) as advance:
-        for span in spans(np.bincount(differs.row)[rows], Batch.edges // 2):
+        for span in spans(np.bincount(differs.row)[rows], Batch.edges):
             at = rows[span]
             writer.write("edges.reweigh", targets=targets[at].tolist(), changes=[changes[row] for row in at])
             advance(len(at))
@@ -84,7 +84,7 @@ def _normalise(writer: Writer, targets: Handles, kept: sparse.csr_array, totals:
     rows = np.flatnonzero(degrees)
     with stage("Normalising edges", len(rows)) as advance:
         # In one session: a commit also locks edges next to its own, so two would deadlock.
-        for span in spans(degrees[rows], Batch.edges // 2):
+        for span in spans(degrees[rows], Batch.edges):
             writer.write("edges.normalise", targets=targets[rows[span]].tolist(), totals=totals[rows[span]].tolist())
             advance(span.stop - span.start)
 
@@ -98,15 +98,20 @@ def _create(
     totals: NDArray[np.float64],
 ) -> None:
     rows = np.repeat(np.arange(len(targets), dtype=np.int32), np.diff(edges.indptr))
+
+    def create(span: slice) -> int:
+        at, offsets = np.unique(rows[span], return_index=True)
+        writer.write(
+            f"edges.create_{kind}",
+            targets=targets[at].tolist(),
+            totals=totals[at].tolist(),
+            offsets=[*offsets.tolist(), span.stop - span.start],
+            sources=features[edges.indices[span]].tolist(),
+            weights=edges.data[span].tolist(),
+        )
+        return span.stop - span.start
+
     with stage(f"Writing {kind} edges", edges.nnz) as advance:
-        for span in even_spans(edges.nnz, Batch.edges):
-            at, offsets = np.unique(rows[span], return_index=True)
-            writer.write(
-                f"edges.create_{kind}",
-                targets=targets[at].tolist(),
-                totals=totals[at].tolist(),
-                offsets=[*offsets.tolist(), span.stop - span.start],
-                sources=features[edges.indices[span]].tolist(),
-                weights=edges.data[span].tolist(),
-            )
-            advance(span.stop - span.start)
+        # New edges take exclusive locks only as they commit, so one batch is built while the other commits.
+        for done in side_by_side(create, even_spans(edges.nnz, Batch.edges)):
+            advance(done)

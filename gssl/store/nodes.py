@@ -77,7 +77,6 @@ def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: C
 
 def delete_nodes(writer: Writer, handles: list[str]) -> None:
     """Edges first, in batches: detaching a frequent word at once would need a heap as large as its edges."""
-    limit = Batch.edges // 2
-    while writer.write("nodes.delete_some_edges", nodes=handles, limit=limit) == limit:
+    while writer.write("nodes.delete_some_edges", nodes=handles, limit=Batch.edges) == Batch.edges:
         pass
     writer.write("nodes.delete", nodes=handles)

@@ -19,5 +19,5 @@ def corpus(new_corpus):
 @pytest.fixture
 def small_batches(monkeypatch):
     """So that a few documents span several pages and transactions."""
-    for name, size in {"nodes": 7, "edges": 40, "characters": 3000}.items():
+    for name, size in {"nodes": 7, "edges": 40, "edges_read": 60, "characters": 3000}.items():
         monkeypatch.setattr(Batch, name, size)
