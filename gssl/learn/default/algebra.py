@@ -1,14 +1,16 @@
 """The few operations on score matrices that every part of the learner uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]  # float32, but for sums that need more
 Mask = NDArray[np.bool_]
-Rows = Floats | sparse.csr_array
+Rows: TypeAlias = Floats | sparse.csr_array
 
 TINY = 1e-12
 
@@ -16,6 +18,10 @@ TINY = 1e-12
 def row_sums(values: Floats) -> Floats:
     """As a column. A product is several times as fast as `sum` over short rows."""
     return values @ np.ones((values.shape[1], 1), values.dtype)
+
+
+def total(addends: Iterable[Floats]) -> Floats:
+    return reduce(np.add, addends)
 
 
 def shares(values: Floats) -> Floats:
@@ -92,16 +98,16 @@ def ridge(parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: floa
         return np.vstack([part.T @ (weights * values) for part in parts])
 
     def dots(left: Floats, right: Floats) -> Floats:
-        return np.einsum("ij,ij->j", left, right) + TINY
+        return np.einsum("ij,ij->j", left, right)
 
     residual = gathered(targets)
     solution, direction, error = np.zeros_like(residual), residual.copy(), dots(residual, residual)
     for _ in range(steps):
-        image = gathered(sum(part @ rows for part, rows in zip(parts, np.split(direction, edges), strict=True)))
+        image = gathered(total(part @ rows for part, rows in zip(parts, np.split(direction, edges), strict=True)))
         image += penalty * direction
-        length = error / dots(direction, image)
+        length = error / (dots(direction, image) + TINY)
         solution += length * direction
         residual -= length * image
         previous, error = error, dots(residual, residual)
-        direction = residual + error / previous * direction
+        direction = residual + error / (previous + TINY) * direction
     return np.split(solution, edges)

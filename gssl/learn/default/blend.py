@@ -6,41 +6,53 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
+from scipy.special import entr, expit
 
-from gssl.learn.default.algebra import TINY, Floats, softmax
+from gssl.learn.default.algebra import TINY, Floats, softmax, total
 
 # Each view's weight if the classes are of about equal size, and if they are not.
 PRIORS = {
     "walk": (0.1, 0.0),
-    "topic ridge": (0.1, 1.0),
-    "wording ridge": (0.0, 0.1),
-    "even rounds": (1.3, 0.0),
-    "free rounds": (0.2, 0.7),
-    "wording rounds": (0.2, 0.0),
+    "topic ridge": (0.0, 0.9),
+    "word ridge": (0.0, 0.1),
+    "wording ridge": (0.0, 0.05),
+    "even rounds": (1.55, 0.0),
+    "free rounds": (0.1, 0.8),
+    "wording rounds": (0.15, 0.0),
     "embedding ridge": (0.3, 0.5),
     "embedding centroids": (0.3, 0.0),
 }
 GROUP_PRIOR = 1.0
-PULL = 1.5
-TOLERATED_LOSS = 0.035
+PULL = 1.2
+RARITY_BONUS = 0.8
 
 
 def evenness(graph: sparse.csr_array, even: Floats, free: Floats) -> float:
     """The belief, from 0 to 1, that the classes are of about equal size.
 
     Forcing equal sizes on unequal classes cuts through them, so neighbours agree less than they do with free sizes.
+    And left free, unequal classes drift far from equal sizes.
     """
     loss = _assortativity(graph, free) - _assortativity(graph, even)
-    return float(1 / (1 + np.exp(np.clip((loss - TOLERATED_LOSS) / 0.01, -30, 30))))
+    sizes = np.bincount(free.argmax(axis=1), np.diff(graph.indptr) > 0) + TINY
+    skew = 1 - np.exp(entr(sizes / sizes.sum()).sum()) / free.shape[1]
+    return float(expit(6 - 100 * loss - 15 * skew))
 
 
 def prior_weights(views: Mapping[str, Floats], even: float) -> Floats:
     priors = [PRIORS.get(name, (GROUP_PRIOR, GROUP_PRIOR)) for name in views]
-    return (np.array(priors) @ [even, 1 - even]).astype(np.float32)
+    # Among many classes the best standardised score is higher, without being right more often.
+    caution = min(1, 4 / next(iter(views.values())).shape[1]) ** 0.2
+    return (caution * np.array(priors) @ [even, 1 - even]).astype(np.float32)
+
+
+def offsets(examples: Floats) -> Floats:
+    """Few examples show only part of a class, so its other documents score too low."""
+    return RARITY_BONUS / np.maximum(examples, 1)
 
 
 def blended(views: Mapping[str, Floats], weights: Floats) -> Floats:
-    return sum(weight * view for weight, view in zip(weights, views.values(), strict=True))
+    return total(weight * view for weight, view in zip(weights, views.values(), strict=True))
 
 
 def fit_weights(held_out: Floats, targets: Floats, prior: Floats, corpus: Floats | None = None) -> Floats:

@@ -18,6 +18,10 @@ class Examples:
     targets: sparse.coo_array  # documents by classes: 1 for a label, less for a seed word
     given: NDArray[np.intp]  # the labelled documents
 
+    def sizes(self) -> Floats:
+        """How many labelled documents each class's examples are worth."""
+        return self.targets.sum(axis=0)
+
     def allowed(self, components: NDArray[np.int32]) -> Mask:
         """Documents by classes: whether an example of the class is in the document's part of the corpus."""
         present = np.zeros((components.max() + 1, self.targets.shape[1]), bool)

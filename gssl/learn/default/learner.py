@@ -1,7 +1,7 @@
 """From known labels to scores: run the views on all labels and on folds of them, then blend."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 
 import numpy as np
@@ -30,20 +30,22 @@ class Run:
     views: dict[str, Floats]
     allowed: Mask
     prior: Floats  # the views' weights before any label is held out
+    offsets: Floats
 
     def only(self, documents: NDArray[np.intp]) -> "Run":
-        return Run({name: view[documents] for name, view in self.views.items()}, self.allowed[documents], self.prior)
+        views = {name: view[documents] for name, view in self.views.items()}
+        return replace(self, views=views, allowed=self.allowed[documents])
 
     def stacked(self) -> Floats:
         return np.stack(list(self.views.values()), axis=-1)
 
     def probabilities(self, weights: Floats) -> Floats:
-        return softmax(blend.blended(self.views, weights), self.allowed)
+        return softmax(blend.blended(self.views, weights) + self.offsets, self.allowed)
 
 
 def propagate(evidence: Evidence, known: Known) -> Scores:
     """Calibrated class probabilities for every document and word that a label reaches."""
-    with threadpool_limits(1):
+    with threadpool_limits(1):  # the threads are ours, and no result depends on their number
         if len(known.documents) * known.n_classes <= MAX_CELLS:
             documents, held_out = _learn(evidence, known)
         else:
@@ -116,7 +118,7 @@ def _run(evidence: Evidence, known: Known, source: Views) -> Run:
         for column, members in evidence.groups.items():
             views[f"link {column}"], linked = through_groups(members, by_text)
             allowed = allowed | linked
-    return Run(views, allowed, blend.prior_weights(views, even))
+    return Run(views, allowed, blend.prior_weights(views, even), blend.offsets(source.examples.sizes()))
 
 
 def _word_scores(evidence: Evidence, known: Known, documents: Floats) -> Floats:

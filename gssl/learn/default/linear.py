@@ -17,6 +17,7 @@ from gssl.learn.default.algebra import (
     row_sums,
     scaled,
     softmax,
+    total,
 )
 from gssl.learn.default.blend import fit_weights
 from gssl.learn.evidence import UNKNOWN, Evidence, Known
@@ -101,7 +102,7 @@ def imitate(evidence: Evidence, read: Lexicon, probabilities: Floats) -> Linear:
     views = np.stack([read.rows[check] @ model for model in models], axis=-1)
     mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3], np.float32))
     models = [*word_models(read.rows[documents], mass[documents, None] * probabilities[documents]), fitted]
-    words = sum(weight * model for weight, model in zip(mix, models, strict=True))
+    words = total(weight * model for weight, model in zip(mix, models, strict=True))
     if evidence.vectors is None:
         return Linear(words, np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gssl.learn.default import linear, structure
 from gssl.learn.default.algebra import Floats, shares, spread
-from gssl.learn.evidence import Evidence, Known, Scores
+from gssl.learn.evidence import UNKNOWN, Evidence, Known, Scores
 
 T = TypeVar("T")
 
@@ -25,10 +25,8 @@ class Reasons:
 def explain(evidence: Evidence, known: Known, scores: Scores, document: int, top: int) -> Reasons:
     """Works for the scores of any method. A document that no label reaches has no reasons."""
     own = scores.documents[document]
-    influence = _influence(evidence, document) * (known.documents >= 0)
-    # A given label leaves the other classes tied at zero; the neighbours then choose the runner-up.
-    nearby = (structure.graph(evidence)[[document]] @ scores.documents).ravel()
-    winner, runner_up = map(int, np.lexsort((-nearby, -own))[:2])
+    influence = _influence(evidence, document) * (known.documents != UNKNOWN)
+    winner, runner_up = map(int, np.lexsort((-_without_label(evidence, known, scores, document), -own))[:2])
     if not own.any():
         return Reasons(winner, runner_up, [], [], [])
 
@@ -47,6 +45,15 @@ def explain(evidence: Evidence, known: Known, scores: Scores, document: int, top
         _heaviest(words, -odds, top),
         _heaviest(range(len(influence)), influence, top),
     )
+
+
+def _without_label(evidence: Evidence, known: Known, scores: Scores, document: int) -> Floats:
+    """A given label leaves the other classes tied at zero. Its held-out scores rank them, or else its neighbours'."""
+    if known.documents[document] != UNKNOWN and scores.held_out is not None:
+        held_out = scores.held_out[np.count_nonzero(known.documents[:document] != UNKNOWN)]
+        if held_out.any():
+            return held_out
+    return (structure.graph(evidence)[[document]] @ scores.documents).ravel()
 
 
 def _influence(evidence: Evidence, document: int) -> Floats:

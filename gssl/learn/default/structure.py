@@ -15,7 +15,7 @@ from gssl.progress import stage
 
 NEIGHBOURS = 15
 COARSE_TOPICS = 16
-TOPICS = 64
+TOPICS = 96
 SHORTEST_TEXTS = 12  # distinct words; in texts this short, stop words weigh as much as any other
 LEAST_STOP_WEIGHT = 0.2
 PHRASE_WEIGHT = 0.7
@@ -82,9 +82,9 @@ def graph(evidence: Evidence) -> sparse.csr_array:
 
 
 def smooth_topics(evidence: Evidence) -> Floats:
-    """T: the topic vectors, twice averaged over each document's neighbours."""
+    """T: the topic vectors, averaged four times over each document's neighbours."""
     vectors = topic_vectors(evidence)
-    for _ in range(2):
+    for _ in range(4):
         vectors = _centred(graph(evidence) @ vectors, evidence.derived(document_mass))
     return vectors
 
@@ -93,7 +93,7 @@ def components(evidence: Evidence) -> NDArray[np.int32]:
     """A number for each document, the same for all that a chain of shared words joins. Stop words join nothing."""
     links = presence(evidence.derived(terms.words).rows[:, ~evidence.derived(terms.is_stop_word)])
     if evidence.vectors is not None:
-        links = sparse.hstack([links, sparse.csr_array(evidence.vectors.any(axis=1)[:, None])], "csr")
+        links = sparse.hstack([links, sparse.csr_array(evidence.vectors.any(axis=1, keepdims=True))], "csr")
     documents, size = links.shape[0], sum(links.shape)
     offsets = np.pad(links.indptr, (0, links.shape[1]), "edge")
     both = sparse.csr_array((links.data, links.indices + documents, offsets), shape=(size, size))
@@ -103,7 +103,10 @@ def components(evidence: Evidence) -> NDArray[np.int32]:
 def _topic_vectors(evidence: Evidence) -> Floats:
     if (vectors := evidence.derived(meanings)) is not None:
         return vectors
-    return _topics(evidence.derived(topical).rows, evidence.derived(document_mass), TOPICS)
+    mass = evidence.derived(document_mass)
+    vectors = _topics(evidence.derived(topical).rows, mass, TOPICS)
+    vectors /= (np.einsum("i,ij,ij->j", mass, vectors, vectors) + TINY) ** 0.25  # or large topics drown small ones
+    return unit(vectors)
 
 
 def _graph(evidence: Evidence) -> sparse.csr_array:
@@ -125,18 +128,20 @@ def _topics(rows: sparse.csr_array, mass: Floats, dimensions: int) -> Floats:
     """
     rows = scaled(rows, (mass @ rows + TINY) ** -0.25)
     own, root = (rows.power(2) @ np.ones(rows.shape[1], np.float32))[:, None], np.sqrt(mass)[:, None]
-    start = np.random.default_rng(0).standard_normal((rows.shape[1], dimensions + 16), np.float32)
-    image = rows @ start
+    image = rows @ np.random.default_rng(0).standard_normal((rows.shape[1], dimensions + 16), np.float32)
     with stage("Finding topics", 3) as advance:
         for _ in range(3):
             image *= root
             lengths, axes = np.linalg.eigh((image.T @ image).astype(np.float64))
             basis = image @ (axes / np.sqrt(np.maximum(lengths, 1e-5 * lengths[-1] + TINY))).astype(np.float32)
-            image = rows @ (rows.T @ (root * basis))
-            image -= own * basis / root
+            np.multiply(basis, root, out=image)
+            image = rows @ (rows.T @ image)
+            image -= own / root * basis
             advance(1)
     values, axes = np.linalg.eigh(basis.T @ (root * image))
-    return _centred(unit(image @ (axes * (values > 0))[:, -dimensions:]), mass)
+    del basis
+    image = image @ (axes * (values > 0))[:, -dimensions:]
+    return _centred(image, mass)
 
 
 def _centred(vectors: Floats, mass: Floats) -> Floats:

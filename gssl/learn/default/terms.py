@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import regex
@@ -64,7 +65,7 @@ def is_stop_word(evidence: Evidence) -> Mask:
 
 def split_unspaced(vocabulary: Sequence[str], counts: sparse.csr_array) -> Terms:
     """A run of a script without spaces becomes its pairs of characters and its ideographs. Other words stay."""
-    if not _UNSPACED.search(" ".join(word for word in vocabulary if not word.isascii())):
+    if not _UNSPACED.search(" ".join(filterfalse(str.isascii, vocabulary))):
         return Terms(list(vocabulary), counts)
 
     def parts(word: str) -> list[str]:

@@ -1,0 +1,106 @@
+"""The default learner beside a linear SVM and label spreading; then seed words, and labels for new texts.
+
+python benchmarks/accuracy.py --corpora DIR
+python benchmarks/accuracy.py --corpora DIR --embedding Xenova/all-MiniLM-L6-v2 agnews 20ng-train banking77
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from cells import Cell, load_corpus
+from draws import Mask, learn_from, macro_f1
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.semi_supervised import LabelSpreading
+from sklearn.svm import LinearSVC
+
+from gssl.learn.embedding import embed
+from gssl.learn.evaluation import evaluate
+from gssl.learn.evidence import Evidence
+from gssl.learn.model import Learned, decide, learn
+from gssl.learn.neighbours import nearest
+
+CELLS = [
+    *(Cell(corpus, k) for corpus in ("rec4", "agnews", "20ng-train") for k in (1, 10, 100)),
+    *(Cell("r8-words", k) for k in (1, 10)),
+    *(Cell("r8-words", k, even=False) for k in (10, 100)),
+    *(Cell("webkb", k) for k in (10, 100)),
+    Cell("webkb", 10, even=False),
+    *(Cell("banking77", k) for k in (1, 10)),
+]
+SEED_WORDS = ("market stock profit", "software internet space", "game team season", "government minister war")
+
+
+def calibration_error(probabilities: np.ndarray, classes: list[str], truth: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in ten bins of confidence."""
+    labels, confidence = decide(probabilities, classes)
+    gaps = confidence - (np.array(labels, object) == truth)
+    return np.abs(np.bincount((confidence * 10).astype(int).clip(max=9), gaps)).sum() / np.count_nonzero(confidence)
+
+
+def peers(rows: sparse.csr_array, graph: sparse.csr_array, truth: np.ndarray, known: Mask) -> list[float]:
+    """Spreading gets a cosine graph, as its own Euclidean one makes short texts everyone's neighbours."""
+    classes, codes = np.unique(truth, return_inverse=True)
+    svm = LinearSVC(random_state=0).fit(rows[known], codes[known]).predict(rows)
+    spreading = LabelSpreading(kernel=lambda *_: sparse.csr_matrix(graph + graph.T), alpha=0.8, max_iter=100)
+    spread = spreading.fit(graph, np.where(known, codes, -1)).transduction_
+    return [100 * evaluate(truth[~known].tolist(), classes[found][~known].tolist()).macro_f1 for found in (svm, spread)]
+
+
+def ours(learned: Learned, truth: np.ndarray, known: Mask) -> list[float]:
+    error = calibration_error(learned.scores.documents[~known], learned.classes, truth[~known])
+    return [macro_f1(learned, truth, known), error]
+
+
+def seed_words_alone(evidence: Evidence, truth: np.ndarray) -> list[float]:
+    """On agnews, whose classes in alphabetical order are those of SEED_WORDS."""
+    seeds = {word: label for label, words in zip(np.unique(truth), SEED_WORDS, strict=True) for word in words.split()}
+    return ours(learn(evidence, [None] * len(truth), seed_words=seeds), truth, np.zeros(len(truth), bool))
+
+
+def new_texts(learned: Learned, later: Evidence, truth: np.ndarray) -> list[float]:
+    probabilities = learned.predictor.probabilities(later.texts)
+    score = evaluate(truth.tolist(), decide(probabilities, learned.classes)[0]).macro_f1
+    return [100 * score, calibration_error(probabilities, learned.classes, truth)]
+
+
+def show(name: object, scores: list[float]) -> None:
+    *f1, error = scores
+    cells = [*[""] * (3 - len(f1)), *(f"{score:.1f}" for score in f1), f"{error:.3f}"]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", help="corpora; all by default")
+    parser.add_argument("--corpora", type=Path, required=True)
+    parser.add_argument("--embedding", help="a model for the default learner; the peers keep to Tf-Idf")
+    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+
+    print("| corpus, labels a class | linear SVM | label spreading | gssl | calibration error |\n" + "| --- " * 5 + "|")
+    means, seeds = [], range(args.seed, args.seed + args.draws)
+    for name in args.names or dict.fromkeys(cell.corpus for cell in CELLS):
+        evidence, truth = load_corpus(args.corpora, name)
+        evidence.vectors = embed(evidence.texts, args.embedding) if args.embedding else None
+        words = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5)
+        rows = sparse.csr_array(words.fit_transform(evidence.texts))
+        graph = nearest(rows, 15)
+        for cell in (cell for cell in CELLS if cell.corpus == name):
+            runs = [(known, learn_from(evidence, truth, known)) for known in cell.draws(truth, seeds)]
+            means.append(
+                np.mean([peers(rows, graph, truth, known) + ours(run, truth, known) for known, run in runs], 0)
+            )
+            show(cell, means[-1])
+            if cell == Cell("20ng-train", 10) and not args.embedding:
+                later = load_corpus(args.corpora, "20ng-test")
+                show("then `predict` on 20ng-test", np.mean([new_texts(run, *later) for _, run in runs], axis=0))
+        if name == "agnews":
+            show("agnews, 3 seed words a class and no label", seed_words_alone(evidence, truth))
+    show(f"mean of the {len(means)} cells", np.mean(means, axis=0))
+
+
+if __name__ == "__main__":
+    main()
