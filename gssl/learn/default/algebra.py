@@ -46,8 +46,9 @@ def standardized(scores: Floats, mass: Floats) -> Floats:
     return scores
 
 
-def unit(rows: Floats) -> Floats:
-    return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + TINY)
+def unit(rows: Floats, *, in_place: bool = False) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + TINY
+    return np.divide(rows, lengths, out=rows if in_place else None)
 
 
 def scaled(rows: sparse.csr_array, by_column: Floats, *, to_unit: bool = False) -> sparse.csr_array:

@@ -85,6 +85,8 @@ def _weighed(stacked: Floats, weights: NDArray[np.float64]) -> Floats:
 def _assortativity(graph: sparse.csr_array, scores: Floats) -> float:
     """How much more of the graph's weight lies within classes than chance would put there, from 0 to 1."""
     classes = scores.argmax(axis=1).astype(np.int32)
-    ends, weights = classes[graph.indices], graph.data / (graph.data.sum() + TINY)
-    chance = np.square(np.bincount(ends, weights)).sum()
-    return (weights[ends == np.repeat(classes, np.diff(graph.indptr))].sum() - chance) / (1 - chance + 1e-6)
+    within = classes[graph.indices] == np.repeat(classes, np.diff(graph.indptr))
+    volumes = np.bincount(classes, graph @ np.ones(len(classes), np.float32))
+    volume = volumes.sum() + TINY
+    chance = np.square(volumes / volume).sum()
+    return (graph.data.sum(where=within, dtype=np.float64) / volume - chance) / (1 - chance + 1e-6)

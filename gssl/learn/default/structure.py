@@ -83,7 +83,7 @@ def graph(evidence: Evidence) -> sparse.csr_array:
 
 def smooth_topics(evidence: Evidence) -> Floats:
     """T: the topic vectors, averaged four times over each document's neighbours."""
-    vectors = topic_vectors(evidence)
+    vectors = _topic_vectors(evidence)  # not kept, to save memory
     for _ in range(4):
         vectors = _centred(graph(evidence) @ vectors, evidence.derived(document_mass))
     return vectors
@@ -106,7 +106,7 @@ def _topic_vectors(evidence: Evidence) -> Floats:
     mass = evidence.derived(document_mass)
     vectors = _topics(evidence.derived(topical).rows, mass, TOPICS)
     vectors /= (np.einsum("i,ij,ij->j", mass, vectors, vectors) + TINY) ** 0.25  # or large topics drown small ones
-    return unit(vectors)
+    return unit(vectors, in_place=True)
 
 
 def _graph(evidence: Evidence) -> sparse.csr_array:
@@ -138,7 +138,8 @@ def _topics(rows: sparse.csr_array, mass: Floats, dimensions: int) -> Floats:
             image = rows @ (rows.T @ image)
             image -= own / root * basis
             advance(1)
-    values, axes = np.linalg.eigh(basis.T @ (root * image))
+    basis *= root
+    values, axes = np.linalg.eigh(basis.T @ image)
     del basis
     image = image @ (axes * (values > 0))[:, -dimensions:]
     return _centred(image, mass)
@@ -149,7 +150,7 @@ def _centred(vectors: Floats, mass: Floats) -> Floats:
     vectors = unit(vectors)
     vectors -= (mass @ vectors) / (mass @ filled + 1)  # the 1 keeps a direction for texts that are all alike
     vectors[~filled] = 0
-    return unit(vectors)
+    return unit(vectors, in_place=True)
 
 
 def _coherence(rows: sparse.csr_array, topics: Floats, mass: Floats) -> Floats:

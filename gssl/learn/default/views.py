@@ -99,7 +99,9 @@ class Views:
         *found, intercept = ridge([*rows, np.full((targets.nnz, 1), 0.3, np.float32)], wanted, weights, penalty, 15)
         scores = 0.3 * intercept
         for part, columns, directions in zip(parts, used, found, strict=True):
-            scores = scores + part[:, columns] @ directions
+            everywhere = np.zeros((part.shape[1], classes), np.float32)
+            everywhere[columns] = directions
+            scores = scores + part @ everywhere
         return self.z(scores / np.sqrt(sum(np.square(part).sum(axis=0) for part in [*found, intercept]) + TINY))
 
     def matched_clusters(self) -> Floats | float:
@@ -137,7 +139,7 @@ class Views:
 
     def free_rounds(self, scores: Floats) -> Floats:
         """Word rounds in which the classes find their own sizes: a class's score gains 0.7 log(size)."""
-        bias = np.zeros(scores.shape[1], np.float32)
+        bias: Floats = np.zeros(scores.shape[1], np.float32)
         for _ in range(FREE_ROUNDS):
             self.on_round()
             for _ in range(2):
