@@ -17,6 +17,7 @@ SAMPLE = 2000  # documents that stand for the corpus, whatever its size
 LEAST_DOUBT = 0.02
 LABELS_PER_POWER = 4  # with this many labels a class, a document counts in proportion to its doubt
 MAX_POWER = 3
+LONG_QUANTILE = 0.9  # a document longer than this share of the others gains nothing more from its length
 
 
 def suggest(evidence: Evidence, learned: Learned | None, labelled: NDArray[np.bool_], top: int) -> list[int]:
@@ -25,8 +26,8 @@ def suggest(evidence: Evidence, learned: Learned | None, labelled: NDArray[np.bo
     `learned` is None while there are fewer than two classes. No pick is blank, or has the same words as a labelled
     document or another pick.
     """
-    first_copy = evidence.derived(_first_copies)
-    is_open = (first_copy == np.arange(len(first_copy))) & (np.diff(evidence.blocks.DF.indptr) > 0)
+    first_copy, lengths = evidence.derived(_first_copies), np.diff(evidence.blocks.DF.indptr)
+    is_open = (first_copy == np.arange(len(first_copy))) & (lengths > 0)
     is_open[first_copy[labelled]] = False
     if top < 1 or not is_open.any():
         return []
@@ -41,7 +42,10 @@ def suggest(evidence: Evidence, learned: Learned | None, labelled: NDArray[np.bo
 
     vectors = _neighbourhoods(evidence, np.concatenate([sample, rng.permutation(np.flatnonzero(labelled))[:SAMPLE]]))
     cosines = vectors[: len(sample)] @ vectors.T
-    picks = _cover(cosines[:, : len(sample)], cosines[:, len(sample) :].max(axis=1, initial=0), stands_for, top)
+    covered = cosines[:, len(sample) :].max(axis=1, initial=0)
+    # A label on a short text teaches few words.
+    worth = np.sqrt(np.minimum(1, lengths[sample] / np.quantile(lengths[is_open], LONG_QUANTILE)))
+    picks = _cover(cosines[:, : len(sample)], covered, stands_for, worth, top)
     return [*sample[picks].tolist(), *rest[: top - len(picks)].tolist()]
 
 
@@ -71,14 +75,14 @@ def _neighbourhoods(evidence: Evidence, documents: Places) -> Floats:
     return normalize(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True)).astype(np.float32)
 
 
-def _cover(cosines: Floats, covered: Floats, weights: Floats, top: int) -> list[int]:
+def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top: int) -> list[int]:
     """A pick's gain only falls as others are made, so an old gain is computed again only when it leads."""
     np.fill_diagonal(cosines, 0)
     queue = [(-np.inf, place) for place in range(len(cosines))]
     picks: list[int] = []
     while queue and len(picks) < top:
         _, place = heapq.heappop(queue)
-        entry = (-float(np.maximum(cosines[place] - covered, 0) @ weights), place)
+        entry = (-float(np.maximum(cosines[place] - covered, 0) @ weights * worth[place]), place)
         if queue and entry > queue[0]:
             heapq.heappush(queue, entry)
         else:
