@@ -5,6 +5,7 @@ python benchmarks/accuracy.py --corpora DIR --embedding Xenova/all-MiniLM-L6-v2 
 """
 
 import argparse
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -79,6 +80,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    warnings.filterwarnings("ignore", "The number of unique classes")  # one label a class is meant
 
     print("| corpus, labels a class | linear SVM | label spreading | gssl | calibration error |\n" + "| --- " * 5 + "|")
     means, seeds = [], range(args.seed, args.seed + args.draws)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gssl.learn.default import blend, graph, learner, propagate, structure, topic_vectors
+from gssl.learn.default import blend, explain, graph, learner, propagate, structure, topic_vectors
 from gssl.learn.evidence import UNKNOWN
+from gssl.learn.predictor import Predictor
 from gssl.progress import listening
 
 
@@ -174,3 +175,18 @@ def test_a_listener_can_cancel_between_rounds(task):
 
     with listening(Impatient()), pytest.raises(TimeoutError):
         learn(task([20, 20]), 3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "texts", [["cat", "stock", "sun"], ["the cat", "the stock", "the sun"], ["", "", "cat", "cat"], ["cat", "dog"]]
+)
+def test_labels_that_reach_nothing_stay_alone(task, texts):
+    given = task([1, 1])
+    given.texts = texts
+    evidence = given.evidence()
+    known = given.known(evidence, 1)
+    scores = propagate(evidence, known)
+    assert scores.documents.any(axis=1).tolist() == (known.documents != UNKNOWN).tolist()
+    assert np.isfinite(Predictor.fit(evidence, known, scores).probabilities(texts)).all()
+    assert explain(evidence, known, scores, 0, 3).winner == known.documents[0]
