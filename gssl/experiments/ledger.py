@@ -4,25 +4,15 @@ import json
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from gssl.errors import InputError
 
 
 class Ledger:
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self.folder, self._fingerprint, self._path = folder, fingerprint, folder / "scores.json"
-        self._scores: dict[str, Any] = {}
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            saved = json.loads(self._path.read_bytes()) if self._path.exists() else None
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot keep results in {folder} ({error}). Choose another --out.") from error
-        if saved is not None:
-            if not isinstance(saved, dict) or saved.get("fingerprint") != fingerprint:
-                raise InputError(
-                    f"{folder} holds results for another corpus, language, seed or memory budget. "
-                    "Choose another --out, or delete that folder."
-                )
-            self._scores = saved["scores"]
+        self._scores = self._read()
 
     def get(self, *key: object) -> Any:
         """None if it has not been measured."""
@@ -33,10 +23,27 @@ class Ledger:
         return any(name.startswith(_name((first, ""))) for name in self._scores)
 
     def record(self, scores: dict[tuple, Any]) -> None:
-        self._scores |= {_name(key): value for key, value in scores.items()}
-        draft = self._path.with_suffix(".partial")
-        draft.write_text(json.dumps({"fingerprint": self._fingerprint, "scores": self._scores}, indent=1))
-        draft.replace(self._path)
+        """Keeps what another run has saved meanwhile, so that parts can run side by side."""
+        with FileLock(self.folder / ".lock"):
+            self._scores = self._read() | {_name(key): value for key, value in scores.items()}
+            draft = self._path.with_suffix(".partial")
+            draft.write_text(json.dumps({"fingerprint": self._fingerprint, "scores": self._scores}, indent=1))
+            draft.replace(self._path)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not self._path.exists():
+                return {}
+            saved = json.loads(self._path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot keep results in {self.folder} ({error}). Choose another --out.") from error
+        if not isinstance(saved, dict) or saved.get("fingerprint") != self._fingerprint:
+            raise InputError(
+                f"{self.folder} holds results for another corpus, language, seed or memory budget. "
+                "Choose another --out, or delete that folder."
+            )
+        return saved["scores"]
 
 
 def _name(key: tuple) -> str:
