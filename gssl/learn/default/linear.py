@@ -26,6 +26,7 @@ MAX_WEIGHTS = 1_000_000  # terms times classes
 LEAST_TERMS = 5000
 MAX_DOCUMENTS = 100_000
 MAX_CHECK_CELLS = 200_000
+SHARPNESS = 1.2  # the fit counts each disagreement with the scores as its own error, and so is too modest
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Linear:
             embedded = vectors.any(axis=1)
             scores[embedded] = self.word_share * scores[embedded] + vectors[embedded] @ self.dimensions + self.offsets
             readable |= embedded
-        return softmax(scores, readable[:, None])
+        return softmax(SHARPNESS * scores, readable[:, None])
 
 
 def reading(counts: sparse.csr_array) -> sparse.csr_array:

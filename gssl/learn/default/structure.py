@@ -118,7 +118,7 @@ def _graph(evidence: Evidence) -> sparse.csr_array:
     by_words = normalized(nearest(evidence.derived(topical).rows, NEIGHBOURS))
     if (vectors := evidence.derived(meanings)) is None:
         return by_words
-    return 0.3 * by_words + 0.7 * normalized(nearest(vectors, NEIGHBOURS))
+    return 0.5 * (by_words + normalized(nearest(vectors, NEIGHBOURS)))
 
 
 def _topics(rows: sparse.csr_array, mass: Floats, dimensions: int) -> Floats:

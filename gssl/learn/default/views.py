@@ -27,7 +27,7 @@ from gssl.learn.default.examples import Examples
 from gssl.learn.evidence import Evidence
 
 SHARPNESS = 3
-CENTROID_WEIGHT = 0.5
+EMBEDDING_WEIGHT = 0.25
 MAX_CLUSTERS, CLUSTER_SAMPLE = 10, 10_000
 EVEN_ROUNDS, FREE_ROUNDS, WORDING_ROUNDS = 5, 3, 3
 ROUNDS = EVEN_ROUNDS + FREE_ROUNDS + WORDING_ROUNDS
@@ -133,9 +133,9 @@ class Views:
 
     def even_round(self, masses: Floats) -> Floats:
         if self.spaces.V is not None:
-            return self.topic_round(masses, self.spaces.V, CENTROID_WEIGHT)
+            return self.topic_round(masses, self.spaces.V, EMBEDDING_WEIGHT)
         # Topics steady a few broad classes, but are too coarse for many.
-        return self.topic_round(masses, self.spaces.T, min(CENTROID_WEIGHT, 2 / masses.shape[1]))
+        return self.topic_round(masses, self.spaces.T, min(0.5, 2 / masses.shape[1]))
 
     def free_rounds(self, scores: Floats) -> Floats:
         """Word rounds in which the classes find their own sizes: a class's score gains 0.7 log(size)."""
@@ -145,7 +145,7 @@ class Views:
             for _ in range(2):
                 probabilities = softmax(SHARPNESS * scores + bias, self.allowed)
                 bias = 0.7 * np.log(self.mass @ probabilities + 1)
-            scores = self.topic_round(self.pinned(probabilities, 0.01), self.spaces.V, CENTROID_WEIGHT)
+            scores = self.topic_round(self.pinned(probabilities, 0.01), self.spaces.V, EMBEDDING_WEIGHT)
         return self.z(SHARPNESS * scores + bias)
 
     def wording_rounds(self, scores: Floats) -> Floats:
