@@ -1,13 +1,14 @@
 // Both kinds of edge run from a Feature to a target, so they are read and changed alike, target by target.
 
+// An edge comes as one number, its source's id times 2^32 plus its weight: lists cost by their length.
 // name: incoming
 UNWIND range(0, size($targets) - 1) AS i
 MATCH (target) WHERE elementId(target) = $targets[i]
 CALL (target) {
   MATCH (f)-[r:is_in|followed_by]->(target)
-  RETURN collect(coalesce(f.id, -1)) AS sources, collect(coalesce(r.weight, 0)) AS weights
+  RETURN collect(f.id * 4294967296 + r.weight) AS edges
 }
-RETURN collect(i), collect(sources), collect(weights);
+RETURN collect(i), collect(edges);
 
 // Changes when an edge is added, deleted or given another weight, at less cost than reading the edges.
 // name: checksum

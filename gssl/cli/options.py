@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,9 +19,20 @@ METHODS = ("default", "thesis", "propagation", "spreading", "poisson")  # the le
 
 def open_corpus(name: str) -> "Corpus":
     """Closed when the command ends."""
+    _import_driver()
     from gssl.corpus import Corpus
 
     return click.get_current_context().with_resource(Corpus(name))
+
+
+def _import_driver() -> None:
+    """Without pandas, which it loads if it can: that takes half a second, and no command passes it a DataFrame."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            import neo4j  # noqa: F401
+        finally:
+            del sys.modules["pandas"]
 
 
 def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:

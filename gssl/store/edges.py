@@ -19,10 +19,10 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
     width = reader.record.next_feature
 
     def read(span: slice) -> sparse.csr_array:
-        places, sources, weights = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
-        rows = np.repeat(np.array(places, np.int32), list(map(len, sources)))
-        columns = np.fromiter(chain.from_iterable(sources), np.int32, len(rows))
-        counts = np.fromiter(chain.from_iterable(weights), np.int32, len(rows))
+        places, lists = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
+        rows = np.repeat(np.array(places, np.int32), list(map(len, lists)))
+        packed = np.fromiter(chain.from_iterable(lists), np.int64, len(rows))
+        columns, counts = (packed >> 32).astype(np.int32), packed.astype(np.int32)
         ours = (columns >= 0) & (columns < width) & (counts > 0)
         return sparse.csr_array((counts[ours], (rows[ours], columns[ours])), shape=(span.stop - span.start, width))
 
