@@ -7,7 +7,7 @@ import neo4j
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gssl.localdb import LocalDatabase
+from gssl.localdb import LocalDatabase, process
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -23,6 +23,8 @@ def test_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GSSL_HOME", str(home))
         patch.setenv("GSSL_NEO4J_HEAP", "512m")
+        # Tests end before Java's optimising compiler would pay off.
+        patch.setattr(process, "JAVA_OPTIONS", [*process.JAVA_OPTIONS, "-XX:TieredStopAtLevel=1"])
         yield home
     LocalDatabase(home).stop()
 

@@ -18,6 +18,7 @@ import psutil
 from gssl import Corpus
 from gssl.errors import DatabaseError, NotFoundError, NotReadyError
 from gssl.localdb import LocalDatabase
+from gssl.localdb.process import JAVA_OPTIONS
 from gssl.store.batches import Batch
 from tests import stored
 
@@ -117,7 +118,7 @@ def kill_and_rerun(database, step, victim, moment, before, after):
     return view is None
 
 
-def run(home, kills, seed, server_share, report=print):
+def run(home, kills, seed, server_share):
     chance, database, names, tally = random.Random(seed), LocalDatabase(home), list(STEPS), Counter()
     servers = chance.sample(range(kills), round(kills * server_share))
     try:
@@ -128,7 +129,7 @@ def run(home, kills, seed, server_share, report=print):
             victim, moment = "server" if number in servers else "client", chance.random()
             halfway = kill_and_rerun(database, step, victim, moment, outcomes[previous], outcomes[step])
             tally.update({victim: 1, "half-written": halfway})
-            report(f"{number + 1}: {victim} at {moment:.0%} of {step}{', half-written' * halfway}: recovered")
+            print(f"{number + 1}: {victim} at {moment:.0%} of {step}{', half-written' * halfway}: recovered", flush=True)
     finally:
         database.stop()
     return tally
@@ -138,7 +139,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--server-share", type=float, default=1 / 3)
+    parser.add_argument("--server-share", type=float, default=0.2)
     arguments = parser.parse_args()
+    JAVA_OPTIONS.append("-XX:TieredStopAtLevel=1")  # no server lives until the optimising compiler would pay off
     with tempfile.TemporaryDirectory() as folder:
         print(dict(run(Path(folder), arguments.kills, arguments.seed, arguments.server_share)))
