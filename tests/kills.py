@@ -129,7 +129,9 @@ def run(home, kills, seed, server_share):
             victim, moment = "server" if number in servers else "client", chance.random()
             halfway = kill_and_rerun(database, step, victim, moment, outcomes[previous], outcomes[step])
             tally.update({victim: 1, "half-written": halfway})
-            print(f"{number + 1}: {victim} at {moment:.0%} of {step}{', half-written' * halfway}: recovered", flush=True)
+            print(
+                f"{number + 1}: {victim} at {moment:.0%} of {step}{', half-written' * halfway}: recovered", flush=True
+            )
     finally:
         database.stop()
     return tally
