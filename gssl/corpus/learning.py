@@ -1,8 +1,10 @@
 """The work on a corpus that needs the learner, and what is kept in memory from one such call to the next."""
 
 import json
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
@@ -36,6 +38,7 @@ class Learning:
         self._current: Lesson | None = None  # from the labels as last read
         self._stored: tuple[str, Lesson] | None = None  # behind the stored predictions of that revision
         self._predictor: tuple[str, Predictor] | None = None
+        self._last_read: tuple[float, str, Snapshot | None] = 0, "", None  # when it began, and of which revision
         self._turn = Lock()  # so that many callers at once learn once
 
     def run(
@@ -108,22 +111,20 @@ class Learning:
         ]
 
     def suggest(self, reader: Reader, top: int) -> list[Suggestion]:
-        with self._turn:
-            snapshot = self._read(reader)
+        with self._in_turn(reader) as snapshot:
             learned = self._from_current_labels(reader, snapshot).learned if review.can_learn(snapshot) else None
             return review.suggestions(snapshot, learned, top)
 
     def audit(self, reader: Reader, top: int) -> list[Doubt]:
-        with self._turn:
-            return review.doubts(self._from_current_labels(reader, self._read(reader)), top)
+        with self._in_turn(reader) as snapshot:
+            return review.doubts(self._from_current_labels(reader, snapshot), top)
 
     def explain(self, reader: Reader, name: str, top: int) -> Explanation:
         """Explains the stored predictions, and so learns from the labels that they came from."""
         kept = self._stored
         if kept and kept[0] == reader.record.revision:
             return review.explanation(kept[1], name, top)
-        with self._turn:
-            snapshot = self._read(reader)
+        with self._in_turn(reader) as snapshot:
             if reader.record.predictions == "none":
                 return review.explanation(self._from_current_labels(reader, snapshot), name, top)
             given, seed_words = propagation.last_labels(reader)
@@ -132,9 +133,17 @@ class Learning:
             self._stored = reader.record.revision, lesson
             return review.explanation(lesson, name, top)
 
-    def _read(self, reader: Reader) -> Snapshot:
-        self._snapshot = review.with_last_vectors(reader, read_snapshot(reader, self._snapshot))
-        return self._snapshot
+    @contextmanager
+    def _in_turn(self, reader: Reader) -> Iterator[Snapshot]:
+        """Callers that queue share one reading: any that began after a caller came has all that it may expect."""
+        came = time.monotonic()
+        with self._turn:
+            began, revision, snapshot = self._last_read
+            if not snapshot or began <= came or revision != reader.record.revision:
+                began = time.monotonic()
+                self._snapshot = snapshot = review.with_last_vectors(reader, read_snapshot(reader, self._snapshot))
+                self._last_read = began, reader.record.revision, snapshot
+            yield snapshot
 
     def _from_current_labels(self, reader: Reader, snapshot: Snapshot) -> Lesson:
         method, labels = Method.last_used(reader), snapshot.documents.labels

@@ -1,5 +1,7 @@
 """Learning from a stored corpus, and what that writes back."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -145,3 +147,14 @@ def test_suggest_and_audit_follow_the_current_labels(corpus):
     corpus.label({"d3": "blue", "d40": "green"})
     assert corpus.audit(1)[0][:3] == ("d3", "blue", "red")
     assert {row.id for row in corpus.suggest(100)} <= {f"d{number}" for number in range(30, 60)} - {"d40"}
+
+
+def test_callers_at_once_each_see_their_own_label(corpus):
+    corpus.run(DOCUMENTS)
+
+    def label_and_ask(name):
+        corpus.label({name: TRUTH[name]})
+        return name in {row.id for row in corpus.suggest(100)}
+
+    with ThreadPoolExecutor(6) as pool:
+        assert not any(pool.map(label_and_ask, [row.id for row in corpus.suggest(12)]))
