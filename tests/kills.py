@@ -35,7 +35,7 @@ STEPS = {
     "drop": lambda corpus: corpus.drop(),
 }
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["tests.kills", "gssl.corpus.learning"])
+PROCESSES.set_forkserver_preload(["gssl.corpus.learning", "gssl.localdb"])
 
 
 @contextmanager
