@@ -15,11 +15,11 @@ from gssl.corpus.propagation import Method, Outcome
 from gssl.corpus.results import Doubt, Explanation, Prediction, Suggestion, Summary
 from gssl.corpus.review import Lesson
 from gssl.corpus.snapshot import Snapshot, group_matrices, read_snapshot
-from gssl.errors import InputError, NotReadyError
+from gssl.errors import NotReadyError
 from gssl.graph import Blocks, Tokens
 from gssl.learn.embedding import own_vectors
 from gssl.learn.evidence import Evidence
-from gssl.learn.model import decide
+from gssl.learn.model import check_min_confidence, decide
 from gssl.learn.predictor import Predictor
 from gssl.progress import note
 from gssl.sources import Documents
@@ -96,8 +96,7 @@ class Learning:
         if not kept or kept[0] != record.revision:
             self._predictor = kept = record.revision, Predictor.from_bytes(read_part(reader, "predictor"))
         least = method.min_confidence if min_confidence is None else min_confidence
-        if not 0 <= least <= 1:
-            raise InputError(f"The least confidence must be a number from 0 to 1, such as 0.9, not {least!r}.")
+        check_min_confidence(least)
         if not source.ids:
             return []
         texts = source.texts

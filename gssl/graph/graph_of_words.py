@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gssl.checks import check_choice, check_count
 from gssl.errors import InputError
 from gssl.graph.centrality import CENTRALITIES, centralities
-from gssl.graph.checks import check_choice, check_count
 from gssl.graph.tokens import Tokens, tally
 from gssl.progress import stage
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gssl.checks import check_choice, check_count, check_number
 from gssl.errors import InputError
 from gssl.graph.blocks import Blocks
-from gssl.graph.checks import check_choice, check_count, check_number
 from gssl.graph.graph_of_words import GraphOfWords
 from gssl.graph.tokens import Tokens
 

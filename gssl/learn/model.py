@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gssl.checks import check_choice
 from gssl.errors import InputError, some
 from gssl.learn import classic, default
 from gssl.learn.estimate import TOO_FEW, Estimate, estimate, hold_out
@@ -17,7 +18,7 @@ from gssl.learn.predictor import Predictor
 from gssl.progress import note
 from gssl.text import Analyzer, TextSettings, stop_words
 
-__all__ = ["METHODS", "TOO_FEW", "Estimate", "Learned", "decide", "learn", "stored_words"]
+__all__ = ["METHODS", "TOO_FEW", "Estimate", "Learned", "check_min_confidence", "decide", "learn", "stored_words"]
 
 Label = Any  # anything hashable but None
 Floats = NDArray[np.float32]
@@ -53,8 +54,7 @@ def learn(
     min_confidence: float = 0.0,
 ) -> Learned:
     """`labels` has one entry for each document. The keys of `seed_words` are stored words: see `stored_words`."""
-    if not (isinstance(min_confidence, Real) and 0 <= min_confidence <= 1):
-        raise InputError(f"The least confidence must be a number from 0 to 1, such as 0.9, not {min_confidence!r}.")
+    check_min_confidence(min_confidence)
     if len(labels) != len(evidence.texts):
         raise InputError(f"There are {len(evidence.texts)} texts but {len(labels)} labels. Give None for no label.")
     word_labels = [seed_words.get(word) for word in evidence.blocks.words]
@@ -76,6 +76,11 @@ def learn(
         *decide(scores.words, classes, min_confidence),
         estimate(known, scores, min_confidence),
     )
+
+
+def check_min_confidence(min_confidence: float) -> None:
+    if not (isinstance(min_confidence, Real) and 0 <= min_confidence <= 1):
+        raise InputError(f"The least confidence must be a number from 0 to 1, such as 0.9, not {min_confidence!r}.")
 
 
 def decide(probabilities: Floats, classes: Sequence[Label], min_confidence: float = 0.0) -> tuple[list[Any], Floats]:
@@ -124,8 +129,7 @@ def _classes(labels: Iterable[Label | None]) -> list[Label]:
 
 def _method(evidence: Evidence, method: str, options: Mapping[str, Any]) -> tuple[Evidence, Callable[[Known], Scores]]:
     """The evidence under the weighting options, and the method bound to it and to the other options."""
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    check_choice("method", method, METHODS)
     if options or method == "thesis":
         from gssl.graph.weighting import Weighting
         from gssl.learn import thesis

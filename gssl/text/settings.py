@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gssl.errors import InputError
+from gssl.checks import check_choice
 
 LEMMATIZERS = ("simplemma", "wordnet", "snowball", "none")
 PRESETS = ("default", "thesis")
@@ -18,6 +18,5 @@ class TextSettings:
         from gssl.text.languages import language_code
 
         object.__setattr__(self, "language", language_code(self.language))
-        for option, value, choices in (("lemmatizer", self.lemmatizer, LEMMATIZERS), ("preset", self.preset, PRESETS)):
-            if value not in choices:
-                raise InputError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")
+        check_choice("lemmatizer", self.lemmatizer, LEMMATIZERS)
+        check_choice("preset", self.preset, PRESETS)
