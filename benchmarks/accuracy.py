@@ -6,21 +6,22 @@ python benchmarks/accuracy.py --corpora DIR --embedding Xenova/all-MiniLM-L6-v2 
 
 import argparse
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from cells import Cell, load_corpus
-from draws import Mask, learn_from, macro_f1
+from draws import Mask, learn, learn_from, macro_f1
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.semi_supervised import LabelSpreading
 from sklearn.svm import LinearSVC
 
-from gssl.learn.embedding import embed
-from gssl.learn.evaluation import evaluate
-from gssl.learn.evidence import Evidence
-from gssl.learn.model import Learned, decide, learn
-from gssl.learn.neighbours import nearest
+from gssl.features import Features
+from gssl.features.embedding import embed
+from gssl.features.neighbours import nearest
+from gssl.model.model import Model, decide
+from gssl.trust.evaluation import evaluate
 
 CELLS = [
     *(Cell(corpus, k) for corpus in ("rec4", "agnews", "20ng-train") for k in (1, 10, 100)),
@@ -49,21 +50,21 @@ def peers(rows: sparse.csr_array, graph: sparse.csr_array, truth: np.ndarray, kn
     return [100 * evaluate(truth[~known].tolist(), classes[found][~known].tolist()).macro_f1 for found in (svm, spread)]
 
 
-def ours(learned: Learned, truth: np.ndarray, known: Mask) -> list[float]:
-    error = calibration_error(learned.scores.documents[~known], learned.classes, truth[~known])
-    return [macro_f1(learned, truth, known), error]
+def ours(model: Model, truth: np.ndarray, known: Mask) -> list[float]:
+    error = calibration_error(model.probabilities[~known], model.labels.classes, truth[~known])
+    return [macro_f1(model, truth, known), error]
 
 
-def seed_words_alone(evidence: Evidence, truth: np.ndarray) -> list[float]:
+def seed_words_alone(features: Features, truth: np.ndarray) -> list[float]:
     """On agnews, whose classes in alphabetical order are those of SEED_WORDS."""
     seeds = {word: label for label, words in zip(np.unique(truth), SEED_WORDS, strict=True) for word in words.split()}
-    return ours(learn(evidence, [None] * len(truth), seed_words=seeds), truth, np.zeros(len(truth), bool))
+    return ours(learn(features, [None] * len(truth), seed_words=seeds), truth, np.zeros(len(truth), bool))
 
 
-def new_texts(learned: Learned, later: Evidence, truth: np.ndarray) -> list[float]:
-    probabilities = learned.predictor.probabilities(later.texts)
-    score = evaluate(truth.tolist(), decide(probabilities, learned.classes)[0]).macro_f1
-    return [100 * score, calibration_error(probabilities, learned.classes, truth)]
+def new_texts(model: Model, later: Features, truth: np.ndarray) -> list[float]:
+    probabilities = model.predictor.probabilities(later.texts)
+    score = evaluate(truth.tolist(), decide(probabilities, model.labels.classes)[0]).macro_f1
+    return [100 * score, calibration_error(probabilities, model.labels.classes, truth)]
 
 
 def show(name: object, scores: list[float]) -> None:
@@ -85,13 +86,13 @@ def main() -> None:
     print("| corpus, labels a class | linear SVM | label spreading | gssl | calibration error |\n" + "| --- " * 5 + "|")
     means, seeds = [], range(args.seed, args.seed + args.draws)
     for name in args.names or dict.fromkeys(cell.corpus for cell in CELLS):
-        evidence, truth = load_corpus(args.corpora, name)
-        evidence.vectors = embed(evidence.texts, args.embedding) if args.embedding else None
+        features, truth = load_corpus(args.corpora, name)
+        features = replace(features, vectors=embed(features.texts, args.embedding) if args.embedding else None)
         words = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5)
-        rows = sparse.csr_array(words.fit_transform(evidence.texts))
+        rows = sparse.csr_array(words.fit_transform(features.texts))
         graph = nearest(rows, 15)
         for cell in (cell for cell in CELLS if cell.corpus == name):
-            runs = [(known, learn_from(evidence, truth, known)) for known in cell.draws(truth, seeds)]
+            runs = [(known, learn_from(features, truth, known)) for known in cell.draws(truth, seeds)]
             means.append(
                 np.mean([peers(rows, graph, truth, known) + ours(run, truth, known) for known, run in runs], 0)
             )
@@ -100,7 +101,7 @@ def main() -> None:
                 later = load_corpus(args.corpora, "20ng-test")
                 show("then `predict` on 20ng-test", np.mean([new_texts(run, *later) for _, run in runs], axis=0))
         if name == "agnews":
-            show("agnews, 3 seed words a class and no label", seed_words_alone(evidence, truth))
+            show("agnews, 3 seed words a class and no label", seed_words_alone(features, truth))
     show(f"mean of the {len(means)} cells", np.mean(means, axis=0))
 
 

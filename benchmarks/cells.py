@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from draws import Mask, load
 
-from gssl.learn.evidence import Evidence
+from gssl.features import Features
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class Cell:
             yield np.isin(np.arange(len(truth)), np.concatenate(drawn))
 
 
-def load_corpus(folder: Path, name: str) -> tuple[Evidence, np.ndarray]:
+def load_corpus(folder: Path, name: str) -> tuple[Features, np.ndarray]:
     """As `draws.load`; "rec4" is the four `rec.*` groups of 20ng-train."""
     if name != "rec4":
         return load(folder, name)
     whole, truth = load(folder, "20ng-train")
     kept = np.flatnonzero([label.startswith("rec.") for label in truth])
-    return Evidence.from_texts([whole.texts[i] for i in kept], whole.settings), truth[kept]
+    return Features.from_texts([whole.texts[i] for i in kept], whole.settings), truth[kept]

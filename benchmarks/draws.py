@@ -3,22 +3,22 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gssl import sources
-from gssl.learn.evaluation import evaluate
-from gssl.learn.evidence import Evidence
-from gssl.learn.model import Learned, learn
+from gssl.arrays import Mask
+from gssl.features import Features
+from gssl.methods.base import Labels
+from gssl.model.model import Model
+from gssl.model.settings import LearningSettings
 from gssl.text import TextSettings
+from gssl.trust.evaluation import evaluate
 
-Mask = NDArray[np.bool_]
 
-
-def load(folder: Path, name: str) -> tuple[Evidence, np.ndarray]:
+def load(folder: Path, name: str) -> tuple[Features, np.ndarray]:
     """The non-blank documents, and their labels."""
     documents = sources.read(folder / f"{name}.jsonl.gz")
     texts, truth = zip(*(r for r in zip(documents.texts, documents.labels, strict=True) if r[0].strip()), strict=True)
-    return Evidence.from_texts(texts, TextSettings()), np.array(truth, object)
+    return Features.from_texts(texts, TextSettings()), np.array(truth, object)
 
 
 def draw(truth: np.ndarray, per_class: int, rng: np.random.Generator) -> Mask:
@@ -30,9 +30,14 @@ def draw(truth: np.ndarray, per_class: int, rng: np.random.Generator) -> Mask:
     return known
 
 
-def learn_from(evidence: Evidence, labels: np.ndarray, known: Mask, method: str = "default") -> Learned:
-    return learn(evidence, np.where(known, labels, None).tolist(), method=method)
+def learn(features: Features, given: list, seed_words: dict | None = None, **settings: object) -> Model:
+    labels = Labels.of(given, seed_words or {}, features.blocks.words)
+    return Model.learn(features, labels, LearningSettings(**settings), range(len(given)))
 
 
-def macro_f1(learned: Learned, truth: np.ndarray, known: Mask) -> float:
-    return 100 * evaluate(truth[~known].tolist(), np.array(learned.labels, object)[~known].tolist()).macro_f1
+def learn_from(features: Features, labels: np.ndarray, known: Mask) -> Model:
+    return learn(features, np.where(known, labels, None).tolist())
+
+
+def macro_f1(model: Model, truth: np.ndarray, known: Mask) -> float:
+    return 100 * evaluate(truth[~known].tolist(), np.array(model.documents.labels, object)[~known].tolist()).macro_f1

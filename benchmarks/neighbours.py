@@ -20,7 +20,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from gssl import sources
-from gssl.learn import neighbours
+from gssl.features import neighbours
 
 LIMITS = {"exact": sys.maxsize, "approximate": 0}
 LABELS_A_CLASS = 10
@@ -34,8 +34,8 @@ def accuracy(folder: Path, name: str, draws: int) -> None:
     masks = [draw(truth, LABELS_A_CLASS, np.random.default_rng(seed)) for seed in range(draws)]
     scores = {}
     for search, neighbours.MAX_EXACT_ROWS in LIMITS.items():
-        evidence = replace(corpus)  # without what the other search derived
-        scores[search] = np.mean([macro_f1(learn_from(evidence, truth, known), truth, known) for known in masks])
+        features = replace(corpus)  # without what the other search derived
+        scores[search] = np.mean([macro_f1(learn_from(features, truth, known), truth, known) for known in masks])
     print(f"{name:12}", " | ".join(f"{search} {score:.2f}" for search, score in scores.items()), flush=True)
 
 

@@ -11,11 +11,8 @@ from pathlib import Path
 import numpy as np
 from draws import Mask, draw, learn_from, load, macro_f1
 
-from gssl.learn import default
-from gssl.learn.audit import audit
-from gssl.learn.evidence import Evidence
-from gssl.learn.model import Learned
-from gssl.learn.suggest import suggest
+from gssl.features import Features
+from gssl.model.model import Model
 from gssl.text import Analyzer, stop_words
 
 LABELS_A_CLASS = 5
@@ -23,68 +20,67 @@ AUDITED_A_CLASS, FLIPPED_SHARE = 100, 0.1
 EXPLAINED, EXPLAINED_FROM, CUT_WORDS = 100, 10, 3  # documents, labels a class, words
 
 
-def follow(
-    evidence: Evidence, truth: np.ndarray, known: Mask, learned: Learned | None, picks: int, rounds: int
-) -> float:
+def follow(features: Features, truth: np.ndarray, known: Mask, model: Model, picks: int, rounds: int) -> float:
     known = known.copy()
     for _ in range(rounds):
-        known[suggest(evidence, learned, known, picks // rounds)] = True
-        learned = learn_from(evidence, truth, known)
-    return macro_f1(learned, truth, known)
+        known[[row.id for row in model.suggest(picks // rounds)]] = True
+        model = learn_from(features, truth, known)
+    return macro_f1(model, truth, known)
 
 
-def suggesting(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
+def suggesting(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
     """Macro-F1 at LABELS_A_CLASS in total, from one label a class and from none."""
     classes, runs = len(set(truth)), []
     picks = (LABELS_A_CLASS - 1) * classes
     for rng in map(np.random.default_rng, range(draws)):
         start = draw(truth, 1, rng)
-        first, at_random = learn_from(evidence, truth, start), start.copy()
+        first, at_random = learn_from(features, truth, start), start.copy()
         at_random[rng.choice(np.flatnonzero(~start), picks, replace=False)] = True
         blind = rng.permutation(len(truth)) < picks + classes
         runs.append(
             [
-                macro_f1(learn_from(evidence, truth, at_random), truth, at_random),
-                follow(evidence, truth, start, first, picks, 1),
-                follow(evidence, truth, start, first, picks, LABELS_A_CLASS - 1),
-                macro_f1(learn_from(evidence, truth, blind), truth, blind),
+                macro_f1(learn_from(features, truth, at_random), truth, at_random),
+                follow(features, truth, start, first, picks, 1),
+                follow(features, truth, start, first, picks, LABELS_A_CLASS - 1),
+                macro_f1(learn_from(features, truth, blind), truth, blind),
             ]
         )
     names = ("random", "one batch", "four rounds", "no start: random")
-    unaided = follow(evidence, truth, np.zeros(len(truth), bool), None, picks + classes, 1)
+    nothing = np.zeros(len(truth), bool)
+    unaided = follow(features, truth, nothing, learn_from(features, truth, nothing), picks + classes, 1)
     return dict(zip(names, np.mean(runs, axis=0), strict=True)) | {"no start: one batch": unaided}
 
 
-def auditing(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
+def auditing(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
     """The list is as long as there are flipped labels; a place left empty is a miss."""
     runs = []
     for rng in map(np.random.default_rng, range(draws)):
         known, labels = draw(truth, AUDITED_A_CLASS, rng), truth.copy()
         flipped = rng.choice(np.flatnonzero(known), round(FLIPPED_SHARE * known.sum()), replace=False)
         labels[flipped] = [rng.choice(sorted(set(truth) - {label})) for label in truth[flipped]]
-        learned = learn_from(evidence, labels, known)
-        found = [doubt for doubt in audit(evidence, learned, len(flipped)) if doubt.document in flipped]
-        mended = [learned.classes[doubt.suggested] == truth[doubt.document] for doubt in found]
+        model = learn_from(features, labels, known)
+        found = [doubt for doubt in model.audit(len(flipped)) if doubt.id in flipped]
+        mended = [doubt.suggested == truth[doubt.id] for doubt in found]
         runs.append([len(flipped), 100 * len(found) / len(flipped), 100 * np.mean(mended)])
     return dict(zip(("top", "% flipped", "% of those with the true class"), np.mean(runs, axis=0), strict=True))
 
 
-def explaining(evidence: Evidence, truth: np.ndarray, draws: int) -> dict[str, float]:
-    """The probability of some documents' labels, learned again after their named words or as many others are cut."""
-    runs, analyzer = [], Analyzer(evidence.settings)
-    words = [[word for sentence in analyzer.sentences(text) for word in sentence] for text in evidence.texts]
+def explaining(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
+    """The probability of some documents' labels, model again after their named words or as many others are cut."""
+    runs, analyzer = [], Analyzer(features.settings)
+    words = list(map(analyzer.lemmas, features.texts))
     for rng in map(np.random.default_rng, range(draws)):
         known = draw(truth, EXPLAINED_FROM, rng)
-        learned, cuts = learn_from(evidence, truth, known), [list(evidence.texts) for _ in range(2)]
+        model, cuts = learn_from(features, truth, known), [list(features.texts) for _ in range(2)]
         documents = rng.choice(np.flatnonzero(~known), EXPLAINED, replace=False)
         for i in documents:
-            named = dict(default.explain(evidence, learned.known, learned.scores, i, CUT_WORDS).words).keys()
-            others = rng.permutation(sorted(set(words[i]) - named - stop_words(evidence.settings)))[: len(named)]
+            named = dict(model.explain(i, CUT_WORDS).words).keys()
+            others = rng.permutation(sorted(set(words[i]) - named - stop_words(features.settings)))[: len(named)]
             for texts, cut in zip(cuts, (named, set(others)), strict=True):
                 texts[i] = " ".join(word for word in words[i] if word not in cut)
-        again = [learn_from(Evidence.from_texts(texts, evidence.settings), truth, known) for texts in cuts]
-        winners = learned.scores.documents[documents].argmax(axis=1)
-        runs.append([100 * each.scores.documents[documents, winners].mean() for each in (learned, *again)])
+        again = [learn_from(Features.from_texts(texts, features.settings), truth, known) for texts in cuts]
+        winners = model.probabilities[documents].argmax(axis=1)
+        runs.append([100 * each.probabilities[documents, winners].mean() for each in (model, *again)])
     return dict(zip(("whole", "without named words", "without others"), np.mean(runs, axis=0), strict=True))
 
 

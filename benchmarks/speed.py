@@ -19,7 +19,7 @@ from gssl import Corpus, GraphClassifier, sources
 from gssl.graph import count, tokenize
 from gssl.localdb import LocalDatabase
 from gssl.sources import Documents
-from gssl.tables import write_table
+from gssl.sources.tables import write_table
 from gssl.text import TextSettings
 
 PY2NEO_TOKENS = 4000

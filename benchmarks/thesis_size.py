@@ -10,12 +10,12 @@ import time
 from pathlib import Path
 
 import numpy as np
+from draws import learn
 from growth import generate
 
 from gssl import sources
-from gssl.learn.evidence import Evidence
-from gssl.learn.model import learn
-from gssl.learn.thesis.options import FF_WEIGHTS, ThesisOptions
+from gssl.features import Features
+from gssl.methods.thesis.options import FF_WEIGHTS, ThesisOptions
 from gssl.text import TextSettings
 
 LABELS_A_CLASS = 100
@@ -31,14 +31,14 @@ def main() -> None:
     texts = [str(row["text"]) for row in generate(posts, arguments.size)]
     n_classes = len(set(posts.labels))
     truth, given = np.arange(len(texts)) % n_classes, LABELS_A_CLASS * n_classes  # the classes take turns
-    evidence = Evidence.from_texts(texts, TextSettings(lemmatizer="none"))
+    features = Features.from_texts(texts, TextSettings(lemmatizer="none"))
     labels = [*truth[:given].tolist(), *[None] * (len(texts) - given)]
     start = time.process_time()
-    learned = learn(evidence, labels, method="thesis", options={"ff": arguments.ff})
+    model = learn(features, labels, method="thesis", options={"ff": arguments.ff})
     seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    accuracy = np.mean(np.array(learned.labels[given:]) == truth[given:])
-    print(f"{len(texts):,} documents, {len(evidence.blocks.words):,} words: accuracy {accuracy:.1%}")
+    accuracy = np.mean(np.array(model.documents.labels[given:]) == truth[given:])
+    print(f"{len(texts):,} documents, {len(features.blocks.words):,} words: accuracy {accuracy:.1%}")
     print(f"{seconds:.0f} s of CPU time; the process peaked at {peak / 1e9:.1f} GB")
 
 

@@ -7,16 +7,16 @@ from gssl.errors import GsslError
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus
-    from gssl.learn.classifier import GraphClassifier
-    from gssl.learn.vectorizer import GraphOfWordsVectorizer
+    from gssl.estimators.classifier import GraphClassifier
+    from gssl.estimators.vectorizer import GraphOfWordsVectorizer
 
 __all__ = ["Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError"]
 
 # Imported on first use, so that `gssl --help` does not wait for scikit-learn.
 _HOMES = {
     "Corpus": "gssl.corpus",
-    "GraphClassifier": "gssl.learn.classifier",
-    "GraphOfWordsVectorizer": "gssl.learn.vectorizer",
+    "GraphClassifier": "gssl.estimators.classifier",
+    "GraphOfWordsVectorizer": "gssl.estimators.vectorizer",
 }
 
 

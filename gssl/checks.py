@@ -7,6 +7,8 @@ from typing import Any
 
 from gssl.errors import InputError
 
+MAX_CLASSES = 1000
+
 
 def check_choice(option: str, value: Any, choices: Collection[str]) -> None:
     if value not in choices:

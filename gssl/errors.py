@@ -36,3 +36,8 @@ def some(values: Iterable[object], most: int = 5) -> str:
     first = list(islice(values, most + 1))
     shown = [text if len(text) <= 80 else f"{text[:77]}..." for text in map(repr, first[:most])]
     return ", ".join(shown) + (" and more" if len(first) > most else "")
+
+
+def shown(text: str) -> str:
+    """Control characters spelled out, so that a text cannot drive the terminal."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -3,16 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Protocol
 
 
-class Listener(Protocol):
+class Listener:
+    """Keeps the notes and ignores the rest. Any object with these three methods can listen."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
     def update(self, name: str, done: int, total: int | None) -> None:
         """Called as a stage starts and advances. Raising here cancels the work."""
 
-    def finish(self, name: str) -> None: ...
+    def finish(self, name: str) -> None:
+        """Called as a stage ends."""
 
-    def note(self, message: str) -> None: ...
+    def note(self, message: str) -> None:
+        self.notes.append(message)
 
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)

@@ -35,7 +35,7 @@ STEPS = {
     "drop": lambda corpus: corpus.drop(),
 }
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["gssl.corpus.learning", "gssl.localdb"])
+PROCESSES.set_forkserver_preload(["gssl.corpus.propagation", "gssl.localdb"])
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def client(server, step, started):
     Batch.nodes, Batch.edges = 100, 1000  # many transactions, and so many places to die between two
     with connected(server) as driver, suppress(DatabaseError):
         corpus = Corpus(NAME, driver)
-        corpus._learning  # noqa: B018 - imports are not worth a kill
+        corpus._cache  # noqa: B018 - imports are not worth a kill
         started.set()
         STEPS[step](corpus)
 

@@ -1,12 +1,14 @@
 // Each class's typical words
-// The words that the last propagation gave to each class, by confidence, with some weight on being frequent.
+// The words that the last propagation gave to each class, by confidence above chance times the log of their count.
 WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
 WITH corpus,
   10 AS per_class, // words for each class
   3 AS min_count // the fewest uses of a word
 MATCH (w:Feature {corpus: corpus, gssl: true})
-WHERE w.word IS NOT NULL AND w.in_weight >= min_count AND w.predicted_label IS NOT NULL
-WITH per_class, w ORDER BY w.confidence * log(1 + w.in_weight) DESC, w.word
+WHERE w.word IS NOT NULL AND w.predicted_label IS NOT NULL
+WITH per_class, min_count, collect(w) AS words, 1.0 / count(DISTINCT w.predicted_label) AS chance
+UNWIND [w IN words WHERE w.in_weight >= min_count] AS w
+WITH per_class, w ORDER BY (w.confidence - chance) * log(2 + w.in_weight) DESC, w.word
 WITH per_class, w.predicted_label AS label, collect(w) AS words
 UNWIND range(1, size(words[..per_class])) AS rank
 WITH label, rank, words[rank - 1] AS w

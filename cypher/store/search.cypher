@@ -61,11 +61,6 @@ RETURN collect([d.name, label, confidence, source, left(coalesce(toStringOrNull(
 RETURN label, source, toInteger(10 * confidence) AS tenth, count(*), sum(confidence),
   count(CASE WHEN source = 'given' AND NOT coalesce(d.predicted_label = label AND d.confidence = 1, false) THEN 1 END);
 
-// name: seed_words
-MATCH (f:Feature {corpus: $corpus})
-WHERE f.word IS NOT NULL AND f.label IS NOT NULL AND f.gssl
-RETURN f.word, f.label, f.in_weight ORDER BY f.word;
-
 // name: word
 MATCH (f:Feature {corpus: $corpus, word: $word})
 WHERE f.gssl

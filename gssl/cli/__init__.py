@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gssl.errors import GsslError
+from gssl.errors import GsslError, shown
 from gssl.progress import listening
 
 # Each command's module, in the order of --help. The modules import what they need inside their commands.
@@ -50,7 +50,7 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{command.name:11}", command.get_short_help_str(90)) for command in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
-        from gssl.cli.terminal import Terminal, shown
+        from gssl.cli.terminal import Terminal
 
         # The driver logs each retry; what fails in the end reaches the user as an error.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gssl.cli.options import open_corpus
 from gssl.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,11 +58,9 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
     """Open Neo4j Browser on a picture of a corpus."""
     import webbrowser
 
+    from gssl.corpus import corpora
+    from gssl.corpus.browse import queries
     from gssl.localdb import browser
-    from gssl.store import Connection
-    from gssl.store.access import whole_record
-    from gssl.store.library import queries
-    from gssl.store.record import all_records
 
     if os.environ.get("NEO4J_URI") and _is_elsewhere(_database().status()):
         raise InputError(
@@ -69,11 +68,8 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
             "import the files that `gssl query --browser-files FOLDER` writes."
         )
     server = _started()
-    connection = Connection.open(server.uri, server.username, server.password)
-    with connection.driver:
-        corpus_name = corpus_name or next((record.name for record in all_records(connection)), None)
-        if corpus_name:
-            corpus_name = whole_record(connection, corpus_name).name
+    if corpus_name := corpus_name or next((record.name for record in corpora()), None):
+        open_corpus(corpus_name).record()
     texts = {name: query.for_browser(corpus_name) for name, query in queries().items()}
     favourites, _ = browser.write_imports(_database().folder.path / "browser", texts)
     link = browser.link(server, texts["overview"])

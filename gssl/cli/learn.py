@@ -26,12 +26,11 @@ def run(source: str, corpus_name: str | None, out: Path | None, **options: Any) 
     SOURCE is a table with the columns id, text and label, a folder with a subfolder for each class, or - for
     standard input.
     """
-    from gssl.corpus import inputs
-    from gssl.sources import default_name
+    from gssl.sources import default_name, read
 
     _refuse_overwriting(source, out)
     corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    documents = inputs.documents(source, options)
+    documents = read(source, **options)
     summary = corpus.run(documents, **options)
     if out:
         by_id = {row.id: row for row in corpus.predictions()}
@@ -75,7 +74,7 @@ def _refuse_overwriting(source: str, out: Path | None) -> None:
 
 def _write(rows: "list[Prediction]", out: Path | None) -> None:
     from gssl.corpus import Prediction
-    from gssl.tables import write_table
+    from gssl.sources.tables import write_table
 
     write_table(Prediction._fields, rows, out)
 
@@ -84,7 +83,7 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     from shlex import quote
 
     from gssl.cli.terminal import excerpt
-    from gssl.learn.estimate import TOO_FEW
+    from gssl.trust.estimate import TOO_FEW
 
     seeds = f" Seed words: {summary.seed_words:,}." if summary.seed_words else ""
     lines = [

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gssl.cli.paper_options import method_options
+from gssl.methods import METHODS
 from gssl.text.settings import LEMMATIZERS, PRESETS
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus
 
 Command = Callable[..., Any]
-METHODS = ("default", "thesis", "propagation", "spreading", "poisson")  # the learner's own list loads scikit-learn
 
 
 def open_corpus(name: str) -> "Corpus":
@@ -37,7 +37,7 @@ def _import_driver() -> None:
 
 def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
     if path and str(path) != "-":
-        from gssl.tables import check_output
+        from gssl.sources.tables import check_output
 
         check_output(path)
     return path

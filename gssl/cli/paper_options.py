@@ -9,11 +9,8 @@ import click
 Command = Callable[..., Any]
 
 
-class _Gamma(click.ParamType):
-    name = "VALUE|auto"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float | str:
-        return "auto" if str(value).lower() == "auto" else click.FLOAT.convert(value, param, ctx)
+def _gamma(value: str) -> float | str:
+    return "auto" if str(value).lower() == "auto" else float(value)
 
 
 def _choice(names: str) -> click.Choice:
@@ -54,7 +51,11 @@ THESIS: dict[str, dict[str, Any]] = {
         "type": _choice("propagation spreading"),
         "help": "Thesis: by default spreading with laplace, else propagation.",
     },
-    "gamma": {"type": _Gamma(), "help": "Thesis: the RBF kernel's gamma, or auto to cross-validate. Default 5."},
+    "gamma": {
+        "type": _gamma,
+        "metavar": "VALUE|auto",
+        "help": "Thesis: the RBF kernel's gamma, or auto to cross-validate. Default 5.",
+    },
     "alpha": {"type": float, "help": "Thesis: the neighbours' share in spreading. Default 0.2."},
     "rounds": {"type": int, "help": "Thesis: the most rounds. Default 20."},
     "memory": {"type": float, "metavar": "GB", "help": "Thesis: the most that the exact kernel may take. Default 2."},

@@ -8,7 +8,7 @@ import click
 from gssl.cli.options import corpus_option, open_corpus, out_option
 
 if TYPE_CHECKING:
-    from gssl.store.library import Parameter, Query
+    from gssl.corpus.browse import Parameter, Query
 
 SET_LABEL = "set-label"
 
@@ -49,7 +49,7 @@ def query(context: click.Context, browser_files: Path | None) -> None:
 
 
 def _queries() -> "dict[str, Query]":
-    from gssl.store.library import queries
+    from gssl.corpus.browse import queries
 
     return queries()
 
@@ -61,7 +61,7 @@ def _command(entry: "Query") -> click.Command:
     @corpus_option
     @out_option
     def run(corpus_name: str, out: Path | None, **options: Any) -> None:
-        from gssl.tables import write_table
+        from gssl.sources.tables import write_table
 
         values = {name: value for name, value in options.items() if value is not None}
         corpus = open_corpus(corpus_name)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gssl.cli.options import corpus_option, file_options, open_corpus, out_option, top_option
+from gssl.errors import shown
 
 EXCERPT = 300
 
@@ -66,7 +67,7 @@ def audit(corpus_name: str, top: int, out: Path | None) -> None:
 @top_option
 def explain(corpus_name: str, id: str, top: int) -> None:
     """Say why a document has its label."""
-    from gssl.cli.terminal import excerpt, shown
+    from gssl.cli.terminal import excerpt
 
     why = open_corpus(corpus_name).explain(id, top)
     if why.given is None:
@@ -107,6 +108,6 @@ def evaluate(corpus_name: str, truth: str | None, file: str | None, **reading: A
 
 def _write_with_excerpts(header: tuple[str, ...], rows: list[Any], out: Path | None) -> None:
     from gssl.cli.terminal import excerpt
-    from gssl.tables import write_table
+    from gssl.sources.tables import write_table
 
     write_table(header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)

@@ -35,7 +35,7 @@ def export(corpus_name: str, out: Path, options: dict[str, Any]) -> None:
 def list_corpora() -> None:
     """List the stored corpora, as CSV."""
     from gssl.corpus import corpora
-    from gssl.tables import write_table
+    from gssl.sources.tables import write_table
 
     write_table(
         ["corpus", "documents", "features", "language", "preset", "state"],

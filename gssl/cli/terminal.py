@@ -7,11 +7,14 @@ from typing import Any
 
 from tqdm import tqdm
 
+from gssl.errors import shown
+from gssl.progress import Listener
+
 QUIET_SECONDS = 1  # a shorter stage shows nothing
 LINE_SECONDS = 10  # between the lines that stand in for a bar in a log
 
 
-class Terminal:
+class Terminal(Listener):
     """A bar for each running stage; in a log or a pipe, a line now and then."""
 
     def __init__(self) -> None:
@@ -41,11 +44,6 @@ class Terminal:
             layout = "{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc}: {elapsed}"
             self._bars[name] = tqdm(desc=name, total=total, bar_format=layout, leave=False, miniters=0, file=sys.stderr)
         self._bars[name].update(done - self._bars[name].n)
-
-
-def shown(text: str) -> str:
-    """Control characters spelled out, so that a text cannot drive the terminal."""
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 
 def excerpt(text: str, length: int) -> str:

@@ -1,17 +1,11 @@
 """The commands that show a stored corpus's words: by class, and in pairs."""
 
-import math
-from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from gssl.cli.options import corpus_option, open_corpus, out_option
 from gssl.errors import InputError, NotFoundError, NotReadyError, some
-
-if TYPE_CHECKING:
-    from gssl.corpus.results import Word
 
 PICTURES = (".png", ".svg", ".pdf")
 LISTED_WORDS = 20
@@ -35,7 +29,7 @@ def pairs(
 ) -> None:
     """List the words that nearly always come together."""
     from gssl.graph.transitions import likely_pairs
-    from gssl.tables import write_table
+    from gssl.sources.tables import write_table
 
     found = likely_pairs(open_corpus(corpus_name).blocks(), min_probability, min_count, normalise)[:top]
     rows = [pair._replace(probability=round(pair.probability, 4)) for pair in found]
@@ -60,7 +54,9 @@ def words(
     corpus_name: str, labels: tuple[str, ...], top: int | None, cloud: Path | None, font: Path | None, out: Path | None
 ) -> None:
     """List or draw the words most typical of each class."""
-    from gssl.tables import write_table
+    from gssl.model.results import typical_words
+    from gssl.sources.tables import write_table
+    from gssl.text import stop_words
 
     if cloud:
         from gssl.experiments.plots import CLOUD_WORDS, word_clouds
@@ -68,38 +64,15 @@ def words(
         if cloud.suffix.lower() not in PICTURES or not cloud.parent.is_dir():
             raise InputError(f"Cannot draw into {cloud}. Name a {', '.join(PICTURES)} file in an existing folder.")
         top = top or CLOUD_WORDS
-    typical = typical_words(open_corpus(corpus_name).words(), labels, top or LISTED_WORDS)
+    corpus = open_corpus(corpus_name)
+    if not (typical := typical_words(corpus.words(), stop_words(corpus.record().settings), top or LISTED_WORDS)):
+        raise NotReadyError("No word has a label yet. Run `gssl propagate` first.")
+    if unknown := [label for label in labels if label not in typical]:
+        raise NotFoundError(f"No word has the label {some(unknown)}. The labels are {some(sorted(typical), 20)}.")
+    typical = {label: typical[label] for label in labels or sorted(typical)}
     if cloud:
         weights = {label: {row.word: weight for row, weight in rows.items()} for label, rows in typical.items()}
         word_clouds(weights, font).savefig(cloud)
         click.echo(f"Wrote {cloud}", err=True)
     if out or not cloud:
         write_table(("word", "label", "confidence", "count"), [row for rows in typical.values() for row in rows], out)
-
-
-def typical_words(words: Iterable["Word"], labels: Collection[str], top: int) -> dict[str, dict["Word", float]]:
-    """By class, the heaviest words with their weights: confidence above chance, times the logarithm of the count.
-
-    Confidence alone would put first the words seen once.
-    """
-    by_class: dict[str, list[Word]] = {}
-    for word in words:
-        if word.label is not None:
-            by_class.setdefault(word.label, []).append(word)
-    if not by_class:
-        raise NotReadyError("No word has a label yet. Run `gssl propagate` first.")
-    if unknown := [label for label in labels if label not in by_class]:
-        raise NotFoundError(f"No word has the label {some(unknown)}. The labels are {some(sorted(by_class), 20)}.")
-    floor = min(1 / max(len(by_class), 2), *(0.99 * _sureness(word) for rows in by_class.values() for word in rows))
-
-    def weight(word: "Word") -> float:
-        return (_sureness(word) - floor) * math.log(2 + word.count)
-
-    return {
-        label: {word: weight(word) for word in sorted(by_class[label], key=weight, reverse=True)[:top]}
-        for label in labels or sorted(by_class)
-    }
-
-
-def _sureness(word: "Word") -> float:
-    return word.confidence or 1.0

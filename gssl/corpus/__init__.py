@@ -1,6 +1,7 @@
 """The Python API over a stored corpus."""
 
 from gssl.corpus.api import Corpus, corpora
-from gssl.corpus.results import Changes, Doubt, Explanation, Prediction, Suggestion, Summary, Word
+from gssl.corpus.results import Changes, Prediction
+from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
 
 __all__ = ["Changes", "Corpus", "Doubt", "Explanation", "Prediction", "Suggestion", "Summary", "Word", "corpora"]

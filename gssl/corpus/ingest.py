@@ -24,13 +24,6 @@ from gssl.text.lemmas import lemmatizer
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Ingested:
-    changes: Changes
-    documents: Handles  # the added ones
-    features: Nodes | None  # of the added and edited documents, unless all were counted again
-
-
 @dataclass
 class _Plan:
     """Rows of the source, by what must be written for them."""
@@ -54,8 +47,11 @@ def ingest(
     asked: Mapping[str, str],
     tokens: Tokens | None = None,
     on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None = None,
-) -> Ingested:
-    """`asked` holds the text settings that the user named, and `tokens` the whole source under them, if at hand."""
+) -> tuple[Changes, Handles, Nodes | None]:
+    """`asked` holds the text settings that the user named, and `tokens` the whole source under them, if at hand.
+
+    Also returns the added documents, and the words of the added and edited ones unless all were counted again.
+    """
     if writer.record.state == "dropping":
         drop(writer)
     is_new, settings = not writer.exists, _settings(writer, asked)
@@ -70,7 +66,7 @@ def ingest(
     texts_change = bool(plan.added or plan.edited)
     count_all = not is_new and bool(edited_by_hand or needs_recount(writer, texts_change))
     if not (is_new or count_all or plan.changes.added or plan.changes.changed):
-        return Ingested(plan.changes, np.empty(0, object), None)
+        return plan.changes, np.empty(0, object), None
     if not is_new and writer.record.state != "ready":
         note("An earlier change to this corpus was interrupted. If it was another one than this, run it again too.")
 
@@ -91,7 +87,7 @@ def ingest(
     elif texts_change:
         features = apply_difference(writer, old_texts, new, edited, added)
     finish_change(writer)
-    return Ingested(plan.changes, added, features)
+    return plan.changes, added, features
 
 
 def _settings(writer: Writer, asked: Mapping[str, str]) -> TextSettings:

@@ -9,6 +9,7 @@ from gssl.sources import check_classes
 from gssl.store.access import Reader
 from gssl.store.labels import class_sizes, set_labels
 from gssl.store.nodes import Nodes, all_nodes, find_nodes
+from gssl.text.seeds import stored_words
 
 
 def check_new_classes(reader: Reader, replaced: Iterable[str | None], new: Iterable[str | None]) -> None:
@@ -26,8 +27,6 @@ def label_documents(reader: Reader, labels: Mapping[str, str | None]) -> None:
 
 
 def label_words(reader: Reader, typed: Mapping[str, str | None]) -> int:
-    from gssl.learn.model import stored_words
-
     features = all_nodes(reader, "features")
     labels = stored_words(typed, reader.record.settings, features.keys)
     check_new_classes(reader, features.take(features.places(labels)).labels, labels.values())

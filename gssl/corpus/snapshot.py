@@ -1,54 +1,50 @@
 """A stored corpus, read into memory for learning."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
+from scipy import sparse
 
-from gssl.learn.evidence import Evidence
+from gssl.features import Features
+from gssl.graph.blocks import memberships
+from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
 from gssl.store.documents import read_texts
 from gssl.store.export import are_current, read_blocks
-from gssl.store.groups import Links, as_matrix, read_links
+from gssl.store.groups import Links, read_links
 from gssl.store.nodes import Nodes, all_nodes
 
 
 @dataclass(frozen=True)
 class Snapshot:
     documents: Nodes
-    features: Nodes
+    words: Nodes
     links: Links
-    evidence: Evidence
+    features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
 
     @property
-    def seed_words(self) -> dict[str, str | None]:
-        return {word: label for word, label in zip(self.features.keys, self.features.labels, strict=True) if label}
-
-    def with_vectors(self, vectors: NDArray[np.float32] | None) -> "Snapshot":
-        kept = self.evidence.vectors
-        if kept is vectors or (kept is not None and vectors is not None and np.array_equal(kept, vectors)):
-            return self
-        return replace(self, evidence=replace(self.evidence, vectors=vectors))
+    def seed_words(self) -> Mapping[str, str | None]:
+        return {word: label for word, label in zip(self.words.keys, self.words.labels, strict=True) if label}
 
 
-def read_snapshot(reader: Reader, earlier: Snapshot | None = None) -> Snapshot:
-    """Labels are always read anew. An `earlier` snapshot's evidence, with all derived from it, is kept if it holds."""
-    settings = reader.record.settings
-    documents, features = all_nodes(reader, "documents"), all_nodes(reader, "features")
+def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot | None) -> Snapshot:
+    """Labels are always read anew. An `earlier` snapshot's features are kept if the graph still matches them."""
+    documents, words = all_nodes(reader, "documents"), all_nodes(reader, "features")
     texts, edited = read_texts(reader, documents)
     links = read_links(reader, documents.handles)
     if (
         earlier
-        and (settings, texts, links) == (earlier.evidence.settings, earlier.evidence.texts, earlier.links)
-        and (documents.keys, features.keys) == (earlier.documents.keys, earlier.features.keys)
-        and are_current(reader, earlier.evidence.blocks, documents, features)
+        and (reader.record.settings, texts, links) == (earlier.features.settings, earlier.features.texts, earlier.links)
+        and (documents.keys, words.keys) == (earlier.documents.keys, earlier.words.keys)
+        and are_current(reader, earlier.features.blocks, documents, words)
     ):
-        evidence = earlier.evidence
+        features = earlier.features
     else:
-        evidence = Evidence(read_blocks(reader, documents, features), settings, texts, group_matrices(links))
-    return Snapshot(documents, features, links, evidence, bool(edited) or len(documents) != reader.record.documents)
+        features = Features(read_blocks(reader, documents, words), reader.record.settings, texts, group_matrices(links))
+    edited_by_hand = bool(edited) or len(documents) != reader.record.documents
+    return Snapshot(documents, words, links, settings.applied_to(features), edited_by_hand)
 
 
-def group_matrices(links: Links) -> dict:
-    return {column: as_matrix(values)[1] for column, values in sorted(links.items()) if any(values)}
+def group_matrices(links: Links) -> dict[str, sparse.csr_array]:
+    return {column: memberships(values)[1] for column, values in sorted(links.items()) if any(values)}

@@ -5,7 +5,7 @@ import numpy as np
 from gssl.experiments.plots import CLOUD_WORDS
 from gssl.experiments.thesis import ThesisExperiments
 from gssl.graph.transitions import likely_pairs
-from gssl.learn.thesis import ThesisOptions, propagate
+from gssl.methods.thesis.method import Thesis
 
 
 def run_insights(experiments: ThesisExperiments) -> None:
@@ -13,11 +13,12 @@ def run_insights(experiments: ThesisExperiments) -> None:
     task, ledger = experiments.task, experiments.ledger
     if ledger.get("words") is not None:
         return
-    known = task.known(task.draw(experiments.table_budget, 0), task.evidence)
-    scores = propagate(task.evidence, known, ThesisOptions(memory=experiments.memory)).words
-    words, winners = task.evidence.blocks.words, scores.argmax(axis=1)
+    known = task.known(task.draw(experiments.table_budget, 0), task.features)
+    scores = Thesis(memory=experiments.memory).scores(task.features, known).words
+    assert scores is not None
+    words, winners = task.features.blocks.words, scores.argmax(axis=1)
     by_class = {}
     for number, label in enumerate(task.classes):
         own = np.where(winners == number, scores[:, number], 0)
         by_class[label] = {words[i]: float(own[i]) for i in np.argsort(-own, kind="stable")[:CLOUD_WORDS] if own[i]}
-    ledger.record({("pairs",): likely_pairs(task.evidence.blocks), ("words",): by_class})
+    ledger.record({("pairs",): likely_pairs(task.features.blocks), ("words",): by_class})

@@ -14,10 +14,10 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from gssl.errors import InputError
+from gssl.estimators.vectorizer import GraphOfWordsVectorizer
 from gssl.experiments.ledger import Ledger
 from gssl.experiments.task import Task
 from gssl.graph.weighting import inverse_document_frequency, most_central
-from gssl.learn.vectorizer import GraphOfWordsVectorizer
 from gssl.progress import stage
 
 Features = tuple[sparse.csr_matrix, sparse.csr_matrix]  # of the training and the test texts

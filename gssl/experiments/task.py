@@ -12,8 +12,9 @@ from sklearn.metrics import f1_score
 
 from gssl import sources
 from gssl.errors import GsslError, InputError, some
-from gssl.learn.evidence import UNKNOWN, Evidence, Known
-from gssl.learn.thesis.matrix import documents_with_words
+from gssl.features import Features
+from gssl.methods.base import UNKNOWN, Labels
+from gssl.methods.thesis.matrix import documents_with_words
 from gssl.progress import stage
 from gssl.text import TextSettings
 
@@ -51,14 +52,14 @@ class Task:
         return Task(name, texts, labels, splits, self.language, self.seed)
 
     @cached_property
-    def evidence(self) -> Evidence:
+    def features(self) -> Features:
         """Under the thesis's preprocessing."""
-        return Evidence.from_texts(self.texts, TextSettings(language=self.language, preset="thesis"))
+        return Features.from_texts(self.texts, TextSettings(language=self.language, preset="thesis"))
 
     @cached_property
     def rows(self) -> NDArray[np.int64]:
         """The texts that the preprocessing leaves with a word. Draws and scores cover these alone."""
-        return documents_with_words(self.evidence.blocks)
+        return documents_with_words(self.features.blocks)
 
     @cached_property
     def truth(self) -> NDArray[np.int64]:
@@ -83,10 +84,10 @@ class Task:
             drawn[order[self.truth[order] == label][:per_class]] = label
         return drawn
 
-    def known(self, drawn: NDArray[np.int64], evidence: Evidence) -> Known:
-        documents = np.full(len(self.texts), UNKNOWN)
-        documents[self.rows] = drawn
-        return Known(len(self.classes), documents, np.full(len(evidence.blocks.words), UNKNOWN))
+    def known(self, drawn: NDArray[np.int64], features: Features) -> Labels:
+        given = np.full(len(self.texts), None)
+        given[self.rows[drawn != UNKNOWN]] = drawn[drawn != UNKNOWN]
+        return Labels.of(given.tolist(), {}, features.blocks.words)
 
     def macro_f1(self, drawn: NDArray[np.int64], scores: NDArray) -> float:
         """In per cent, over the rows that were not drawn. A row without scores counts as wrong."""
@@ -98,7 +99,7 @@ class Task:
 
 def read_task(source: Path, language: str = "en", seed: int = 0) -> Task:
     try:
-        documents = sources.read(source, links=["split"])
+        documents = sources.read(source, link="split")
     except InputError:  # the column is optional; any other fault is raised again here
         documents = sources.read(source)
     splits = [split and split.lower() for split in documents.links.get("split", [])]

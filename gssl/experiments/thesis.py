@@ -11,13 +11,14 @@ from sklearn.svm import LinearSVC
 
 from gssl.experiments.ledger import Ledger
 from gssl.experiments.task import Task
-from gssl.learn import default
-from gssl.learn.evidence import UNKNOWN, Evidence
-from gssl.learn.thesis import ThesisOptions
-from gssl.learn.thesis.diffusion import diffuse
-from gssl.learn.thesis.kernels import build_kernel
-from gssl.learn.thesis.matrix import WeightMatrix, tf_idf, weight_matrix
-from gssl.learn.thesis.method import fits_exactly
+from gssl.features import Features
+from gssl.methods.base import UNKNOWN
+from gssl.methods.default.method import Default
+from gssl.methods.thesis.diffusion import diffuse
+from gssl.methods.thesis.kernels import build_kernel
+from gssl.methods.thesis.matrix import WeightMatrix, tf_idf, weight_matrix
+from gssl.methods.thesis.method import fits_exactly
+from gssl.methods.thesis.options import ThesisOptions
 from gssl.progress import stage
 from gssl.text import TextSettings
 
@@ -106,11 +107,11 @@ class ThesisExperiments:
     def _run_on_kernel(self, method: str, steps: frozenset[str], trials: list[Trial]) -> None:
         task, n = self.task, len(self.task.rows)
         options = replace(MATRICES[method], modulation="+".join(steps), memory=self.memory)
-        exact = fits_exactly(n, 0 if method == BAG_OF_WORDS else len(task.evidence.blocks.words), options)
+        exact = fits_exactly(n, 0 if method == BAG_OF_WORDS else len(task.features.blocks.words), options)
         if method == BAG_OF_WORDS:
-            matrix = WeightMatrix(tf_idf(task.evidence.blocks.DF[task.rows]))
+            matrix = WeightMatrix(tf_idf(task.features.blocks.DF[task.rows]))
         else:
-            matrix = weight_matrix(task.evidence, options, exact=exact)
+            matrix = weight_matrix(task.features, options, exact=exact)
         kernel = build_kernel(matrix, steps, float(options.gamma), exact=exact)
         for modulation in dict.fromkeys(trial.modulation for trial in trials):
             alike = [trial for trial in trials if trial.modulation == modulation]
@@ -122,7 +123,7 @@ class ThesisExperiments:
             )
 
     def _run_svm(self, trials: list[Trial]) -> None:
-        rows = tf_idf(self.task.evidence.blocks.DF[self.task.rows])
+        rows = tf_idf(self.task.features.blocks.DF[self.task.rows])
         for trial in trials:
             drawn = self.task.draw(trial.per_class, trial.draw)
             svm = LinearSVC(random_state=self.task.seed).fit(rows[drawn != UNKNOWN], drawn[drawn != UNKNOWN])
@@ -131,10 +132,10 @@ class ThesisExperiments:
     def _run_default(self, trials: list[Trial]) -> None:
         """With its own preprocessing, but drawn from and scored on the same documents."""
         task = self.task
-        evidence = Evidence.from_texts(task.texts, TextSettings(language=task.language))
+        features = Features.from_texts(task.texts, TextSettings(language=task.language))
         with stage("Default learner", len(trials)) as advance:
             for trial in trials:
                 drawn = task.draw(trial.per_class, trial.draw)
-                scores = default.propagate(evidence, task.known(drawn, evidence))
+                scores = Default().scores(features, task.known(drawn, features))
                 self.ledger.record({trial: task.macro_f1(drawn, scores.documents[task.rows])})
                 advance(1)

@@ -1,5 +1,6 @@
 """The counts that the graph stores, as sparse blocks."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,11 @@ class Blocks:
     @property
     def DD(self) -> sparse.csr_array:
         return sparse.eye_array(self.DF.shape[0], dtype=np.int32, format="csr")
+
+    @property
+    def has_counts(self) -> bool:
+        """False once a weighting has replaced the counts in DF."""
+        return np.issubdtype(self.DF.dtype, np.integer)
 
     def with_markers(self) -> tuple[list[str], sparse.csr_array, sparse.csr_array]:
         """The words, DF and FF of the stored graph, which has START and END before the other words."""
@@ -57,3 +63,17 @@ def count(tokens: Tokens) -> Blocks:
         starts=np.bincount(tokens.ids[opens], minlength=m),
         ends=np.bincount(tokens.ids[np.roll(opens, -1)], minlength=m),
     )
+
+
+def memberships(values: Sequence[Hashable]) -> tuple[list[Hashable], sparse.csr_array]:
+    """DG for one linked column: its distinct values, sorted, and (documents, values). None is no value."""
+    groups = sorted(dict.fromkeys(value for value in values if value is not None), key=str)
+    return groups, one_hot(values, groups)
+
+
+def one_hot(values: Sequence[Hashable], columns: Sequence[Hashable]) -> sparse.csr_array:
+    """(values, columns) with a 1 at each value's column, if it has one."""
+    number = {value: place for place, value in enumerate(columns)}
+    places = np.array([number.get(value, -1) for value in values], np.int32)
+    rows = np.flatnonzero(places >= 0).astype(np.int32)
+    return tally(rows, places[rows], (len(values), len(columns)))

@@ -1,15 +1,21 @@
 """Node centralities of many graphs at once, scaled as NetworkX scales them."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import rustworkx
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.linalg import eigsh
 
 DEGREES = ("degree", "in-degree", "out-degree", "weighted-degree")
 CENTRALITIES = (*DEGREES, "closeness", "clustering", "pagerank", "eigenvector", "betweenness")
 _CLUSTERING_ROWS = 2048  # two-step paths are listed for this many nodes at a time
+_POWER_NODES = 200  # on a longer chain of words, rustworkx's power iteration could take minutes
+_PATH_EDGES = 4_000_000  # sources times edges at a time
 
 
 def centralities(
@@ -25,7 +31,10 @@ def centralities(
         return _degrees(adjacency, np.diff(bounds), centrality, directed)
     if centrality == "clustering":
         return _clustering(adjacency, np.diff(bounds))
-    return _one_by_one(adjacency, bounds, centrality, directed, weighted)
+    if centrality == "closeness" and not weighted:
+        return _unweighted_closeness(adjacency, bounds)
+    graphs = (adjacency[start:stop, start:stop] for start, stop in pairwise(bounds) if stop > start)
+    return np.concatenate([[], *(_of_one_graph(graph, centrality, directed, weighted) for graph in graphs)])
 
 
 def _degrees(adjacency: sparse.csr_array, sizes: NDArray, centrality: str, directed: bool) -> NDArray[np.float64]:
@@ -57,52 +66,65 @@ def _clustering(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float
     return np.divide(triangles, possible, out=np.zeros(len(possible)), where=possible > 0)
 
 
-def _one_by_one(
-    adjacency: sparse.csr_array, bounds: NDArray[np.integer], centrality: str, directed: bool, weighted: bool
-) -> NDArray[np.float64]:
-    import igraph
-
-    measure = {"closeness": _closeness, "pagerank": _pagerank, "eigenvector": _eigenvector, "betweenness": _betweenness}
-    listed = (adjacency if directed else sparse.triu(adjacency, format="csr")).tocoo()
-    ends = np.column_stack(listed.coords)
-    values = np.zeros(adjacency.shape[0])
-    for (start, stop), (first, last) in zip(
-        pairwise(bounds), pairwise(np.searchsorted(ends[:, 0], bounds)), strict=True
-    ):
-        if stop > start:
-            graph = igraph.Graph(n=int(stop - start), edges=(ends[first:last] - start).tolist(), directed=directed)
-            values[start:stop] = measure[centrality](
-                graph, listed.data[first:last] if weighted and last > first else None
-            )
-    return values
-
-
-def _lengths(weights: NDArray | None) -> list[float] | None:
-    """Words that meet often are close."""
-    return None if weights is None else (1 / weights).tolist()
+def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.integer]) -> NDArray[np.float64]:
+    """Breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it."""
+    sizes, into = np.diff(bounds), adjacency.T.tocsr()
+    size, place = np.repeat(sizes, sizes), np.arange(bounds[-1]) - np.repeat(bounds[:-1], sizes)
+    reached, distance = np.zeros(len(size)), np.zeros(len(size))
+    for first in range(0, sizes.max(initial=0), 64):
+        nodes = np.flatnonzero((size > first) & (np.diff(into.indptr) > 0))
+        edges, steps = into[nodes], 0
+        seen = np.where(place // 64 == first // 64, np.uint64(1) << (place % 64).astype(np.uint64), np.uint64(0))
+        while (
+            len(nodes) and (new := np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]).any()
+        ):
+            steps += 1
+            seen[nodes] |= new
+            reached[nodes] += np.bitwise_count(new)
+            distance[nodes] += float(steps) * np.bitwise_count(new)
+    return reached**2 / np.maximum(distance * (size - 1), 1)
 
 
-def _closeness(graph: Any, weights: NDArray | None) -> NDArray:
-    among_reached = np.nan_to_num(graph.closeness(mode="in", weights=_lengths(weights)))
-    if graph.is_connected():
-        return among_reached
-    reached = np.array(graph.neighborhood_size(order=graph.vcount(), mode="in", mindist=1))
-    return among_reached * reached / (graph.vcount() - 1)
+def _of_one_graph(adjacency: sparse.csr_array, centrality: str, directed: bool, weighted: bool) -> Any:
+    size, edges = adjacency.shape[0], adjacency.tocoo()
+    if centrality == "betweenness" and weighted:
+        return _weighted_betweenness(edges)
+    if centrality == "eigenvector" and size > _POWER_NODES:
+        return np.abs(eigsh(adjacency, 1, which="LA", v0=np.ones(size))[1][:, 0])
+    directed = directed or centrality == "pagerank"  # rustworkx ranks only directed graphs
+    kept = (edges.row < edges.col) | directed
+    graph = rustworkx.PyDiGraph() if directed else rustworkx.PyGraph()
+    graph.add_nodes_from(range(size))
+    graph.add_edges_from(list(zip(*(part[kept].tolist() for part in (*edges.coords, edges.data)), strict=True)))
+    measure: Any = {
+        "closeness": partial(rustworkx.newman_weighted_closeness_centrality, weight_fn=float),
+        "pagerank": partial(rustworkx.pagerank, weight_fn=float, tol=1e-11, max_iter=1000),
+        "eigenvector": partial(rustworkx.eigenvector_centrality, weight_fn=float, tol=1e-11, max_iter=10**7),
+        "betweenness": rustworkx.betweenness_centrality,
+    }[centrality]
+    return list(measure(graph).values())
 
 
-def _pagerank(graph: Any, weights: NDArray | None) -> NDArray:
-    return np.array(graph.pagerank(weights=None if weights is None else weights.tolist()))
+def _weighted_betweenness(edges: sparse.coo_array) -> NDArray[np.float64]:
+    """Brandes (2001), which rustworkx has only without weights. An edge's length is 1 / its weight."""
+    size, lengths = edges.shape[0], 1 / edges.data
+    graph, totals = sparse.csr_array((lengths, edges.coords), shape=edges.shape), np.zeros(size)
+    for sources in np.array_split(np.arange(size), 1 + size * edges.nnz // _PATH_EDGES):
+        distances = dijkstra(graph, indices=sources)
+        distances[np.isinf(distances)] = np.nan
+        source, edge = np.nonzero(distances[:, edges.row] + lengths - distances[:, edges.col] < 1e-10)
+        # The edges on shortest paths, between nodes that are numbered anew for each source.
+        tails, heads = source * size + edges.row[edge], source * size + edges.col[edge]
+        is_source = (np.arange(size) == sources[:, None]).ravel()
+        paths = _summed_along(is_source * 1.0, tails, heads)
+        inverse = np.divide(1, paths, out=np.zeros(len(paths)), where=paths > 0)
+        totals += (paths * (_summed_along(inverse, heads, tails) - inverse) * ~is_source).reshape(-1, size).sum(axis=0)
+    return totals / max((size - 1) * (size - 2), 1)
 
 
-def _eigenvector(graph: Any, weights: NDArray | None) -> NDArray:
-    """Only the largest component has one; a document's graph has no other."""
-    values = np.zeros(graph.vcount())
-    nodes = max(graph.connected_components(), key=len)
-    graph.es["weight"] = 1 if weights is None else weights.tolist()
-    values[nodes] = graph.subgraph(nodes).eigenvector_centrality(weights="weight") if len(nodes) > 2 else 1
-    return values / np.linalg.norm(values)
-
-
-def _betweenness(graph: Any, weights: NDArray | None) -> NDArray:
-    pairs = (graph.vcount() - 1) * (graph.vcount() - 2) / (1 if graph.is_directed() else 2)
-    return np.array(graph.betweenness(weights=_lengths(weights))) / max(pairs, 1)
+def _summed_along(values: NDArray, tails: NDArray, heads: NDArray) -> NDArray[np.float64]:
+    """For each node of a graph without cycles, the sum over all paths that end there of their first node's value."""
+    total = values
+    while (values := np.bincount(heads, values[tails], len(total))).any():
+        total = total + values
+    return total

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from gssl.checks import check_choice, check_count, check_number
 from gssl.errors import InputError
-from gssl.graph.blocks import Blocks
+from gssl.graph.blocks import Blocks, one_hot
 from gssl.graph.graph_of_words import GraphOfWords
 from gssl.graph.tokens import Tokens
 
@@ -67,7 +67,7 @@ def weigh(blocks: Blocks, get_tokens: Callable[[], Tokens], weighting: Weighting
     lengths = blocks.DF.sum(axis=1)
     if weighting.by_centrality:
         tokens = get_tokens()
-        weights = weighting.document_graph().in_documents(tokens) @ alignment(tokens.words, blocks.words)
+        weights = weighting.document_graph().in_documents(tokens) @ one_hot(tokens.words, blocks.words)
     else:
         weights = blocks.DF if weighting.weighting == "count" else scale_rows(blocks.DF, 1 / np.maximum(lengths, 1))
     by_word = np.ones(len(blocks.words))
@@ -75,7 +75,7 @@ def weigh(blocks: Blocks, get_tokens: Callable[[], Tokens], weighting: Weighting
         by_word = inverse_document_frequency(blocks.DF)
     if weighting.weighting == "tw-icw" or weighting.max_terms:
         tokens = get_tokens()
-        central = weighting.corpus_graph().in_corpus(tokens) @ alignment(tokens.words, blocks.words)
+        central = weighting.corpus_graph().in_corpus(tokens) @ one_hot(tokens.words, blocks.words)
         if weighting.weighting == "tw-icw":
             by_word = inverse_collection_weight(central)
         by_word = by_word * most_central(central, weighting.max_terms)
@@ -87,14 +87,6 @@ def weigh(blocks: Blocks, get_tokens: Callable[[], Tokens], weighting: Weighting
 
 def scale_rows(matrix: sparse.csr_array, factors: NDArray) -> sparse.csr_array:
     return (sparse.diags_array(factors) @ matrix).tocsr().sorted_indices()
-
-
-def alignment(words: list[str], wanted: list[str]) -> sparse.csr_array:
-    """The matrix that moves columns from the order of `words` to that of `wanted`, dropping the others."""
-    place = {word: number for number, word in enumerate(wanted)}
-    targets = np.array([place.get(word, -1) for word in words], np.int32)
-    sources = np.flatnonzero(targets >= 0).astype(np.int32)
-    return sparse.csr_array((np.ones(len(sources)), (sources, targets[sources])), shape=(len(words), len(wanted)))
 
 
 def inverse_document_frequency(counts: sparse.csr_array) -> NDArray[np.float64]:

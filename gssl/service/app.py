@@ -16,15 +16,15 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
+from gssl.corpus.database import Database
+from gssl.corpus.pool import corpus_pool
 from gssl.errors import DatabaseError, GsslError, NotFoundError, NotReadyError
+from gssl.jobs.queue import Jobs, QueueFullError
 from gssl.service.context import Service
-from gssl.service.corpora import Corpora
 from gssl.service.guard import Guard
-from gssl.service.jobs import Jobs, QueueFullError
 from gssl.service.routes import ROUTERS
 from gssl.service.schemas import Problem
 from gssl.service.settings import Settings
-from gssl.store import Connection
 
 STATIC = Path(__file__).parent / "static"
 CLOSING_SECONDS = 5  # for jobs to end; Docker waits 10 before it kills
@@ -47,10 +47,10 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 def create_app(
-    connection: Connection, settings: Settings, browser_link: Callable[[str], str | None] = lambda query: None
+    database: Database, settings: Settings, browser_link: Callable[[str], str | None] = lambda query: None
 ) -> FastAPI:
-    corpora = Corpora(connection, settings.patience)
-    jobs = Jobs(corpora, settings.embedding)
+    open_corpus = corpus_pool(database, settings.patience)
+    jobs = Jobs(database, open_corpus, settings.embedding)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -68,7 +68,7 @@ def create_app(
         dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.token else [],  # for the spec: Guard checks
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = Service(settings, corpora, jobs, browser_link)
+    app.state.service = Service(settings, database, open_corpus, jobs, browser_link)
     app.add_middleware(Guard, settings=settings)
     for kind, status in _STATUSES.items():
         app.add_exception_handler(kind, partial(_refuse, status))

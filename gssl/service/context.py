@@ -6,16 +6,18 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from gssl.corpus import Corpus
+from gssl.corpus.database import Database
 from gssl.corpus.inputs import MAX_NAME
-from gssl.service.corpora import Corpora, ServedCorpus
-from gssl.service.jobs import Jobs
+from gssl.jobs.queue import Jobs
 from gssl.service.settings import Settings
 
 
 @dataclass(frozen=True)
 class Service:
     settings: Settings
-    corpora: Corpora
+    database: Database
+    open_corpus: Callable[[str], Corpus]
     jobs: Jobs
     browser_link: Callable[[str], str | None]  # from a query
 
@@ -29,8 +31,8 @@ TheService = Annotated[Service, Depends(_service)]
 CorpusName = Annotated[str, Query(alias="corpus", min_length=1, max_length=MAX_NAME, description="The corpus's name.")]
 
 
-def _corpus(service: TheService, name: CorpusName) -> ServedCorpus:
-    return service.corpora.get(name)
+def _corpus(service: TheService, name: CorpusName) -> Corpus:
+    return service.open_corpus(name)
 
 
-TheCorpus = Annotated[ServedCorpus, Depends(_corpus)]
+TheCorpus = Annotated[Corpus, Depends(_corpus)]

@@ -6,10 +6,10 @@ import regex
 
 from gssl.service.schemas import Piece
 from gssl.text import Analyzer, TextSettings
+from gssl.text.analyzer import UNSPACED
 
 Span = tuple[int, int, str]
 
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _CHUNK = regex.compile(r"[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?")
 _PART = regex.compile(r"[\p{L}\p{N}\p{M}\xad\u200c\u200d]+")
 
@@ -42,19 +42,15 @@ class Marker:
     def _word_spans(self, text: str) -> Iterator[Span]:
         for chunk in _CHUNK.finditer(text):
             dotted = text[chunk.start() : chunk.end() + text.startswith(".", chunk.end())]  # as "u.s." needs
-            words = lemmas(self._analyzer, dotted)
+            words = self._analyzer.lemmas(dotted)
             if self._words.isdisjoint(words):
                 continue
             if len(words) == 1:
                 yield chunk.start(), chunk.end(), words[0]
                 continue
             for part in _PART.finditer(text, *chunk.span()):
-                for word in self._words.intersection(lemmas(self._analyzer, part[0])):
+                for word in self._words.intersection(self._analyzer.lemmas(part[0])):
                     yield part.start(), part.end(), word
-
-
-def lemmas(analyzer: Analyzer, text: str) -> list[str]:
-    return [word for sentence in analyzer.sentences(text) for word in sentence]
 
 
 def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[Piece]:

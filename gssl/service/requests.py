@@ -1,10 +1,11 @@
 """What clients send."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, StrictInt, StringConstraints
 
-from gssl.learn.model import METHODS
+from gssl.methods import METHODS
 from gssl.text.settings import LEMMATIZERS, PRESETS
 
 Name = Annotated[str, StringConstraints(max_length=200)]
@@ -13,7 +14,7 @@ Cell = str | StrictBool | StrictInt | FiniteFloat | None
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
-def one_of(choices: tuple[str, ...]) -> Any:
+def one_of(choices: Iterable[str]) -> Any:
     return Field(None, pattern=f"^({'|'.join(choices)})$")
 
 

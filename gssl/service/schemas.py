@@ -1,19 +1,27 @@
 """What the service answers."""
 
-from typing import Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from gssl.learn.estimate import Estimate
-from gssl.store.search import Source
+from gssl import corpus
+from gssl.model import results
+from gssl.trust.estimate import Estimate
+
+T = TypeVar("T")
+Start = Annotated[str, Field(description="Its first 2,000 characters.")]
+
+
+def as_object(kind: type, name: str = "", **changes: Any) -> Any:
+    """The schema that answers with one of the library's results as it is. A change of None leaves that field out."""
+    as_stored: dict[Any, Any] = {results.Id: str, results.Label | None: str | None}
+    fields = {field: as_stored.get(hint, hint) for field, hint in get_type_hints(kind).items()} | changes
+    fields = {field: hint for field, hint in fields.items() if hint}
+    return create_model(name or kind.__name__, __config__=ConfigDict(from_attributes=True), **fields)
 
 
 class Problem(BaseModel):
     detail: str = Field(description="What happened, and what to do next.")
-
-
-class Health(BaseModel):
-    status: Literal["ok"]
 
 
 class About(BaseModel):
@@ -55,39 +63,15 @@ class Overview(Listed):
 
 class Piece(BaseModel):
     text: str
-    word: str | None = Field(
-        default=None, description="The stored word that this piece of a text stands for, if marked."
-    )
+    word: str | None = Field(default=None, description="The stored word that this piece stands for, if it is marked.")
 
 
-class Prediction(BaseModel):
-    id: str
-    label: str | None
-    confidence: float | None
-    source: Source
-
-
-class Document(Prediction):
-    text: str
-
-
-class Found(Prediction):
-    excerpt: list[Piece] = Field(description="The start of the text, or its part around the first match.")
-
-
-class Page(BaseModel):
+class Page(BaseModel, Generic[T]):
+    items: list[T]
     next: str | None = Field(description="Send it as `after` for the next page.")
     total: int | None = Field(description="On the first page only.")
     revision: str = Field(description="If it differs between two pages, the corpus has changed.")
     predictions: str = Field(description="While it is `writing`, a page can mix old predictions with new ones.")
-
-
-class PredictionPage(Page):
-    items: list[Prediction]
-
-
-class DocumentPage(Page):
-    items: list[Found]
 
 
 class Labelled(BaseModel):
@@ -95,51 +79,31 @@ class Labelled(BaseModel):
     notes: list[str]
 
 
-class Suggestion(BaseModel):
-    id: str
-    predicted: str | None
-    confidence: float | None
-    text: str = Field(description="Its first 2,000 characters.")
-
-
-class Doubt(BaseModel):
-    id: str
-    label: str
-    suggested: str
-    score: float
-    text: str = Field(description="Its first 2,000 characters.")
-
-
 class Reason(BaseModel):
     word: str
     weight: float
 
 
-class Example(BaseModel):
-    id: str
-    label: str
-    weight: float
-    text: str = Field(description="Its first 2,000 characters.")
-
-
-class Explanation(BaseModel):
-    id: str
-    given: str | None
-    label: str
-    confidence: float
-    runner_up: str
-    runner_up_confidence: float
-    words: list[Reason] = Field(description="For the label, heaviest first.")
-    against: list[Reason] = Field(description="For the runner-up.")
-    documents: list[Example] = Field(description="The labelled documents that weighed most.")
-    pieces: list[Piece] = Field(description="The text, with those words marked in its first 50,000 characters.")
-
-
-class ClassWord(BaseModel):
-    word: str
-    count: int
-    confidence: float
-    given: bool = Field(description="Whether it is a seed word.")
+Prediction: Any = as_object(corpus.Prediction)
+Document: Any = as_object(corpus.Prediction, "Document", text=str)
+Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
+Found: Any = as_object(corpus.Prediction, "Found", excerpt=Excerpt)
+Suggestion: Any = as_object(results.Suggestion, text=Start)
+Doubt: Any = as_object(results.Doubt, text=Start)
+Example: Any = as_object(results.Example, text=Start)
+Explanation: Any = as_object(
+    results.Explanation,
+    text=None,
+    words=Annotated[list[Reason], Field(description="For the label, heaviest first.")],
+    against=Annotated[list[Reason], Field(description="For the runner-up.")],
+    documents=Annotated[list[Example], Field(description="The labelled documents that weighed most.")],
+    pieces=Annotated[
+        list[Piece], Field(description="The text, with those words marked in its first 50,000 characters.")
+    ],
+)
+ClassWord: Any = as_object(
+    results.Word, "ClassWord", label=None, given=Annotated[bool, Field(description="A seed word.")]
+)
 
 
 class ClassWords(BaseModel):
@@ -157,7 +121,7 @@ class Word(BaseModel):
     word: str
     label: str | None
     confidence: float | None
-    source: Source
+    source: Literal["given", "predicted", "none"]
     count: int
     documents: int
     before: list[Transition]

@@ -8,14 +8,13 @@ from functools import partial
 
 import uvicorn
 
-from gssl.corpus.server import Database
+from gssl.corpus.database import Database
 from gssl.errors import InputError
-from gssl.learn.embedding import embed
+from gssl.features.embedding import embed
 from gssl.localdb import LocalDatabase, browser
 from gssl.progress import listening, note
 from gssl.service.app import create_app
 from gssl.service.settings import Settings, as_address
-from gssl.store import Connection
 
 REQUEST_SECONDS = 3  # for open requests to end, after Ctrl-C
 
@@ -25,8 +24,7 @@ def run(settings: Settings, port: int) -> None:
     with _bind(settings.host, port) as listener, closing(Database()) as database:
         if settings.embedding:
             embed(["a"], settings.embedding, keep=False)
-        connection = database.connect()
-        app = create_app(connection, settings, _browser_link(connection, settings))
+        app = create_app(database, settings, _browser_link(database.connect().address, settings))
         # No access log: an address holds what the user searched for.
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=REQUEST_SECONDS
@@ -57,8 +55,8 @@ def _url(host: str, port: int) -> str:
     return f"http://{name}:{port}"
 
 
-def _browser_link(connection: Connection, settings: Settings) -> Callable[[str], str | None]:
+def _browser_link(address: str, settings: Settings) -> Callable[[str], str | None]:
     if settings.browser_url:
         return partial(browser.editor_link, settings.browser_url)
     local = LocalDatabase().status()
-    return partial(browser.link, local) if local and local.uri == connection.address else lambda query: None
+    return partial(browser.link, local) if local and local.uri == address else lambda query: None

@@ -1,13 +1,14 @@
 """A table's rows to checked documents."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from gssl.errors import InputError, some
 from gssl.progress import note, stage
 from gssl.sources.columns import Column, Table, folded
-from gssl.sources.documents import Documents
 from gssl.sources.identity import ids_from_texts
 from gssl.sources.spool import SpooledTexts
 from gssl.sources.values import MAX_LABEL, MAX_LINK, MAX_TEXT, Classes, as_category, as_id, as_text, within
@@ -15,26 +16,35 @@ from gssl.sources.values import MAX_LABEL, MAX_LINK, MAX_TEXT, Classes, as_categ
 _PROGRESS_ROWS = 5000
 
 
-def document_columns(
-    text_columns: Sequence[str], id_column: str | None, label_column: str | None, links: Sequence[str]
-) -> list[Column]:
+@dataclass(frozen=True)
+class Documents:
+    """Parallel columns in input order. Ids are unique, and every string is valid Unicode within the limits."""
+
+    ids: list[str]
+    texts: Sequence[str]
+    labels: list[str | None]
+    links: Mapping[str, list[str | None]] = field(default_factory=dict)  # per linked column, each row's value
+
+
+def document_columns(options: Mapping[str, Any]) -> list[Column]:
     """The columns in the order that `collect` takes their cells: id, label, texts, links."""
+    id_column, label_column = options.get("id_column"), options.get("label_column")
     return [
         Column(id_column or "id", bool(id_column), "Name the column of ids with --id-column."),
         Column(label_column or "label", bool(label_column), "Name the column of labels with --label-column."),
         *(
             Column(name, True, "Name the column of texts with --text-column.", is_text=True)
-            for name in _distinct(text_columns) or ["text"]
+            for name in _distinct(options.get("text_column")) or ["text"]
         ),
         *(
             Column(within(name, MAX_LABEL, "linked column's name"), True, "Give --link one of these.")
-            for name in _distinct(links)
+            for name in _distinct(options.get("link"))
         ),
     ]
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names)))
+def _distinct(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names or ())))
 
 
 def collect(table: Table, columns: Sequence[Column]) -> Documents:

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from gssl.errors import InputError
 from gssl.sources.columns import Column, Table
@@ -37,7 +37,7 @@ def is_table(path: Path) -> bool:
 
 @contextmanager
 def open_table(
-    source: str | Path, columns: Sequence[Column], encoding: str | None, format: str | None, sheet: str | None
+    source: str | Path, columns: Sequence[Column], encoding: Any = None, format: Any = None, sheet: Any = None
 ) -> Iterator[Table]:
     if format and format.lower() not in _KINDS:
         raise InputError(f"{format!r} is not a format. Choose one of: {', '.join(FORMATS)}.")

@@ -1,18 +1,8 @@
 """Labels for documents or words that are already stored."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
-
 from gssl.errors import InputError, some
 from gssl.sources.columns import Table
 from gssl.sources.values import MAX_TEXT, Classes, as_category, as_id
-
-
-def checked_labels(mapping: Mapping[Any, Any], *, key: Literal["id", "word"] = "id") -> dict[str, str | None]:
-    """Labels from Python or HTTP, with the cleaning and limits that a file's get."""
-    if not hasattr(mapping, "items"):
-        raise InputError(f"Labels are a mapping from {key} to label, not a {type(mapping).__name__}.")
-    return collect_labels(Table([key, "label"], enumerate(mapping.items(), 1), "entry"), key)
 
 
 def collect_labels(table: Table, key: str) -> dict[str, str | None]:

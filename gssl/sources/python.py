@@ -1,28 +1,16 @@
-"""Documents from a DataFrame, a list of texts or a list of mappings."""
+"""A table from a DataFrame, a list of texts or a list of mappings."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
 from gssl.errors import InputError
-from gssl.sources.collect import collect, document_columns
 from gssl.sources.columns import Column, Table, folded, locate
-from gssl.sources.documents import Documents
 from gssl.sources.records import read_records
 
 
-def from_python(
-    data: Any,
-    labels: Iterable[object] | None = None,
-    ids: Iterable[object] | None = None,
-    *,
-    text_columns: Sequence[str] = (),
-    id_column: str | None = None,
-    label_column: str | None = None,
-    links: Sequence[str] = (),
-) -> Documents:
+def python_table(data: Any, columns: Sequence[Column], labels: Any, ids: Any) -> Table:
     """`labels` and `ids` go by position, in place of the data's own. Without ids, even a blank text keeps its row."""
-    columns = document_columns(text_columns, id_column, label_column, links)
     if hasattr(data, "columns"):
         table, length = _from_frame(data, columns), len(data)
     else:
@@ -37,7 +25,7 @@ def from_python(
                 raise InputError(f"There are {length:,} documents but {len(given):,} {what}. Give one for each.")
             table.names.append(columns[place].name)
             table = replace(table, rows=_with_column(table.rows, place, given))
-    return collect(table, columns)
+    return table
 
 
 def _as_list(values: Any, what: str) -> list[Any]:

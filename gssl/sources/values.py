@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from unicodedata import normalize
 from uuid import UUID
 
+from gssl.checks import MAX_CLASSES
 from gssl.errors import InputError, some
 from gssl.progress import note
 
@@ -19,7 +20,6 @@ MAX_ROW = 32_000_000
 MAX_ID = 1000
 MAX_LINK = 1000
 MAX_LABEL = 200
-MAX_CLASSES = 1000
 
 _EXACT_FLOATS = 2**53
 _WHOLE_NUMBER = re.compile(r"^([+-]?[0-9]+)\.0$")  # as pandas writes a column of integers with gaps

@@ -52,9 +52,11 @@ class Writer(Reader):
     def __init__(self, connection: Connection, name: str, record: CorpusRecord | None) -> None:
         super().__init__(connection, record or CorpusRecord(name=name))
         self.exists = record is not None
+        self.before_change: Callable[[], None] = lambda: None  # raising here leaves the corpus as it is
 
     def begin(self, **changes: Any) -> None:
         """Announce a change to readers, and shut out any earlier writer that lost its lock but lives on."""
+        self.before_change()
         changes["revision"] = uuid4().hex
         if self.exists:
             self.mark(**changes)

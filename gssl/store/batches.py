@@ -23,6 +23,7 @@ class Batch:
     edges = 10_000  # with 50,000, collecting the server's garbage took nearly half as long as the writing
     edges_read = 50_000
     characters = 4_000_000
+    bytes = 2**22
 
 
 def even_spans(count: int, size: int | None = None) -> list[slice]:

@@ -3,9 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-from scipy import sparse
-
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans
 from gssl.store.nodes import Handles
@@ -25,15 +22,6 @@ def _memberships(reader: Reader, documents: Handles) -> Iterator[tuple[int, str,
         for span in even_spans(len(documents)):
             for place, column, value in reader.value("groups.memberships", nodes=documents[span].tolist()):
                 yield span.start + place, column, value
-
-
-def as_matrix(values: Sequence[str | None]) -> tuple[list[str], sparse.csr_array]:
-    """The groups' values, sorted, and documents by groups."""
-    groups = sorted({value for value in values if value is not None})
-    number = {value: i for i, value in enumerate(groups)}
-    rows = np.array([i for i, value in enumerate(values) if value is not None], np.int32)
-    columns = np.array([number[value] for value in values if value is not None], np.int32)
-    return groups, sparse.csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(values), len(groups)))
 
 
 def move(writer: Writer, column: str, documents: Handles, values: Sequence[str | None]) -> None:

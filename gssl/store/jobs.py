@@ -11,9 +11,9 @@ from uuid import uuid4
 
 from neo4j.exceptions import DriverError, Neo4jError
 
+from gssl.store.batches import Batch
 from gssl.store.connection import Connection
 
-PIECE_BYTES = 2**22
 _ALL = 2**31 - 1
 
 Kind = Literal["ingest", "propagate", "remove", "rebuild", "drop"]
@@ -109,7 +109,7 @@ def forget_jobs(connection: Connection, corpus: str, keep: int = 0) -> None:
 
 
 def write_upload(connection: Connection, job_id: str, file: IO[bytes]) -> None:
-    for place, piece in enumerate(iter(lambda: file.read(PIECE_BYTES), b"")):
+    for place, piece in enumerate(iter(lambda: file.read(Batch.bytes), b"")):
         connection.named("jobs.add_piece", id=job_id, place=place, bytes=piece)
     connection.named("jobs.mark_upload", id=job_id, has_upload=True)
 

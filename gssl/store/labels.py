@@ -27,17 +27,12 @@ def class_sizes(reader: Reader) -> Counter[str]:
     return sizes
 
 
-def set_predictions(writer: Writer, nodes: Handles, labels: Sequence[str | None], confidence: Sequence[float]) -> None:
-    """A node without a label loses any earlier prediction."""
+def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[str | None, float | None]]) -> None:
+    """`rows` holds a label and its confidence for each node. A node with None loses any earlier prediction."""
 
     def write(span: slice) -> int:
-        pairs = zip(labels[span], confidence[span], strict=True)
-        writer.write(
-            "labels.set_predictions",
-            nodes=nodes[span].tolist(),
-            labels=list(labels[span]),
-            confidences=[None if label is None else round(float(value), 4) for label, value in pairs],
-        )
+        labels, confidences = map(list, zip(*rows[span], strict=True))
+        writer.write("labels.set_predictions", nodes=nodes[span].tolist(), labels=labels, confidences=confidences)
         return span.stop - span.start
 
     with stage("Writing labels", len(nodes)) as advance:

@@ -76,7 +76,7 @@ class Query:
         if self.reads_predictions and reader.record.predictions == "outdated":
             note("The corpus has changed since these predictions. `gssl propagate` renews them.")
         if "word" in given:
-            given["word"] = _stored_word(reader, given["word"])
+            given["word"] = stored_word(reader, given["word"])
         if "document" in given and not reader.value("library.has_document", name=given["document"]):
             raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {given['document']!r}.")
         text = self._with_defaults({name: f"${name}" for name in given})
@@ -103,13 +103,13 @@ def queries() -> dict[str, Query]:
     return {file.stem: Query(file.stem, file.read_text(encoding="utf-8")) for file in files}
 
 
-def _stored_word(reader: Reader, typed: str) -> str:
+def stored_word(reader: Reader, typed: str) -> str:
     """The word itself if it is stored, so that a word copied from a result finds itself, or else its lemma."""
     plain = typed.strip().lower()
     plain = {"$start$": "$Start$", "$end$": "$End$"}.get(plain, plain)
     if reader.value("features.find", keys=[plain]):
         return plain
-    lemmas = [lemma for sentence in Analyzer(reader.record.settings).sentences(typed) for lemma in sentence]
+    lemmas = Analyzer(reader.record.settings).lemmas(typed)
     if len(lemmas) != 1:
         raise InputError(f"Give one word: {some([typed])} has {len(lemmas)}.")
     if not reader.value("features.find", keys=lemmas):

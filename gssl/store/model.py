@@ -3,8 +3,7 @@
 from itertools import count
 
 from gssl.store.access import Reader, Writer
-
-PIECE_BYTES = 2**22
+from gssl.store.batches import Batch
 
 
 def delete_model(writer: Writer) -> None:
@@ -13,8 +12,8 @@ def delete_model(writer: Writer) -> None:
 
 
 def write_part(writer: Writer, part: str, data: bytes) -> None:
-    for place, start in enumerate(range(0, len(data), PIECE_BYTES)):
-        writer.write("model.create_piece", part=part, place=place, bytes=data[start : start + PIECE_BYTES])
+    for place, start in enumerate(range(0, len(data), Batch.bytes)):
+        writer.write("model.create_piece", part=part, place=place, bytes=data[start : start + Batch.bytes])
 
 
 def read_part(reader: Reader, part: str) -> bytes:

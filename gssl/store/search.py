@@ -1,14 +1,14 @@
 """Documents in pages, filtered and searched, and a corpus's labels counted. The server does the scanning."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
 from neo4j import Record
 
-from gssl.errors import NotFoundError
+from gssl.errors import InputError, NotFoundError
 from gssl.store.access import Reader
 from gssl.store.cypher import statement
-from gssl.store.nodes import as_label
 
 Order = Literal["id", "input", "least-sure", "most-sure"]
 Source = Literal["given", "predicted", "none"]
@@ -31,7 +31,11 @@ class Row(NamedTuple):
     confidence: float | None
     source: Source
     text: str
-    key: float  # with the id, its place in the order
+    key: float  # by which it is ordered, before its id
+
+    @property
+    def place(self) -> str:
+        return f"{self.key}:{self.id}"
 
 
 class Tally(NamedTuple):
@@ -43,23 +47,15 @@ class Tally(NamedTuple):
     new_labels: int  # given since the last propagation
 
 
-class StoredWord(NamedTuple):
-    given: str | None
-    predicted: str | None
-    confidence: float | None
-    uses: int
-    documents: int
-
-
 def count_documents(reader: Reader, wanted: Filter) -> int:
     return _run(reader, [_origin(wanted), "labelled", "filtered", "count"], after="", **asdict(wanted))[0][0]
 
 
 def page_of_documents(
-    reader: Reader, wanted: Filter, order: Order, after: tuple[float, str] | None, limit: int, length: int
+    reader: Reader, wanted: Filter, order: Order, after: str | None, limit: int, length: int
 ) -> list[Row]:
-    """The rows that follow `after`, a key and an id, with their texts cut to `length`."""
-    last_key, last_name = after or (None, "")
+    """The rows that follow the `Row.place` `after`, with their texts cut to `length`."""
+    last_key, last_name = _key_and_name(after) if after else (None, "")
     parts = [_origin(wanted), "labelled", "filtered", "by_name" if order == "id" else "by_key", "rows"]
     place = {"order": order, "after": last_name if order == "id" else "", "last_key": last_key, "last_name": last_name}
     return [Row(*row) for row in _run(reader, parts, limit=limit, length=length, **place, **asdict(wanted))[0][0]]
@@ -75,15 +71,14 @@ def tally(reader: Reader) -> list[Tally]:
     return [Tally(*row) for row in _run(reader, ["all", "labelled", "tally"], after="")]
 
 
-def seed_words(reader: Reader) -> list[tuple[str, str, int]]:
-    """Each labelled word, with its label and its number of uses."""
-    rows = reader.rows("search.seed_words")
-    return [(word, label, uses or 0) for word, given, uses in rows if (label := as_label(given))]
-
-
-def one_word(reader: Reader, word: str) -> StoredWord | None:
-    found = reader.rows("search.word", word=word)
-    return StoredWord(as_label(found[0][0]), *found[0][1:]) if found else None
+def _key_and_name(after: str) -> tuple[float, str]:
+    key, _, name = after.partition(":")
+    try:
+        if name and math.isfinite(float(key)):
+            return float(key), name
+    except ValueError:
+        pass
+    raise InputError("`after` must be the `next` of the page before. Leave it out for the first page.")
 
 
 def _origin(wanted: Filter) -> str:

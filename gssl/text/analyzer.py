@@ -13,6 +13,7 @@ SENTENCE_END = ""
 # A longer run of letters is cut into pieces, as Neo4j cannot index a value past 8 kB.
 MAX_WORD_CHARACTERS = 200
 
+UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _TOKEN = regex.compile(
     r"""(?P<word>
@@ -36,6 +37,9 @@ class Analyzer:
     def sentences(self, text: str) -> list[list[str]]:
         words = [word for chunk in self.chunks(text) for word in self.words(chunk)]
         return [list(sentence) for is_word, sentence in groupby(words, key=bool) if is_word]
+
+    def lemmas(self, text: str) -> list[str]:
+        return [word for sentence in self.sentences(text) for word in sentence]
 
     def chunks(self, text: str) -> list[str]:
         if self._language == "tr":

@@ -11,8 +11,8 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
-from gssl.cli import SECTIONS, main, options
-from gssl.learn.model import METHODS
+from gssl.cli import SECTIONS, main
+from gssl.methods import METHODS
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -136,7 +136,7 @@ def test_help_lists_every_command_without_heavy_imports():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert all(f"\n  {name} " in result.stdout for section in SECTIONS.values() for name in section)
     assert not {"numpy", "neo4j", "fastapi"} & {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
-    assert options.METHODS == METHODS
+    assert all(method in CliRunner().invoke(main, ["run", "--help"]).output for method in METHODS)
 
 
 def test_the_wheel_runs_outside_the_checkout(server, tmp_path):

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from gssl import GraphClassifier
 from gssl.errors import InputError
-from gssl.learn import classic, default
-from gssl.learn.evidence import Evidence
+from gssl.features import Features
+from gssl.methods import classic
 from gssl.text import TextSettings
 
 
@@ -61,7 +61,7 @@ def test_each_solver_equals_its_closed_form_in_every_component(solver, closed_fo
 )
 def test_the_estimator_runs_the_named_method_on_the_neighbour_graph(method, closed_form, topics):
     texts, truth = topics(3, 20, own=0.4)
-    weights = default.graph(Evidence.from_texts(texts, TextSettings())).toarray().astype(float)
+    weights = Features.from_texts(texts, TextSettings()).graph.toarray().astype(float)
     expected = closed_form(weights, np.pad(np.eye(3)[truth[:6]], ((0, 54), (0, 0))))[6:]
     model = GraphClassifier(method=method).fit(texts, truth[:6] + [None] * 54)
     assert model.transduction_[6:].tolist() == expected.argmax(axis=1).tolist()
@@ -72,7 +72,7 @@ def test_the_estimator_runs_the_named_method_on_the_neighbour_graph(method, clos
 def test_poisson_learning_gives_a_component_with_one_class_that_class():
     pair = np.array([[0, 1.0], [1, 0]])
     labels = np.array([[1.0, 0], [0, 0], [0, 1], [0, 0]])
-    probabilities = classic.SOLVERS["poisson"](sparse.csr_array(sparse.block_diag([pair, pair])), labels)
+    probabilities = classic.poisson_probabilities(sparse.csr_array(sparse.block_diag([pair, pair])), labels)
     assert probabilities.tolist() == [[1, 0], [1, 0], [0, 1], [0, 1]]
 
 

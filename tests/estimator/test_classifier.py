@@ -12,8 +12,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from gssl import GraphClassifier
 from gssl.errors import InputError, NotFoundError
-from gssl.learn.model import stored_words
 from gssl.text import TextSettings
+from gssl.text.seeds import stored_words
 
 
 def test_a_few_labels_spread_to_texts_new_texts_and_words(three, topics):
@@ -157,7 +157,7 @@ def test_an_explanation_names_the_words_and_texts_of_the_class(three):
     why = model.explain(40, top=3)
     assert why.label == truth[40] != why.runner_up
     assert why.words[0][0].startswith("c1w")
-    assert {labels[document] for document, _ in why.documents} == {"b"}
+    assert {labels[example.id] for example in why.documents} == {"b"}
     with pytest.raises(InputError, match="nothing to explain"):
         model.explain(90)
     with pytest.raises(NotFoundError, match="from 0 to 90"):

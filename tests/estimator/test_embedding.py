@@ -6,8 +6,8 @@ import pytest
 
 from gssl import GraphClassifier
 from gssl.errors import InputError
-from gssl.learn.embedding import embed
-from gssl.learn.encoder import Encoder, model_folder
+from gssl.features.embedding import embed
+from gssl.features.encoder import Encoder, model_folder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TEXTS = ["The cat chased a mouse.", "A kitten hunts a rat.", "Shares fell sharply.", "The stock market dropped."]

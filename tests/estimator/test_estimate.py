@@ -3,16 +3,13 @@ import pytest
 from scipy.stats import binomtest
 
 from gssl import GraphClassifier
-from gssl.learn.estimate import estimate, hold_out
-from gssl.learn.evidence import UNKNOWN, Known, Scores
-
-NO_WORDS = np.zeros(0, np.int64)
+from gssl.methods.base import Labels, Scores
+from gssl.model.scoring import complete_scores
+from gssl.trust.estimate import estimate
 
 
 def estimate_of(truth, held_out, sizes, min_confidence=0.0):
-    documents = np.repeat(np.eye(2, dtype=np.float32), sizes, axis=0)
-    known = Known(2, np.pad(truth, (0, len(documents) - len(truth)), constant_values=UNKNOWN), NO_WORDS)
-    return estimate(known, Scores(documents, np.zeros((0, 2)), np.array(held_out, np.float32)), min_confidence)
+    return estimate(np.array(held_out, np.float32), np.array(truth), np.array(sizes), min_confidence)
 
 
 def test_equal_classes_give_the_share_of_hits_with_wilsons_interval():
@@ -33,13 +30,13 @@ def test_only_labels_that_would_be_given_out_count():
 
 
 def test_holding_out_hides_each_label_once_but_never_a_whole_class():
-    known = Known(3, np.array([0, UNKNOWN, 1, 0, 1, 2, 1]), NO_WORDS)
+    class HiddenRowsGetTheirNumber:
+        def scores(self, features, labels):
+            assert labels.documents.sum(axis=0).all()
+            return Scores(np.outer(~labels.observed * np.arange(1, 8), [1, 0, 0]), np.zeros((0, 3)))
 
-    def hidden_rows_get_their_number(shown):
-        assert set(shown.documents) == {UNKNOWN, 0, 1, 2}
-        return Scores(np.outer((shown.documents == UNKNOWN) * np.arange(1, 8), [1, 0, 0]), np.zeros((0, 3)))
-
-    assert hold_out(hidden_rows_get_their_number, known)[:, 0].tolist() == [1, 3, 4, 5, 0, 7]
+    labels = Labels.of([0, None, 1, 0, 1, 2, 1], {}, [])
+    assert complete_scores(HiddenRowsGetTheirNumber(), [""] * 7, labels)[2][:, 0].tolist() == [1, 3, 4, 5, 0, 7]
 
 
 @pytest.mark.parametrize("method", ["default", "spreading"])

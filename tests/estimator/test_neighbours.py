@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from gssl.learn import neighbours
-from gssl.learn.neighbours import MIN_COSINE, nearest
+from gssl.features import neighbours
+from gssl.features.neighbours import MIN_COSINE, nearest
 
 
 def assert_nearest(rows, k):
@@ -61,7 +61,7 @@ def test_the_approximate_search_finds_nearly_as_close_rows_on_any_number_of_core
     monkeypatch.setattr(neighbours, "MAX_EXACT_ROWS", 0)
     found = []
     for cores in (1, 3):
-        monkeypatch.setattr(neighbours, "cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr("gssl.features.exact.cpu_count", lambda cores=cores: cores)
         found.append(nearest(rows, 10))
     assert (found[0] != found[1]).nnz == 0
     assert found[0].sum() > 0.97 * exact.sum()

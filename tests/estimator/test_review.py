@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gssl import GraphClassifier
-from gssl.learn import suggest
+from gssl.model import suggest
 
 
 @pytest.mark.parametrize("sample", [suggest.SAMPLE, 60])
@@ -56,8 +56,8 @@ def test_the_audit_finds_the_flipped_labels_and_no_others(method, topics):
     labels = [flipped.get(place, label) for place, label in enumerate(truth[:60])] + [None] * 90
     model = GraphClassifier(method=method).fit(texts, labels)
     doubts = model.audit(20)
-    assert {doubt.document: doubt.given for doubt in doubts} == flipped
-    assert all(doubt.suggested == truth[doubt.document] for doubt in doubts)
+    assert {doubt.id: doubt.label for doubt in doubts} == flipped
+    assert all(doubt.suggested == truth[doubt.id] for doubt in doubts)
     assert np.all(np.diff([1, *(doubt.score for doubt in doubts), 0.5]) <= 0)
     assert model.audit(2) == doubts[:2]
 

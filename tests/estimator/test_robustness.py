@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from gssl import GraphClassifier
 from gssl.errors import InputError
-from gssl.learn.model import METHODS
+from gssl.methods import METHODS
 
 every_method = pytest.mark.parametrize("method", METHODS)
 
@@ -135,4 +135,4 @@ def test_any_corpus_gives_probabilities_or_zeros(method, rows):
     picked = [texts[place] for place in model.suggest(30)]
     assert len(set(picked)) == len(picked)
     assert not set(picked) & {"", *(text for text, label in zip(texts, labels, strict=True) if label is not None)}
-    assert all(doubt.given == labels[doubt.document] != doubt.suggested for doubt in model.audit(30))
+    assert all(doubt.label == labels[doubt.id] != doubt.suggested for doubt in model.audit(30))

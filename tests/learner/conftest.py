@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
-from gssl.learn.evidence import UNKNOWN, Evidence, Known
+from gssl.features import Features
+from gssl.methods.base import Labels
+from gssl.model.model import Model
+from gssl.model.settings import LearningSettings
 from gssl.text import TextSettings
 
 
@@ -18,15 +21,22 @@ class Task:
 
         self.texts = [separator.join(word(label) for _ in range(length)) for label in self.truth]
 
-    def evidence(self, **more):
-        return Evidence.from_texts(self.texts, TextSettings(lemmatizer="none"), **more)
+    def features(self, **more):
+        return Features.from_texts(self.texts, TextSettings(lemmatizer="none"), **more)
 
-    def known(self, evidence, per_class, seeds=None):
-        documents = np.full(len(self.texts), UNKNOWN)
+    def labels(self, per_class):
+        given = [None] * len(self.texts)
         for label in range(self.classes):
-            documents[np.flatnonzero(self.truth == label)[:per_class]] = label
-        words = np.array([(seeds or {}).get(word, UNKNOWN) for word in evidence.blocks.words])
-        return Known(self.classes, documents, words)
+            for place in np.flatnonzero(self.truth == label)[:per_class]:
+                given[place] = label
+        return given
+
+    def learn(self, per_class, seeds=None, *, features=None, changes=None, **more):
+        """From the first labels of each class, with `changes` to them by place."""
+        features, given = features or self.features(**more), self.labels(per_class)
+        given = [(changes or {}).get(place, label) for place, label in enumerate(given)]
+        labels = Labels.of(given, seeds or {}, features.blocks.words)
+        return Model.learn(features, labels, LearningSettings(), range(len(given)))
 
     def accuracy(self, probabilities):
         found = probabilities[: len(self.truth)]

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, special
 
-from gssl.learn.default import algebra, blend
-from gssl.learn.default.groups import through_groups
+from gssl import arrays
+from gssl.methods.default import blend
+from gssl.methods.default.evidence import through_groups
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
@@ -13,7 +14,7 @@ RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 def test_ridge_reaches_the_closed_form(rng):
     left, right = rng.random((20, 4), np.float32), rng.random((20, 3), np.float32)
     targets, weights = rng.random((20, 2), np.float32), rng.random(20, np.float32)
-    found = np.vstack(algebra.ridge([sparse.csr_array(left), right], targets, weights, 0.5, 30))
+    found = np.vstack(arrays.ridge([sparse.csr_array(left), right], targets, weights, 0.5, 30))
     rows = np.hstack([left, right])
     weighted = rows.T * weights
     np.testing.assert_allclose(found, np.linalg.solve(weighted @ rows + 0.5 * np.eye(7), weighted @ targets), atol=1e-4)
@@ -21,25 +22,25 @@ def test_ridge_reaches_the_closed_form(rng):
 
 @given(RANDOM)
 def test_spreading_reaches_the_closed_form(rng):
-    graph, start = algebra.shares(rng.random((8, 8))), rng.random((8, 3))
+    graph, start = arrays.shares(rng.random((8, 8))), rng.random((8, 3))
     expected = 0.4 * np.linalg.solve(np.eye(8) - 0.6 * graph, start)
-    np.testing.assert_allclose(algebra.spread(sparse.csr_array(graph), start, 0.6, 60), expected)
+    np.testing.assert_allclose(arrays.spread(sparse.csr_array(graph), start, 0.6, 60), expected)
 
 
 @given(RANDOM, st.sampled_from([0, 1, 1e4]))
 def test_softmax_shares_everything_among_the_allowed_classes(rng, scale):
     scores, allowed = (scale * rng.normal(size=(6, 4))).astype(np.float32), rng.random((6, 4)) < 0.5
-    found = algebra.softmax(scores, allowed)
+    found = arrays.softmax(scores, allowed)
     np.testing.assert_allclose(found.sum(axis=1), allowed.any(axis=1), atol=1e-6)
     assert not found[~allowed].any()
-    np.testing.assert_allclose(algebra.softmax(scores), special.softmax(scores, axis=1), atol=1e-6)
+    np.testing.assert_allclose(arrays.softmax(scores), special.softmax(scores, axis=1), atol=1e-6)
 
 
 def test_the_blend_finds_the_weights_that_made_the_labels():
     rng = np.random.default_rng(0)
     views, made = rng.normal(size=(6000, 4, 3)).astype(np.float32), np.array([2, 0, 0.5])
     targets = rng.multinomial(1, special.softmax(views @ made, axis=1)).astype(np.float32)
-    np.testing.assert_allclose(blend.fit_weights(views, targets, np.ones(3, np.float32)), made, atol=0.1)
+    np.testing.assert_allclose(blend.fit_weights(views, targets, np.ones(3, np.float32), 1.2), made, atol=0.1)
 
 
 def test_the_blend_is_blind_to_how_many_labels_each_class_was_given():
@@ -48,14 +49,14 @@ def test_the_blend_is_blind_to_how_many_labels_each_class_was_given():
     views[:, :, 1] = [1, -1]  # this view only says that the first class is the larger
     truth = rng.multinomial(1, special.softmax(views @ [2, 1], axis=1)).astype(np.float32)
     drawn = np.concatenate([np.flatnonzero(truth[:, label])[:3000] for label in range(2)])
-    fit = (views[drawn], truth[drawn], np.array([1, 0.5], np.float32))
+    fit = (views[drawn], truth[drawn], np.array([1, 0.5], np.float32), 1.2)
     assert blend.fit_weights(*fit)[1] < 0.6
     np.testing.assert_allclose(blend.fit_weights(*fit, views), [2, 1], atol=0.25)
 
 
 @given(RANDOM)
 def test_a_document_alone_in_its_group_learns_nothing_from_it(rng):
-    probabilities = algebra.shares(rng.random((5, 3), np.float32))
+    probabilities = arrays.shares(rng.random((5, 3), np.float32))
     scores, linked = through_groups(sparse.csr_array(np.eye(4)[[0, 0, 1, 2, 3]]), probabilities)
     assert linked[:2].any(axis=1).all() and not linked[2:].any()
     np.testing.assert_allclose(scores[2:], 0, atol=1e-6)

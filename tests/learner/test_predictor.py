@@ -3,14 +3,11 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from gssl.learn.default import linear, propagate
-from gssl.learn.predictor import Predictor
+from gssl.model.predictor import Predictor
 
 
 def fit(given, per_class, **more):
-    evidence = given.evidence(**more)
-    known = given.known(evidence, per_class)
-    return Predictor.fit(evidence, known, propagate(evidence, known))
+    return given.learn(per_class, **more).predictor
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +53,6 @@ def test_vectors_are_used_where_given(task):
 
 
 def test_the_size_is_bounded(task, monkeypatch):
-    monkeypatch.setattr(linear, "LEAST_TERMS", 0)
-    monkeypatch.setattr(linear, "MAX_WEIGHTS", 200)
-    assert fit(task([50, 50]), 3).model.words.shape == (100, 2)
+    monkeypatch.setattr("gssl.model.predictor.LEAST_TERMS", 0)
+    monkeypatch.setattr("gssl.model.predictor.MAX_WEIGHTS", 200)
+    assert fit(task([50, 50]), 3).words.shape == (100, 2)

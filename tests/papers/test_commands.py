@@ -11,7 +11,8 @@ from gssl import GraphClassifier, GraphOfWordsVectorizer
 from gssl.cli import main, paper_options
 from gssl.graph.centrality import CENTRALITIES
 from gssl.graph.weighting import WEIGHTINGS, Weighting
-from gssl.learn.thesis import ThesisOptions, options
+from gssl.methods.thesis import options
+from gssl.methods.thesis.options import ThesisOptions
 
 PHRASES = ["We love New York.", "New York is big.", "A new car in New York.", "Los Angeles and Los Alamos."]
 

@@ -12,8 +12,8 @@ from gssl.experiments.ledger import Ledger
 from gssl.experiments.statistics import differ, repeated_measures_anova
 from gssl.experiments.talk import WEIGHTINGS
 from gssl.experiments.task import Task, fetch_newsgroups, read_task
-from gssl.learn.evidence import UNKNOWN
-from gssl.learn.thesis import ThesisOptions, propagate
+from gssl.methods.base import UNKNOWN
+from gssl.methods.thesis.method import Thesis
 
 
 def gssl(*arguments):
@@ -46,7 +46,7 @@ def test_the_report_has_every_table_and_picture(results):
 def test_a_table_cell_is_what_the_method_gives(results, corpus_file):
     task = read_task(corpus_file)
     drawn = task.draw(20, 1)
-    scores = propagate(task.evidence, task.known(drawn, task.evidence), ThesisOptions(ff="trigrams", modulation="rbf"))
+    scores = Thesis(ff="trigrams", modulation="rbf").scores(task.features, task.known(drawn, task.features))
     assert scores_in(results)["Trigrams | rbf | 20 | 1"] == task.macro_f1(drawn, scores.documents[task.rows])
 
 

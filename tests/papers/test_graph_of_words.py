@@ -85,6 +85,19 @@ def test_the_corpus_graph_is_the_union_of_the_documents_graphs(centrality, docum
     assert found == pytest.approx([expected[word] for word in tokens.words], abs=1e-6)
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("centrality", ["closeness", "betweenness", "pagerank", "eigenvector"])
+def test_a_text_of_hundreds_of_words_equals_networkx(centrality, weighted, monkeypatch):
+    monkeypatch.setattr("gssl.graph.centrality._PATH_EDGES", 100_000)
+    words = [f"w{number}" for number in np.random.default_rng(0).zipf(1.1, 450) % 400]
+    options = {"centrality": centrality, "weighted": weighted}
+    vectorizer = GraphOfWordsVectorizer(analyzer=list, use_idf=False, **options)
+    row, expected = vectorizer.fit_transform([words, ["w1"]]).toarray()[0], networkx_centrality([words], **options)
+    assert len(expected) > 200
+    # NetworkX compares lengths exactly, so it misses ties such as 1/2 + 1/3 + 1/6 = 1.
+    assert row == pytest.approx([expected[word] for word in vectorizer.vocabulary_], abs=2e-3 if weighted else 1e-6)
+
+
 @pytest.mark.parametrize("window", [3, 10**9])
 def test_batches_do_not_change_the_weights(topical, monkeypatch, window):
     texts = topical(n=12)[0]

@@ -11,11 +11,15 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.semi_supervised import LabelSpreading
 
 from gssl import GraphClassifier
+from gssl.arrays import shares
 from gssl.errors import InputError
-from gssl.learn.evidence import UNKNOWN, Evidence, Known
-from gssl.learn.thesis import ThesisOptions, diffusion, kernels, method, propagate
-from gssl.learn.thesis.matrix import weight_matrix
-from gssl.learn.thesis.options import DF_WEIGHTS, FF_WEIGHTS
+from gssl.features import Features
+from gssl.methods.base import UNKNOWN, Labels, Scores, class_numbers
+from gssl.methods.thesis import kernels, method
+from gssl.methods.thesis.matrix import weight_matrix
+from gssl.methods.thesis.method import Thesis
+from gssl.methods.thesis.options import DF_WEIGHTS, FF_WEIGHTS, ThesisOptions
+from gssl.model.scoring import complete_scores
 from gssl.progress import listening
 from gssl.text import TextSettings
 
@@ -33,19 +37,20 @@ def notes():
 @pytest.fixture(scope="module")
 def corpus(topical):
     texts, truth = topical()
-    return Evidence.from_texts(texts, PLAIN), truth
+    return Features.from_texts(texts, PLAIN), truth
 
 
-def known(evidence, labels, seed_words=None, n_classes=3):
-    documents = np.full(len(evidence.texts), UNKNOWN)
-    documents[: len(labels)] = labels
-    return Known(
-        n_classes, documents, np.array([(seed_words or {}).get(w, UNKNOWN) for w in evidence.blocks.words], int)
-    )
+def known(features, labels, seed_words=None):
+    given = [None if label == UNKNOWN else int(label) for label in labels]
+    return Labels.of(given + [None] * (len(features) - len(given)), seed_words or {}, features.blocks.words)
 
 
-def dense(evidence, exact=True, **options):
-    matrix = weight_matrix(evidence, ThesisOptions(**options), exact=exact)
+def propagate(features, labels, options):
+    return Scores(*complete_scores(Thesis(**vars(options)), features, labels))
+
+
+def dense(features, exact=True, **options):
+    matrix = weight_matrix(features, ThesisOptions(**options), exact=exact)
     return matrix.rows(slice(0, len(matrix))).astype(np.float64)
 
 
@@ -82,20 +87,20 @@ def expected_ff(sentences, words, ff, normalise):
     exact=st.booleans(),
 )
 def test_ff_follows_its_definition(ff, documents, normalise, exact):
-    evidence = Evidence.from_texts([" ! ".join(map(" ".join, sentences)) for sentences in documents], PLAIN)
+    features = Features.from_texts([" ! ".join(map(" ".join, sentences)) for sentences in documents], PLAIN)
     n, sentences = len(documents), [sentence for sentences in documents for sentence in sentences]
-    found = dense(evidence, exact, ff=ff, normalise=normalise)[n:, n:]
-    assert found == pytest.approx(expected_ff(sentences, evidence.blocks.words, ff, normalise), abs=1e-6)
+    found = dense(features, exact, ff=ff, normalise=normalise)[n:, n:]
+    assert found == pytest.approx(expected_ff(sentences, features.blocks.words, ff, normalise), abs=1e-6)
 
 
 @pytest.mark.parametrize("df", DF_WEIGHTS)
 def test_the_blocks_and_their_weights(corpus, df):
-    evidence, n = corpus[0], 90
-    counts = evidence.blocks.DF.toarray()
+    features, n = corpus[0], 90
+    counts = features.blocks.DF.toarray()
     tf, tf_idf = counts / counts.sum(axis=1, keepdims=True), TfidfTransformer().fit_transform(counts).toarray()
     upper, lower = {"tf": (tf, tf), "tf-idf": (tf_idf, tf_idf), "tf+tf-idf": (tf_idf, tf)}[df]
-    expected = np.block([[2 * np.eye(n), 3 * upper], [3 * lower.T, 0.5 * dense(evidence)[n:, n:]]])
-    assert np.allclose(dense(evidence, df=df, dd_weight=2, df_weight=3, ff_weight=0.5), expected, atol=1e-6)
+    expected = np.block([[2 * np.eye(n), 3 * upper], [3 * lower.T, 0.5 * dense(features)[n:, n:]]])
+    assert np.allclose(dense(features, df=df, dd_weight=2, df_weight=3, ff_weight=0.5), expected, atol=1e-6)
 
 
 def test_sentence_count_gives_the_norm_weights_of_the_thesis_example():
@@ -103,9 +108,9 @@ def test_sentence_count_gives_the_norm_weights_of_the_thesis_example():
         "just happy chicago beat toronto overtime friday",
         "classic chicago fan. playoff detroit toronto game best",
     ]
-    evidence = Evidence.from_texts(texts, PLAIN)
-    matrix = dense(evidence, df="tf", ff="transitions", sentence_count=True)
-    start, chicago, classic = 2, 4 + evidence.blocks.words.index("chicago"), 4 + evidence.blocks.words.index("classic")
+    features = Features.from_texts(texts, PLAIN)
+    matrix = dense(features, df="tf", ff="transitions", sentence_count=True)
+    start, chicago, classic = 2, 4 + features.blocks.words.index("chicago"), 4 + features.blocks.words.index("classic")
     assert matrix[[1, 1, classic, start], [chicago, start, chicago, classic]] == pytest.approx([1 / 12, 2 / 12, 0.5, 1])
 
 
@@ -113,9 +118,9 @@ def test_sentence_count_gives_the_norm_weights_of_the_thesis_example():
 @pytest.mark.parametrize("modulation", MODULATIONS)
 @pytest.mark.parametrize("ff", ["transitions", "trigrams"])  # one is held sparse and one dense
 def test_each_modulation_equals_the_dense_formulas(corpus, monkeypatch, ff, modulation, algorithm):
-    monkeypatch.setattr("gssl.learn.thesis.pruning._MOST_ROWS", 50)
-    evidence, truth = corpus
-    kernel = dense(evidence, ff=ff)
+    monkeypatch.setattr("gssl.methods.thesis.pruning._MOST_ROWS", 50)
+    features, truth = corpus
+    kernel = dense(features, ff=ff)
     if "cos" in modulation:
         kernel = cosine_similarity(kernel)
     if "rbf" in modulation:
@@ -134,17 +139,19 @@ def test_each_modulation_equals_the_dense_formulas(corpus, monkeypatch, ff, modu
         for _ in range(20):
             expected = np.vstack([start[:9], (step @ expected)[9:]])
     options = ThesisOptions(ff=ff, modulation=modulation, algorithm=algorithm)
-    scores = propagate(evidence, known(evidence, truth[:9]), options)
-    error = np.vstack([scores.documents, scores.words])[9:] - diffusion.shares(expected)[9:]
+    scores = propagate(features, known(features, truth[:9]), options)
+    error = np.vstack([scores.documents, scores.words])[9:] - shares(expected)[9:]
     assert np.abs(error).mean() < 1e-3
     assert np.abs(error).max() < (1e-4 if algorithm == "propagation" else 2e-2)
 
 
 def test_the_defaults_equal_scikit_learns_label_spreading(corpus):
-    evidence, truth = corpus
-    labels = known(evidence, truth[:9])
-    peer = LabelSpreading(gamma=5, alpha=0.2, tol=1e-12).fit(dense(evidence), np.r_[labels.documents, labels.words])
-    found = propagate(evidence, labels, ThesisOptions()).documents
+    features, truth = corpus
+    labels = known(features, truth[:9])
+    peer = LabelSpreading(gamma=5, alpha=0.2, tol=1e-12).fit(
+        dense(features), np.r_[class_numbers(labels.documents), class_numbers(labels.words)]
+    )
+    found = propagate(features, labels, ThesisOptions()).documents
     assert np.allclose(found[9:], peer.label_distributions_[9:90], atol=1e-3)
     assert (found.argmax(axis=1) == truth).mean() > 0.8
 
@@ -152,67 +159,69 @@ def test_the_defaults_equal_scikit_learns_label_spreading(corpus):
 def test_the_sparse_form_is_exact_when_it_keeps_every_pair(corpus, monkeypatch):
     monkeypatch.setattr(kernels, "NEIGHBOURS", 1000)
     monkeypatch.setattr(kernels, "ENTRIES_PER_ROW", 1000)
-    evidence, labels = corpus[0], known(corpus[0], corpus[1][:9])
-    exact, sparse = (propagate(evidence, labels, ThesisOptions(ff="transitions", memory=gb)) for gb in (2, 0))
+    features, labels = corpus[0], known(corpus[0], corpus[1][:9])
+    exact, sparse = (propagate(features, labels, ThesisOptions(ff="transitions", memory=gb)) for gb in (2, 0))
     assert np.allclose(sparse.documents, exact.documents, atol=1e-4)
 
 
 def test_past_the_budget_the_sparse_form_agrees_and_says_so(topical, notes):
     texts, truth = topical(n=600, vocabulary=40)
-    evidence = Evidence.from_texts(texts, PLAIN)
-    exact, sparse = (propagate(evidence, known(evidence, truth[:60]), ThesisOptions(memory=gb)) for gb in (2, 0.001))
+    features = Features.from_texts(texts, PLAIN)
+    exact, sparse = (propagate(features, known(features, truth[:60]), ThesisOptions(memory=gb)) for gb in (2, 0.001))
     assert len(notes) == 1 and "sparse form" in notes[0]
     assert (exact.documents.argmax(axis=1) == sparse.documents.argmax(axis=1)).mean() > 0.97
 
 
 def test_scores_that_cannot_fit_memory_are_refused(corpus):
     with pytest.raises(InputError, match="fewer classes"):
-        propagate(corpus[0], known(corpus[0], [0, 1], n_classes=10**9), ThesisOptions())
+        Thesis().scores(corpus[0], replace(known(corpus[0], [0, 1]), classes=range(10**9)))
 
 
 def test_uneven_labels_do_not_hand_everything_to_one_class(corpus):
-    evidence, truth = corpus
+    features, truth = corpus
     labels = np.where((truth == 0) & (np.arange(90) < 60) | (np.arange(90) < 12), truth, UNKNOWN)
-    found = propagate(evidence, known(evidence, labels), ThesisOptions()).documents.argmax(axis=1)
+    found = propagate(features, known(features, labels), ThesisOptions()).documents.argmax(axis=1)
     assert (found == truth)[labels == UNKNOWN].mean() > 0.8
 
 
 def test_seed_words_label_documents_alone_and_with_labels(corpus):
-    evidence, truth = corpus
+    features, truth = corpus
     seeds = {f"c{label}w{i}": label for label in range(3) for i in range(10)}
-    alone = propagate(evidence, known(evidence, [], seeds), ThesisOptions())
+    alone = propagate(features, known(features, [], seeds), ThesisOptions())
     assert (alone.documents.argmax(axis=1) == truth).mean() > 0.8
     third_by_words = {word: label for word, label in seeds.items() if label == 2}
-    mixed = propagate(evidence, known(evidence, [0, 1, UNKNOWN] * 4, third_by_words), ThesisOptions())
+    mixed = propagate(features, known(features, [0, 1, UNKNOWN] * 4, third_by_words), ThesisOptions())
     assert (mixed.documents.argmax(axis=1) == truth).mean() > 0.7
 
 
 def test_what_no_label_reaches_gets_no_scores():
-    evidence = Evidence.from_texts(["a b", "c d", "a e", "", "x y", ""], PLAIN)
-    scores = propagate(evidence, known(evidence, [0, 1, UNKNOWN, 1], n_classes=2), ThesisOptions())
+    features = Features.from_texts(["a b", "c d", "a e", "", "x y", ""], PLAIN)
+    scores = propagate(features, known(features, [0, 1, UNKNOWN, 1]), ThesisOptions())
     assert scores.documents.sum(axis=1) == pytest.approx([1, 1, 1, 1, 0, 0])
     assert scores.documents[2, 0] > 0.5
     assert scores.words.any(axis=1).tolist() == [True] * 5 + [False] * 2
 
 
 def test_held_out_scores_do_not_see_their_own_label(corpus):
-    evidence, truth = corpus
-    labels = known(evidence, truth[:9])
-    hidden = replace(labels, documents=np.where(np.arange(90) < 3, UNKNOWN, labels.documents))
-    with_all, without_first_fold = (propagate(evidence, each, ThesisOptions()) for each in (labels, hidden))
-    assert np.allclose(with_all.held_out[:3], without_first_fold.documents[:3], atol=1e-3)
+    features, truth = corpus
+    labels = known(features, truth[:9])
+    fold = labels.folds(method.FOLDS)[0]
+    with_all, without_first_fold = (
+        propagate(features, each, ThesisOptions()) for each in (labels, labels.without(fold))
+    )
+    assert np.allclose(with_all.held_out[fold], without_first_fold.documents[fold], atol=1e-3)
 
 
 def test_gamma_auto_takes_the_best_on_held_out_labels(corpus, monkeypatch, notes):
-    evidence, truth = corpus
+    features, truth = corpus
     monkeypatch.setattr(method, "GAMMAS", (1000.0, 3.0))  # the first joins nothing
-    found = propagate(evidence, known(evidence, truth[:18]), ThesisOptions(gamma="auto"))
+    found = propagate(features, known(features, truth[:18]), ThesisOptions(gamma="auto"))
     assert "chose gamma 3." in notes[0]
     assert np.array_equal(
-        found.documents, propagate(evidence, known(evidence, truth[:18]), ThesisOptions(gamma=3)).documents
+        found.documents, propagate(features, known(features, truth[:18]), ThesisOptions(gamma=3)).documents
     )
     with pytest.raises(InputError, match="2 or more labelled"):
-        propagate(evidence, known(evidence, truth[:3]), ThesisOptions(gamma="auto"))
+        propagate(features, known(features, truth[:3]), ThesisOptions(gamma="auto"))
 
 
 @settings(max_examples=120)
@@ -232,8 +241,8 @@ def test_gamma_auto_takes_the_best_on_held_out_labels(corpus, monkeypatch, notes
 )
 @pytest.mark.filterwarnings("error")
 def test_any_setting_gives_probabilities_or_nothing(texts, options):
-    evidence = Evidence.from_texts(texts, PLAIN)
-    scores = propagate(evidence, known(evidence, [0, 1], n_classes=2), options)
+    features = Features.from_texts([*texts, "b"], PLAIN)
+    scores = propagate(features, known(features, [0, 1]), options)
     rows = np.vstack([scores.documents, scores.words])
     assert (rows >= 0).all() and np.isin(rows.sum(axis=1).round(4), [0, 1]).all()
     assert scores.documents[:2].tolist() == [[1, 0], [0, 1]]

@@ -13,6 +13,7 @@ import pytest
 import requests
 import uvicorn
 
+from gssl.corpus.database import Database
 from gssl.localdb import browser
 from gssl.service import Settings, create_app
 from gssl.store import Connection
@@ -86,7 +87,7 @@ def serve(server):
     @contextmanager
     def serving(**settings):
         connection = Connection.open(server.uri, server.username, server.password)
-        app = create_app(connection, Settings(**settings), partial(browser.link, server))
+        app = create_app(Database(connection.driver), Settings(**settings), partial(browser.link, server))
         runner = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
         with connection.driver, socket.socket(proto=socket.IPPROTO_TCP) as listener:
             listener.bind(("127.0.0.1", 0))

@@ -41,4 +41,4 @@ def test_schemathesis_finds_no_server_error(api, documents, tmp_path, caplog):
 
     api.until(lambda: not any(job["state"] in ("queued", "running") for job in api.get("/jobs", limit=1000)))
     assert api.get("/corpus", corpus="fuzzed")["state"] == "ready"
-    assert [record.exc_text for record in caplog.records if record.name == "gssl.service.running"] == []
+    assert [record.exc_text for record in caplog.records if record.name == "gssl.jobs.running"] == []

@@ -11,10 +11,11 @@ from threading import Event
 import pytest
 
 from gssl import Corpus
-from gssl.service import jobs, running
+from gssl.jobs import queue, running
+from gssl.model.model import Model
 from gssl.store import Connection
-from gssl.store import jobs as stored_jobs
 from gssl.store.access import writing
+from gssl.store.batches import Batch
 
 RIGHT = {"f1": "fruit", "f2": "fruit", "f3": "fruit", "c1": "cars", "c2": "cars", "c3": "cars"}
 EDIT = {"documents": [{"id": "new", "text": "Ripe plums."}, {"id": "f2", "text": "Sweet ripe pears."}]}
@@ -61,7 +62,7 @@ def test_jobs_on_a_corpus_run_in_order_and_stay_in_the_history(api, serve, name,
 
 
 def test_an_upload_of_several_pieces_is_read_with_its_options(api, driver, name, monkeypatch):
-    monkeypatch.setattr(stored_jobs, "PIECE_BYTES", 32)
+    monkeypatch.setattr(Batch, "bytes", 32)
     file = gzip.compress("key;body\n1;Zwei Straßen\n2;Eine Straße\n".encode("cp1252"))
     options = {"id_column": "key", "text_column": "body", "encoding": "cp1252", "language": "de"}
     job = api.run("/jobs/upload", data=file, corpus=name, filename="../../x.csv.gz", **options)
@@ -121,10 +122,8 @@ def test_a_cancelled_first_load_leaves_nothing_and_reruns(api, driver, name, doc
 
 
 def test_a_propagation_cancelled_while_it_learns_writes_nothing(api, small, monkeypatch):
-    from gssl.corpus import propagation
-
-    learning, cancelled, learn = Event(), Event(), propagation.propagate
-    monkeypatch.setattr(propagation, "propagate", lambda *given: (learning.set(), cancelled.wait(), learn(*given))[2])
+    learning, cancelled, learn = Event(), Event(), Model.learn
+    monkeypatch.setattr(Model, "learn", lambda *given: (learning.set(), cancelled.wait(), learn(*given))[2])
     before, job = api.get("/corpus", corpus=small), api.post("/jobs/propagate", corpus=small)
     assert learning.wait(180)
     api.post(f"/jobs/{job['id']}/cancel")
@@ -193,10 +192,10 @@ def test_a_service_that_is_stopped_records_its_jobs_as_interrupted(api, serve, d
 
 
 def test_the_queue_and_the_history_are_bounded(api, driver, small, monkeypatch):
-    monkeypatch.setattr(jobs, "HISTORY", 1)
+    monkeypatch.setattr(queue, "HISTORY", 1)
     with writing(Connection(driver), small):
         job = api.post("/jobs/rebuild", corpus=small)
-        monkeypatch.setattr(jobs, "MAX_ACTIVE", 1)
+        monkeypatch.setattr(queue, "MAX_ACTIVE", 1)
         assert api.send("POST", "/jobs/rebuild", corpus=small).status_code == 429
         assert api.send("DELETE", f"/jobs/{job['id']}").status_code == 409
     api.until(lambda: [kept["id"] for kept in api.get("/jobs", corpus=small)] == [job["id"]])

@@ -29,7 +29,7 @@ def test_subfolders_are_classes_and_loose_files_are_unlabelled(tmp_path, notes):
     assert notes == ["Skipped what is not a text file (2): 'ham/photo.PNG', 'labels.csv'."]
 
 
-@pytest.mark.parametrize(("options", "message"), [({}, "no documents"), ({"links": ["by"]}, "without columns")])
+@pytest.mark.parametrize(("options", "message"), [({}, "no documents"), ({"link": ["by"]}, "without columns")])
 def test_refusals(tmp_path, options, message):
     with pytest.raises(InputError, match=message):
         sources.read(tmp_path, **options)

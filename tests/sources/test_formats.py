@@ -49,7 +49,7 @@ def test_a_long_cell_and_nul_survive(save, suffix):
 @pytest.mark.parametrize("suffix", TEXT_FORMATS)
 def test_lone_surrogates_are_replaced(save, suffix):
     path = save([[*HEADER, "by"], ["a\ud800", "cut \ud83d here", "\udc00k", "\udfff"]], f"data.{suffix}")
-    documents = sources.read(path, links=["by"])
+    documents = sources.read(path, link=["by"])
     assert rows_of(documents) == [["a\ufffd", "cut \ufffd here", "\ufffdk"]]
     assert documents.links == {"by": ["\ufffd"]}
 
@@ -75,7 +75,7 @@ def test_an_id_that_lost_digits_is_refused(save, suffix):
 def test_named_columns(save, suffix):
     rows = [["Key", "subject", "body", "topic", "by"], ["a", "Hi", "there", "x", " ann "], ["b", None, "so", None, ""]]
     path = save(rows, f"data.{suffix}")
-    named = {"text_columns": ["subject", "BODY"], "id_column": "key", "label_column": "topic", "links": ["by"]}
+    named = {"text_column": ["subject", "BODY"], "id_column": "key", "label_column": "topic", "link": ["by"]}
     documents = sources.read(path, **named)
     assert rows_of(documents) == [["a", "Hi\n\nthere", "x"], ["b", "so", None]]
     assert documents.links == {"by": ["ann", None]}
@@ -173,7 +173,7 @@ def test_a_workbook_as_people_lay_it_out(tmp_path):
     for row in ([], [None, None, *HEADER, "day"], [None, None, 1, "a", "#N/A", date(2024, 3, 1)], [None] * 7 + ["sum"]):
         sheet.append(row)
     workbook.save(path := tmp_path / "book.xlsx")
-    documents = sources.read(path, links=["day"])
+    documents = sources.read(path, link=["day"])
     assert (rows_of(documents), documents.links) == ([["1", "a", None]], {"day": ["2024-03-01"]})
 
     april = workbook.create_sheet("April")
@@ -201,7 +201,7 @@ def test_each_limit_is_exact(save, column, limit):
     def read(length):
         row = ["a", "b", "c", "d"]
         row[column] = "x" * length
-        documents = sources.read(save([[*HEADER, "by"], row]), links=["by"])
+        documents = sources.read(save([[*HEADER, "by"], row]), link=["by"])
         return [*rows_of(documents)[0], *documents.links["by"]]
 
     assert len(read(limit)[column]) == limit

@@ -17,7 +17,7 @@ rows = st.lists(
 
 
 def by_id(data):
-    documents = sources.from_python(data, links=["by"])
+    documents = sources.read(data, link=["by"])
     details = zip(documents.texts, documents.labels, documents.links["by"], strict=True)
     return dict(zip(documents.ids, details, strict=True))
 
@@ -43,12 +43,12 @@ def test_one_more_unlabelled_copy_moves_no_label():
 
 
 def test_ids_never_change_because_stored_corpora_hold_them():
-    assert sources.from_python(["a", "a"]).ids == ["teb1fc979bd34e716e325", "teb1fc979bd34e716e325-2"]
+    assert sources.read(["a", "a"]).ids == ["teb1fc979bd34e716e325", "teb1fc979bd34e716e325-2"]
 
 
 def test_saving_on_another_system_keeps_the_id():
-    assert sources.from_python(["café x\ny"]).ids == sources.from_python([" cafe\u0301\xa0x\r\ny\n"]).ids
+    assert sources.read(["café x\ny"]).ids == sources.read([" cafe\u0301\xa0x\r\ny\n"]).ids
 
 
 def test_an_empty_id_column_is_as_good_as_none(save):
-    assert sources.read(save("id,text\n,a\n,b\n")).ids == sources.from_python(["a", "b"]).ids
+    assert sources.read(save("id,text\n,a\n,b\n")).ids == sources.read(["a", "b"]).ids

@@ -19,7 +19,7 @@ def test_two_spellings_of_a_class_are_named(save, pair):
 
 
 def test_spellings_that_look_the_same_are_one_class(notes):
-    labels = sources.checked_labels({1: "café x", 2: "cafe\u0301\xa0x", " 3 ": "café x ", 4.0: " ", 5: float("nan")})
+    labels = sources.read_labels({1: "café x", 2: "cafe\u0301\xa0x", " 3 ": "café x ", 4.0: " ", 5: float("nan")})
     assert labels == {"1": "café x", "2": "café x", "3": "café x", "4": None, "5": None}
     assert "'café x '" in notes[0]
 
@@ -51,7 +51,7 @@ def test_a_bad_label_file_is_refused(save, content, message):
 
 
 def test_the_examples_agree():
-    messages = sources.read(EXAMPLES / "messages.csv", links=["thread"])
+    messages = sources.read(EXAMPLES / "messages.csv", link=["thread"])
     truth = sources.read_labels(EXAMPLES / "messages-truth.csv")
     with (EXAMPLES / "messages.csv").open(encoding="utf-8", newline="") as file:
         assert list(messages.texts) == [row["text"] for row in csv.DictReader(file)]

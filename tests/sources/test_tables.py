@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from gssl import sources, tables
+from gssl import sources
 from gssl.errors import InputError
+from gssl.sources import tables
 
 SUFFIXES = ["csv", "tsv", "jsonl", "json", "xlsx", "parquet", "CSV.gz", "jsonl.gz"]
 FORMULAS = ["=1+1", "+A1", "-1+A1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"]

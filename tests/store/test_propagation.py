@@ -8,7 +8,7 @@ import pytest
 from gssl import Corpus, GraphClassifier
 from gssl.corpus import snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
-from gssl.learn.model import METHODS
+from gssl.methods import METHODS
 from tests import stored
 
 DOCUMENTS = stored.topical(60)

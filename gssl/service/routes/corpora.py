@@ -3,24 +3,23 @@
 import json
 from collections import defaultdict
 from importlib.metadata import version
+from typing import Any, Literal
 
 from fastapi import APIRouter
 
+from gssl.corpus import browse
 from gssl.service.context import TheCorpus, TheService
-from gssl.service.schemas import About, ClassSize, Health, Listed, Overview
-from gssl.store.access import Reader
-from gssl.store.record import CorpusRecord, all_records, read_record
-from gssl.store.search import Tally, tally
+from gssl.service.schemas import About, ClassSize, Listed, Overview
 from gssl.text.languages import NAMES
 
 router = APIRouter(tags=["corpora"])
 
 
 @router.get("/health")
-def health(service: TheService) -> Health:
+def health(service: TheService) -> dict[Literal["status"], Literal["ok"]]:
     """200 if Neo4j answers, and 503 if not. It needs no token."""
-    service.corpora.connection.run("RETURN 1")
-    return Health(status="ok")
+    service.database.connect().run("RETURN 1")
+    return {"status": "ok"}
 
 
 @router.get("/about")
@@ -38,27 +37,13 @@ def about(service: TheService) -> About:
 
 @router.get("/corpora")
 def list_corpora(service: TheService) -> list[Listed]:
-    return [_listed(record) for record in all_records(service.corpora.connection)]
+    return [_listed(record) for record in service.database.corpora()]
 
 
 @router.get("/corpus")
 def overview(corpus: TheCorpus) -> Overview:
     """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
-    while True:  # as `corpus.read` would, but without waiting for a writer
-        record = read_record(corpus.connection, corpus.name) or corpus.record()
-        if record.state != "ready":
-            return _overview(record, [])
-        rows = tally(Reader(corpus.connection, record))
-        if read_record(corpus.connection, corpus.name) == record:
-            return _overview(record, rows)
-
-
-def _listed(record: CorpusRecord) -> Listed:
-    same = {name: getattr(record, name) for name in Listed.model_fields if name != "words"}
-    return Listed(**same, words=record.features)
-
-
-def _overview(record: CorpusRecord, rows: list[Tally]) -> Overview:
+    record, rows = browse.tallies(corpus)
     by_label = defaultdict(list)
     tenths = [0] * 10
     for row in rows:
@@ -78,7 +63,12 @@ def _overview(record: CorpusRecord, rows: list[Tally]) -> Overview:
     )
 
 
-def _class_size(label: str, rows: list[Tally]) -> ClassSize:
+def _listed(record: Any) -> Listed:
+    same = {name: getattr(record, name) for name in Listed.model_fields if name != "words"}
+    return Listed(**same, words=record.features)
+
+
+def _class_size(label: str, rows: list[browse.Tally]) -> ClassSize:
     predicted = [row for row in rows if row.source == "predicted"]
     size = sum(row.documents for row in predicted)
     confidence = round(sum(row.confidence for row in predicted) / size, 4) if size else None

@@ -10,11 +10,11 @@ from fastapi.concurrency import run_in_threadpool
 
 from gssl.corpus import inputs
 from gssl.errors import InputError
+from gssl.jobs.queue import Job
 from gssl.service.context import CorpusName, Service, TheService
 from gssl.service.guard import UPLOAD_PATH
 from gssl.service.requests import Ingest, Propagation, Removal, TextSettings, Upload
-from gssl.store.jobs import Job
-from gssl.store.record import read_record
+from gssl.sources import read
 
 router = APIRouter(tags=["jobs"])
 
@@ -45,7 +45,7 @@ def ingest(service: TheService, name: CorpusName, body: Ingest) -> Job:
     """Add documents with new ids, and update the changed ones. A new name makes a new corpus."""
     parameters = body.named("documents")
     inputs.text_settings(parameters)
-    checked = inputs.documents(body.documents, parameters)
+    checked = read(body.documents, link=body.link)
     columns = {"id": checked.ids, "text": checked.texts, "label": checked.labels}
     columns |= {link: values for link, values in checked.links.items() if link not in columns}
     lines = (json.dumps(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
@@ -113,7 +113,7 @@ def delete_job(service: TheService, id: str) -> None:
 
 def _known(service: Service, name: str) -> str:
     """Refuse a corpus that is neither stored nor on its way."""
-    corpus = service.corpora.get(name)
-    if not (service.jobs.any_active(name) or read_record(corpus.connection, name)):
+    corpus = service.open_corpus(name)
+    if not (service.jobs.any_active(name) or corpus.exists()):
         corpus.record()
     return name

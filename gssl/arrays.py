@@ -1,0 +1,98 @@
+"""Array types, and the operations on rows that features, methods and the model share."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+Floats = NDArray[np.floating]  # float32, unless a sum needs more
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]  # row or column numbers
+Rows: TypeAlias = Floats | sparse.csr_array
+
+TINY = 1e-12
+
+
+def row_sums(values: Floats) -> Floats:
+    """(rows, 1). On short rows, a product is several times as fast as `sum`."""
+    return values @ np.ones((values.shape[-1], 1), values.dtype)
+
+
+def total(addends: Iterable[Floats]) -> Floats:
+    return reduce(np.add, addends)
+
+
+def shares(values: Floats) -> Floats:
+    """Rows that sum to one, or stay zero. scikit-learn's `normalize` would take a very small sum for zero."""
+    sums = row_sums(values)
+    return values / np.where(sums > 0, sums, 1)
+
+
+def softmax(scores: Floats, allowed: Mask | None = None) -> Floats:
+    """Each row's probabilities among its allowed columns; zeros if it has none."""
+    odds = scores - scores.max(axis=1, keepdims=True)
+    np.exp(np.maximum(odds, -50, out=odds), out=odds)
+    if allowed is not None:
+        odds *= allowed
+    return shares(odds)
+
+
+def unit(rows: Any) -> Any:
+    """Dense or sparse rows scaled to unit length, in place."""
+    return normalize(rows, copy=False) if min(rows.shape) else rows
+
+
+def scaled(rows: sparse.csr_array, by_column: Floats) -> sparse.csr_array:
+    """Each column times its factor. The result shares the index arrays."""
+    data = np.multiply(rows.data, by_column.astype(np.float32)[rows.indices], dtype=np.float32)
+    return sparse.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
+
+
+def presence(rows: sparse.csr_array) -> sparse.csr_array:
+    """Ones in place of the entries. The result shares the index arrays."""
+    return sparse.csr_array((np.ones(rows.nnz, np.float32), rows.indices, rows.indptr), shape=rows.shape)
+
+
+def holders(rows: sparse.csr_array) -> Places:
+    """(columns,) how many rows have an entry in each."""
+    return np.bincount(rows.indices, minlength=rows.shape[1])
+
+
+def spread(graph: sparse.csr_array, start: Floats, share: float, steps: int) -> Floats:
+    """Repeat F = share * graph @ F + (1 - share) * start."""
+    scores, restart = start, start * ((1 - share) / share)
+    for _ in range(steps):
+        scores = graph @ scores
+        scores += restart
+        scores *= share
+    return scores
+
+
+def ridge(parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: float, steps: int) -> list[Floats]:
+    """Each part's rows of the W that minimises sum_i weights[i] |x_i W - targets[i]|^2 + penalty |W|^2.
+
+    x_i joins row i of all the parts. Conjugate gradients solve all columns at once; scikit-learn takes each alone.
+    """
+    edges, weights = np.cumsum([part.shape[1] for part in parts])[:-1], weights[:, None]
+
+    def gathered(values: Floats) -> Floats:
+        return np.vstack([part.T @ (weights * values) for part in parts])
+
+    def dots(left: Floats, right: Floats) -> Floats:
+        return np.einsum("ij,ij->j", left, right)
+
+    residual = gathered(targets)
+    solution, direction, error = np.zeros_like(residual), residual.copy(), dots(residual, residual)
+    for _ in range(steps):
+        image = gathered(total(part @ rows for part, rows in zip(parts, np.split(direction, edges), strict=True)))
+        image += penalty * direction
+        length = error / (dots(direction, image) + TINY)
+        solution += length * direction
+        residual -= length * image
+        previous, error = error, dots(residual, residual)
+        direction = residual + error / (previous + TINY) * direction
+    return np.split(solution, edges)

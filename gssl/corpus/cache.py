@@ -1,0 +1,78 @@
+"""What a Corpus keeps in memory between calls, so that a change of labels alone costs little."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from threading import Lock
+from typing import Any, Literal
+
+from gssl.corpus import last_run
+from gssl.corpus.snapshot import Snapshot, read_snapshot
+from gssl.methods.base import Labels
+from gssl.model.model import Model
+from gssl.model.predictor import Predictor
+from gssl.model.settings import LearningSettings
+from gssl.sources import check_classes
+from gssl.store.access import Reader
+
+Purpose = Literal["current", "stored", "predictor"]
+
+
+class Cache:
+    """The last snapshot with its features, and one model or predictor for each purpose."""
+
+    def __init__(self) -> None:
+        self._snapshot: Snapshot | None = None
+        self._kept: dict[Purpose, tuple[str, float, Any]] = {}  # the corpus's revision, when its read began, and it
+        self._turn = Lock()  # so that many callers at once read and learn once
+
+    def snapshot(self, reader: Reader, settings: LearningSettings) -> Snapshot:
+        self._snapshot = snapshot = read_snapshot(reader, settings, self._snapshot)
+        return snapshot
+
+    def learn(
+        self, snapshot: Snapshot, settings: LearningSettings, given: Sequence[str | None], seeds: Mapping[str, Any]
+    ) -> Model:
+        """A kept model, if one had the same input."""
+        features, labels = snapshot.features, Labels.of(given, seeds, snapshot.features.blocks.words)
+        check_classes(labels.classes)
+        for _, _, kept in list(self._kept.values()):
+            if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):
+                return kept
+        return Model.learn(features, labels, settings, snapshot.documents.keys)
+
+    def current(self, reader: Reader) -> Model:
+        """From the labels as they stand. They change within a revision, so only a read that begins later counts."""
+
+        def learn() -> Model:
+            snapshot = self.snapshot(reader, settings := last_run.settings(reader))
+            return self.learn(snapshot, settings, snapshot.documents.labels, snapshot.seed_words)
+
+        return self._get("current", reader, learn, since=time.monotonic())
+
+    def stored(self, reader: Reader) -> Model:
+        """The model behind the stored predictions, learned again from their labels if need be."""
+
+        def learn() -> Model:
+            snapshot = self.snapshot(reader, settings := last_run.settings(reader))
+            given, seeds = last_run.labels(reader)
+            return self.learn(snapshot, settings, list(map(given.get, snapshot.documents.keys)), seeds)
+
+        return self.current(reader) if reader.record.predictions == "none" else self._get("stored", reader, learn)
+
+    def predictor(self, reader: Reader) -> Predictor:
+        return self._get("predictor", reader, lambda: last_run.predictor(reader))
+
+    def keep_stored(self, reader: Reader, model: Model) -> None:
+        self._kept["stored"] = reader.record.revision, time.monotonic(), model
+
+    def _get(self, purpose: Purpose, reader: Reader, make: Callable[[], Any], since: float = 0) -> Any:
+        def usable() -> Any:
+            revision, began, value = self._kept.get(purpose, ("", 0, None))
+            return value if revision == reader.record.revision and began > since else None
+
+        with nullcontext() if usable() or purpose == "predictor" else self._turn:
+            if not (value := usable()):
+                began, value = time.monotonic(), make()
+                self._kept[purpose] = reader.record.revision, began, value
+            return value

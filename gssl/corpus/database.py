@@ -1,0 +1,54 @@
+"""Which Neo4j a corpus lives in: the caller's, the one that NEO4J_URI names, or the local one."""
+
+import os
+from threading import Lock
+
+from neo4j import Driver
+
+from gssl.progress import note
+from gssl.store import Connection
+from gssl.store.record import CorpusRecord, all_records
+
+
+class Database:
+    """Connects on first use, so that a bad file is refused before any server starts."""
+
+    def __init__(self, driver: Driver | None = None, database: str | None = None) -> None:
+        self._given = Connection(driver, database) if driver else None
+        self._database = database
+        self._own: Connection | None = None
+        self._turn = Lock()
+        self.browser_url: str | None = None  # known for the local server only
+
+    @property
+    def may_need_starting(self) -> bool:
+        return not (self._given or self._own or os.environ.get("NEO4J_URI"))
+
+    def connect(self, input_bytes: int = 0) -> Connection:
+        if self._given:
+            return self._given
+        with self._turn:
+            self._own = self._own or self._open(input_bytes)
+            return self._own
+
+    def corpora(self) -> list[CorpusRecord]:
+        return all_records(self.connect())
+
+    def close(self) -> None:
+        """A caller's driver stays open."""
+        with self._turn:
+            if self._own:
+                self._own.driver.close()
+            self._own = None
+
+    def _open(self, input_bytes: int) -> Connection:
+        if uri := os.environ.get("NEO4J_URI"):
+            username, password = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD")
+            return Connection.open(uri, username, password, self._database or os.environ.get("NEO4J_DATABASE") or None)
+        from gssl.localdb import LocalDatabase
+
+        server = LocalDatabase().start(input_bytes)
+        if server.started_now:
+            note("Started a local Neo4j. It keeps running, so that you can use Browser. Stop it with `gssl db stop`.")
+        self.browser_url = server.browser_url
+        return Connection.open(server.uri, server.username, server.password, self._database)

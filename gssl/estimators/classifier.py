@@ -1,0 +1,154 @@
+"""The learner as a scikit-learn estimator, with no database."""
+
+import operator
+import warnings
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from gssl.errors import InputError, NotFoundError
+from gssl.estimators.columns import column, label_array, link_groups, text_column
+from gssl.features import Features
+from gssl.methods.base import Labels
+from gssl.model.model import Model, decide
+from gssl.model.results import Doubt, Explanation, Label
+from gssl.model.settings import LearningSettings
+from gssl.text import TextSettings
+from gssl.text.seeds import stored_words
+
+
+class GraphClassifier(ClassifierMixin, BaseEstimator):
+    """Labels all texts from the few that have a label. docs/estimator.md has the details.
+
+    Parameters
+    ----------
+    language, lemmatizer, preset : how texts become words.
+    method : "default", "thesis", "propagation", "spreading" or "poisson".
+    options : a dict of the thesis's options and of weighting options.
+    seed_words : {word: label} or {label: [words]}.
+    links : names of DataFrame columns, or {name: a value for each text}. Texts that share a value are related.
+    embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
+    min_confidence : a text predicted with less gets None.
+
+    Attributes
+    ----------
+    classes_ : (classes,) the labels, sorted.
+    transduction_ : (texts,) each text's given or predicted label, or None.
+    label_distributions_ : (texts, classes) probabilities; zeros where no label reaches.
+    confidence_ : (texts,) the largest of them.
+    word_labels_ : {word: label}, surest first.
+    estimate_ : the accuracy on held-out labels, or None if there are too few.
+    """
+
+    def __init__(
+        self,
+        *,
+        language: str = "en",
+        lemmatizer: str = "simplemma",
+        preset: str = "default",
+        method: str = "default",
+        options: Mapping[str, Any] | None = None,
+        seed_words: Mapping[Any, Any] | None = None,
+        links: Any = None,
+        embedding: Any = None,
+        min_confidence: float = 0.0,
+    ) -> None:
+        self.language = language
+        self.lemmatizer = lemmatizer
+        self.preset = preset
+        self.method = method
+        self.options = options
+        self.seed_words = seed_words
+        self.links = links
+        self.embedding = embedding
+        self.min_confidence = min_confidence
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """X holds texts. In y, None, NaN and "" mean no label; -1 is a class like any other."""
+        self._model = model = self._learn(X, y).require_classes()
+        self.classes_ = label_array(model.labels.classes)
+        self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
+        self.label_distributions_ = model.probabilities
+        surest = sorted(model.words, key=lambda row: -(row.confidence or 0))
+        self.word_labels_ = {row.word: row.label for row in surest if row.label is not None}
+        self.estimate_ = model.estimate
+        return self
+
+    def fit_predict(self, X: Any, y: Any = None) -> NDArray[Any]:
+        return self.fit(X, y).transduction_
+
+    def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
+        """(texts, classes) for new texts; zeros without evidence. Pass `vectors` if `embedding` was an array."""
+        check_is_fitted(self)
+        texts = text_column(X)
+        return self._model.predictor.probabilities(texts, self._model.settings.vectors_of_new(texts, vectors))
+
+    def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
+        """Labels for new texts; None without evidence. The fitted texts' labels are in `transduction_`."""
+        probabilities = self.predict_proba(X, vectors=vectors)
+        return label_array(decide(probabilities, self.classes_.tolist(), self.min_confidence).labels)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of `predict` on the texts that have a label in y. Predicting None is a miss."""
+        predicted, truth = self.predict(X).tolist(), column(y, "labels")
+        has_label = np.array([label is not None for label in truth], bool)
+        if len(truth) != len(predicted) or not has_label.any():
+            raise InputError(f"Scoring {len(predicted)} texts takes as many labels, not all of them None.")
+        weights = has_label * (1 if sample_weight is None else np.asarray(sample_weight))
+        return float(np.average(list(map(operator.eq, predicted, truth)), weights=weights))
+
+    def explain(self, document: int, top: int = 10) -> Explanation:
+        """Why the fitted text at that position has its label."""
+        check_is_fitted(self)
+        if not 0 <= document < len(self.transduction_):
+            raise NotFoundError(f"There is no text {document}. Positions run from 0 to {len(self.transduction_) - 1}.")
+        return self._model.explain(document, top)
+
+    def suggest(self, top: int = 10, *, texts: Any = None, labels: Any = None) -> list[int]:
+        """Positions to label next: among the fitted texts, or among `texts`, which need no labels and no `fit`."""
+        if texts is None:
+            check_is_fitted(self)
+        return [row.id for row in (self._model if texts is None else self._learn(texts, labels)).suggest(top)]
+
+    def audit(self, top: int = 10) -> list[Doubt]:
+        """The given labels that the other texts contradict, most doubtful first."""
+        check_is_fitted(self)
+        return self._model.audit(top)
+
+    def _learn(self, X: Any, y: Any) -> Model:
+        text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
+        settings = LearningSettings(self.method, self.options, self.embedding, self.min_confidence)
+        texts = text_column(X)
+        labels = [None] * len(texts) if y is None else column(y, "labels")
+        if not texts:
+            raise InputError("There are no texts.")
+        if len(labels) != len(texts):
+            raise InputError(f"There are {len(texts)} texts but {len(labels)} labels. Give None for no label.")
+        if None not in labels and labels.count(-1) > len(labels) / 2:
+            warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=3)
+        features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
+        seed_words = stored_words(self._typed_seed_words(), text_settings, features.blocks.words)
+        known = Labels.of(labels, seed_words, features.blocks.words)
+        return Model.learn(settings.applied_to(features), known, settings, range(len(texts)))
+
+    def _typed_seed_words(self) -> dict[str, Label]:
+        if not isinstance(self.seed_words, Mapping | None):
+            raise InputError("Give `seed_words` as {word: label} or as {label: [words]}.")
+        typed: dict[str, Label] = {}
+        for key, value in (self.seed_words or {}).items():
+            words, label = (value, key) if isinstance(value, list | tuple | set) else ([key], value)
+            (label,) = column([label], "seed words' labels")
+            for word in words:
+                if typed.setdefault(word, label) != label:
+                    raise InputError(f"The seed word {word!r} is given to both {typed[word]!r} and {label!r}.")
+        return typed
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags

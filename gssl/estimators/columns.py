@@ -1,0 +1,76 @@
+"""Lists, arrays and pandas objects to the plain columns that the learner takes."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gssl.errors import InputError, some
+from gssl.graph.blocks import memberships
+
+
+def column(values: Any, what: str) -> list[Any]:
+    """The values by position, as Python objects, with None for NaN, pandas' NA and NaT, and blank strings."""
+    if hasattr(values, "__array__") and not isinstance(values, Iterable):
+        values = np.asarray(values)
+    if isinstance(values, str | bytes | Mapping | Set) or sparse.issparse(values) or not isinstance(values, Iterable):
+        raise InputError(f"The {what} must be a list, an array or a column, not a {type(values).__name__}.")
+    shape = getattr(values, "shape", (0,))
+    if len(shape) != 1:
+        if shape[1:] != (1,):
+            raise InputError(f"The {what} must be one column, not a table of shape {shape}.")
+        values = np.asarray(values, object)[:, 0]
+    return [_plain(value, what) for value in values]
+
+
+def _plain(value: Any, what: str) -> Any:
+    if isinstance(value, np.number | np.bool_ | np.str_):
+        value = value.item()
+    if isinstance(value, str):
+        return None if not value or value.isspace() else value
+    if not isinstance(value, Hashable):
+        raise InputError(f"Each of the {what} must be a single value, not {some([value])}.")
+    return value if (value == value) is True or (value == value) is np.True_ else None  # NA == NA is NA
+
+
+def text_column(data: Any) -> list[str]:
+    """Of a table with several columns, the one named `text`. A missing text is an empty one."""
+    if len(names := list(getattr(data, "columns", ()))) > 1:
+        data = _named(data, "text", names)
+    values = column(data, "texts")
+    if not any(isinstance(value, str) for value in values) or any(isinstance(value, bytes) for value in values):
+        wrong = [value for value in values if value is not None and not isinstance(value, str)]
+        if wrong:
+            raise InputError(f"The texts must be strings, not {some(wrong)}. gssl counts their words itself.")
+    return ["" if value is None else str(value) for value in values]
+
+
+def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_array]:
+    """Documents by groups, for each link: a mapping from name to values, or the names of columns in `data`."""
+    if not isinstance(links, Mapping):
+        names = [links] if isinstance(links, str) else list(() if links is None else links)
+        links = {name: _named(data, name, list(getattr(data, "columns", ()))) for name in names}
+    groups = {}
+    for name, given in links.items():
+        values = column(given, f"values of the link {name!r}")
+        if len(values) != n_texts:
+            raise InputError(f"There are {n_texts} texts but {len(values)} values of the link {name!r}.")
+        groups[str(name)] = memberships(values)[1]
+    return groups
+
+
+def _named(table: Any, name: str, names: list[Any]) -> Any:
+    if name not in names:
+        found = f"It has: {some(names, 20)}." if names else "Give the texts as a DataFrame that has it."
+        raise InputError(f"The input has no column {name!r}. {found}")
+    return table[name]
+
+
+def label_array(labels: Sequence[Any]) -> NDArray[Any]:
+    """Numbers of one type get numpy's type for them, which scikit-learn's metrics need. All else stays as it is."""
+    kinds = set(map(type, labels))
+    if kinds in ({float}, {bool}) or (kinds == {int} and max(map(abs, labels)) < 2**63):
+        return np.array(labels)
+    return np.fromiter(labels, object, len(labels))

@@ -1,0 +1,89 @@
+"""Sentence embeddings, computed once for each model and text."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gssl.arrays import Floats
+from gssl.errors import GsslError, InputError
+from gssl.home import home
+from gssl.progress import stage
+
+if TYPE_CHECKING:
+    from gssl.features.encoder import Encoder
+
+CHUNK = 1024  # texts between two commits: an interrupted run loses no more
+LOCK_SECONDS = 60
+
+
+def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
+    """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
+    from gssl.features.encoder import FILES, model_folder
+
+    folder = model_folder(str(model))
+    encoder = _encoder(folder.resolve(), tuple(file.stat().st_mtime_ns for n in FILES if (file := folder / n).exists()))
+    path = home() / "embeddings" / f"{encoder.fingerprint}.sqlite" if keep else None
+    try:
+        with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
+            ((_, probe),) = encoder.encode(["a"])
+            vectors = np.zeros((len(texts), probe.shape[1]), np.float32)
+            for start in range(0, len(texts), CHUNK):
+                chunk = [text.strip() for text in texts[start : start + CHUNK]]
+                for done in _fill(vectors[start : start + CHUNK], chunk, encoder, cache):
+                    advance(done)
+    except (sqlite3.Error, OSError) as error:
+        raise GsslError(f"Cannot keep embeddings in {path}: {error}. Delete it, or set another GSSL_HOME.") from error
+    return vectors
+
+
+def own_vectors(vectors: Any, n_texts: int) -> Floats:
+    """The user's vectors, checked and scaled to unit length."""
+    try:
+        rows = np.asarray(vectors, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The vectors must be a dense table of numbers, a row for each text: {error}") from error
+    if rows.ndim != 2 or len(rows) != n_texts or rows.shape[1] == 0:
+        raise InputError(f"{n_texts} texts need vectors of shape ({n_texts}, dimensions), not {rows.shape}.")
+    if len(broken := np.flatnonzero(~np.isfinite(rows).all(axis=1))):
+        raise InputError(f"Vector {broken[0]} holds NaN or infinity. Give zeros for a text that has no vector.")
+    lengths = np.hypot.reduce(rows, axis=1, keepdims=True, initial=0)
+    return np.divide(rows, lengths, out=np.zeros(rows.shape, np.float32), where=lengths > 0)
+
+
+@lru_cache(maxsize=1)
+def _encoder(folder: Path, _change_times: tuple[int, ...]) -> "Encoder":
+    from gssl.features.encoder import Encoder
+
+    return Encoder(folder)
+
+
+def _open(path: Path | None) -> sqlite3.Connection:
+    if path:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # a vector gives much of its text away
+    cache = sqlite3.connect(path or ":memory:", timeout=LOCK_SECONDS)
+    cache.execute("CREATE TABLE IF NOT EXISTS vectors (text_hash BLOB PRIMARY KEY, vector BLOB)")
+    return cache
+
+
+def _fill(vectors: Floats, texts: list[str], encoder: "Encoder", cache: sqlite3.Connection) -> Iterator[int]:
+    """Set each text's row, yielding counts of finished texts."""
+    hashes = {text: hashlib.sha256(text.encode(errors="surrogatepass")).digest() for text in texts if text}
+    found = {}
+    for text, text_hash in hashes.items():
+        if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [text_hash]).fetchone():
+            found[text] = np.frombuffer(row[0], np.float32)
+    missing = [text for text in hashes if text not in found]
+    yield len(texts) - len(missing)
+    for places, batch in encoder.encode(missing):
+        found.update(zip([missing[place] for place in places], batch, strict=True))
+        yield len(places)
+    with cache:
+        cache.executemany("REPLACE INTO vectors VALUES (?, ?)", ((hashes[t], found[t].tobytes()) for t in missing))
+    for place, text in enumerate(texts):
+        vectors[place] = found.get(text, 0)

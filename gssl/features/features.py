@@ -1,0 +1,197 @@
+"""A corpus as the methods see it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, scaled, unit
+from gssl.errors import InputError
+from gssl.features import terms, topics
+from gssl.features.neighbours import neighbour_graph
+from gssl.features.terms import Terms
+from gssl.graph import Blocks, Tokens, count, tokenize
+from gssl.graph.weighting import Weighting, weigh
+from gssl.recipe import Recipe
+from gssl.text import TextSettings, stop_words
+
+T = TypeVar("T")
+
+
+def _kept(compute: Callable[[Any], T]) -> cached_property[T]:
+    """A cached property without the lock that Python 3.11 shares among instances: no corpus waits for another."""
+    kept = cached_property(compute)
+    vars(kept)["lock"] = nullcontext()
+    return kept
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Each property is computed on first use and then kept, so learning from other labels skips that work."""
+
+    blocks: Blocks
+    settings: TextSettings
+    texts: Sequence[str]
+    groups: Mapping[str, sparse.csr_array] = field(default_factory=dict)  # (documents, groups) for each linked column
+    vectors: Floats | None = None  # (documents, dimensions) sentence embeddings
+    weighting: Weighting = field(default_factory=Weighting)
+    recipe: Recipe = field(default_factory=Recipe)
+    counted_tokens: Tokens | None = None  # those that `blocks` came from, if they are at hand
+
+    @classmethod
+    def from_texts(cls, texts: Sequence[str], settings: TextSettings, **more: Any) -> "Features":
+        tokens = tokenize(texts, settings)
+        return cls(count(tokens), settings, texts, counted_tokens=tokens, **more)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out what can be computed again."""
+        return {given.name: getattr(self, given.name) for given in fields(self)}
+
+    def only(self, documents: Places) -> "Features":
+        return replace(
+            self,
+            blocks=replace(self.blocks, DF=self.blocks.DF[documents], sentences=self.blocks.sentences[documents]),
+            texts=[self.texts[i] for i in documents.tolist()],
+            groups={column: members[documents] for column, members in self.groups.items()},
+            vectors=None if self.vectors is None else self.vectors[documents],
+            counted_tokens=None,
+        )
+
+    @_kept
+    def tokens(self) -> Tokens:
+        """The words in their order, which the blocks lack."""
+        return self.counted_tokens or tokenize(self.texts, self.settings)
+
+    @_kept
+    def weighted(self) -> Blocks:
+        """The blocks, with DF under `weighting`. Its dtype is an integer one only while it holds counts."""
+        return replace(self.blocks, DF=weigh(self.blocks, lambda: self.tokens, self.weighting))
+
+    @_kept
+    def words(self) -> Terms:
+        """Every word, at 1 + log(count), or at the weight that replaced its count."""
+        names, rows = terms.split_unspaced(self.blocks.words, self.weighted.DF)
+        strength = 1 + np.log(rows.data.astype(np.float32)) if self.weighted.has_counts else rows.data
+        rows = sparse.csr_array((strength, rows.indices, rows.indptr), shape=rows.shape, dtype=np.float32)
+        return Terms(names, rows if strength.all() else rows.multiply(rows != 0).tocsr())
+
+    @_kept
+    def is_stop_word(self) -> Mask:
+        """For each of `words`."""
+        stops = stop_words(self.settings)
+        found = np.array([name in stops for name in self.words.names], bool)
+        if found.all() and self.vectors is None:
+            raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
+        return found
+
+    @_kept
+    def mean_length(self) -> float:
+        """Distinct words in a document that has any."""
+        return self.words.rows.nnz / max(1, np.count_nonzero(np.diff(self.words.rows.indptr)))
+
+    @_kept
+    def phrases(self) -> Terms:
+        """The frequent `followed_by` pairs, where the corpus is small or its texts are short."""
+        if self.words.rows.nnz > self.recipe.small_corpus and self.mean_length > self.recipe.short_text:
+            return Terms([], self.words.rows[:, :0])
+        return terms.word_pairs(self.tokens, self.recipe.phrase_documents)
+
+    @_kept
+    def mass(self) -> Floats:
+        """(documents,) 1 / copies, so that a text counts once however often it is repeated."""
+        rng = np.random.default_rng(0)
+        fingerprints = self.words.rows @ rng.random(len(self.words.names))
+        if self.vectors is not None:
+            fingerprints += self.vectors[:, :8] @ rng.random(min(8, self.vectors.shape[1]))
+        _, places, copies = np.unique(fingerprints, return_inverse=True, return_counts=True)
+        return (1 / copies[places]).astype(np.float32)
+
+    def idf(self, rows: sparse.csr_array) -> Floats:
+        """(terms,) for rows of (documents, terms)."""
+        return np.log((1 + self.mass.sum()) / (1 + self.mass @ presence(rows))) + 1
+
+    @property
+    def topical(self) -> sparse.csr_array:
+        """X: (documents, shared words and pieces) in unit rows. Terms that keep to one subject weigh most."""
+        return self._topical[0]
+
+    @property
+    def word_weights(self) -> Floats:
+        """The weight in X of each of `words`; zero if it is left out."""
+        return self._topical[1]
+
+    @_kept
+    def _topical(self) -> tuple[sparse.csr_array, Floats]:
+        recipe, rows = self.recipe, self.words.rows
+        if rows.nnz <= recipe.small_corpus:
+            pieces = terms.pieces(self.words, stop_words(self.settings), recipe.piece_letters)
+            rows = sparse.hstack([rows, pieces], "csr")
+        stop_weight = min(1, recipe.shortest_text / max(1, self.mean_length))
+        prior = np.ones(rows.shape[1], np.float32)
+        prior[np.flatnonzero(self.is_stop_word)] = stop_weight * (stop_weight >= recipe.least_stop_weight)
+        kept = (holders(rows) > 1) & (prior > 0)
+        rows, prior = rows[:, kept], prior[kept]
+        rarity = self.idf(rows) ** self.weighted.has_counts  # a weighting brings its own
+        coarse = topics.leading(unit(scaled(rows, prior * rarity)), self.mass, recipe.coarse_topics)
+        coherence = topics.coherence(rows, coarse, self.mass) + recipe.least_coherence
+        weights = np.zeros(len(kept), np.float32)
+        weights[kept] = prior**recipe.stop_power * np.sqrt(rarity) * coherence**recipe.coherence_power
+        return unit(scaled(rows, weights[kept])), weights[: len(self.words.names)]
+
+    @_kept
+    def wording(self) -> sparse.csr_array:
+        """A: (documents, shared words and phrases) in unit rows, with stop words. It tells kinds of text apart."""
+        words, phrases = presence(self.words.rows[:, holders(self.words.rows) > 1]), self.phrases.rows
+        weights = np.concatenate([np.sqrt(self.idf(words)), self.recipe.phrase_weight * np.sqrt(self.idf(phrases))])
+        return unit(scaled(sparse.hstack([words, phrases], "csr"), weights))
+
+    @_kept
+    def meanings(self) -> Floats | None:
+        """V: (documents, dimensions) the sentence embeddings, centred."""
+        return None if self.vectors is None else topics.centred(self.vectors.copy(), self.mass)
+
+    @_kept
+    def graph(self) -> sparse.csr_array:
+        """S: (documents, documents) the nearest neighbours in X and in V, symmetric and normalised by degree."""
+        by_words = neighbour_graph(self.topical, self.recipe.neighbours)
+        if self.meanings is None:
+            return by_words
+        return 0.5 * (by_words + neighbour_graph(self.meanings, self.recipe.neighbours))
+
+    @_kept
+    def topics(self) -> Floats:
+        """(documents, topics) in unit rows, or V if there is one. A document that shares no word has zeros."""
+        return self._topics()
+
+    @_kept
+    def smooth_topics(self) -> Floats:
+        """T: the topics, averaged over each document's neighbours."""
+        vectors = self._topics()  # only `suggest` needs them kept
+        for _ in range(self.recipe.topic_smoothing):
+            vectors = topics.centred(self.graph @ vectors, self.mass)
+        return vectors
+
+    def _topics(self) -> Floats:
+        if self.meanings is not None:
+            return self.meanings
+        vectors = topics.leading(self.topical, self.mass, self.recipe.topics)
+        vectors /= (np.einsum("i,ij,ij->j", self.mass, vectors, vectors) + TINY) ** 0.25  # or large ones drown the rest
+        return unit(vectors)
+
+    @_kept
+    def components(self) -> Places:
+        """(documents,) one number for all that are joined by a chain of shared words, other than stop words."""
+        links = presence(self.words.rows[:, ~self.is_stop_word])
+        if self.vectors is not None:  # all documents with an embedding are joined
+            links = sparse.hstack([links, sparse.csr_array(self.vectors.any(axis=1, keepdims=True))], "csr")
+        size, offsets = sum(links.shape), np.pad(links.indptr, (0, links.shape[1]), "edge")
+        documents_then_words = sparse.csr_array((links.data, links.indices + len(self), offsets), shape=(size, size))
+        return connected_components(documents_then_words, directed=False)[1][: len(self)]

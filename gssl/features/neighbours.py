@@ -1,0 +1,39 @@
+"""Each row's nearest rows by cosine."""
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import TINY, Rows
+
+MIN_COSINE = 1e-4  # anything less is rounding error, which must not join unrelated documents
+MAX_EXACT_ROWS = 15_000  # past this, the approximate search is faster
+
+
+def nearest(rows: Rows, k: int) -> sparse.csr_array:
+    """Row i of the result holds the cosines to the k rows most like row i. `rows` have unit or zero length.
+
+    Only positive cosines count, so a row may have fewer than k neighbours. No row is its own.
+    """
+    n = rows.shape[0]
+    k = min(k, n - 1)
+    if k < 1 or rows.shape[1] == 0:
+        return sparse.csr_array((n, n), dtype=np.float32)
+    rows = sparse.csr_array(rows, dtype=np.float32) if sparse.issparse(rows) else np.asarray(rows, np.float32)
+    if n <= MAX_EXACT_ROWS:
+        from gssl.features.exact import search
+    else:
+        from gssl.features.approximate import search  # faiss takes a while to load
+    neighbours, cosines = search(rows, k)
+    kept = cosines > MIN_COSINE
+    offsets = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
+    graph = sparse.csr_array((np.minimum(cosines[kept], 1), neighbours[kept].astype(np.int32), offsets), shape=(n, n))
+    graph.sort_indices()
+    return graph
+
+
+def neighbour_graph(rows: Rows, k: int) -> sparse.csr_array:
+    """D^-1/2 W D^-1/2, where W joins each row to its k nearest in both directions, and D holds W's degrees."""
+    near = nearest(rows, k)
+    near = near + near.T
+    scale = sparse.diags_array((near.sum(axis=1) + TINY) ** -0.5)
+    return sparse.csr_array(scale @ near @ scale, dtype=np.float32)

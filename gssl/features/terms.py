@@ -1,0 +1,68 @@
+"""What is counted in a text: words, phrases of two words, and pieces of words."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import filterfalse
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from gssl.arrays import holders, presence, unit
+from gssl.graph.tokens import Tokens, tally
+from gssl.text.analyzer import UNSPACED
+
+_IDEOGRAPH = regex.compile(r"\p{Han}")
+
+
+class Terms(NamedTuple):
+    names: list[str]
+    rows: sparse.csr_array  # (documents, terms)
+
+
+def split_unspaced(vocabulary: Sequence[str], counts: sparse.csr_array) -> Terms:
+    """A run of a script without spaces becomes its pairs of characters and its ideographs. Other words stay."""
+    if not UNSPACED.search(" ".join(filterfalse(str.isascii, vocabulary))):
+        return Terms(list(vocabulary), counts)
+
+    def parts(word: str) -> list[str]:
+        runs = UNSPACED.split(word)
+        pairs = [run[i : i + 2] for run in runs[1::2] for i in range(max(1, len(run) - 1))]
+        return [*filter(None, runs[::2]), *pairs, *(_IDEOGRAPH.findall(word) if len(word) > 1 else ())]
+
+    names, spelling = _spell(vocabulary, parts)
+    return Terms(names, counts @ spelling)
+
+
+def pieces(words: Terms, stops: Collection[str], letters: int) -> sparse.csr_array:
+    """(documents, runs of letters that different words share). They join inflections, compounds and misspellings."""
+
+    def parts(word: str) -> list[str]:
+        if word in stops or any(map(str.isdigit, word)) or UNSPACED.match(word):
+            return []
+        padded = f" {word} "
+        return [padded[i : i + letters] for i in range(len(padded) - letters + 1)]
+
+    spelling = _spell(words.names, parts)[1]
+    # At unit length, so that a long word weighs no more than a short one.
+    return words.rows @ unit(spelling.astype(np.float32))[:, holders(spelling) > 1]
+
+
+def word_pairs(tokens: Tokens, least_documents: int) -> Terms:
+    """Which pairs of successive words each document has."""
+    follows, size = ~tokens.opens_sentence[1:], len(tokens.words)
+    codes = tokens.ids[:-1][follows].astype(np.int64) * size + tokens.ids[1:][follows]
+    pairs, places = np.unique(codes, return_inverse=True)
+    rows = tally(tokens.documents()[1:][follows], places.astype(np.int32), (tokens.n_documents, len(pairs)))
+    kept = holders(rows) >= least_documents
+    names = [f"{tokens.words[code // size]} {tokens.words[code % size]}" for code in pairs[kept].tolist()]
+    return Terms(names, presence(rows[:, kept]))
+
+
+def _spell(vocabulary: Sequence[str], parts: Callable[[str], list[str]]) -> tuple[list[str], sparse.csr_array]:
+    """The parts' names, and their counts as (words, parts)."""
+    places: dict[str, int] = {}
+    spelled = [[places.setdefault(part, len(places)) for part in parts(word)] for word in vocabulary]
+    owners = np.repeat(np.arange(len(spelled), dtype=np.int32), [len(row) for row in spelled])
+    columns = np.array([place for row in spelled for place in row], np.int32)
+    return list(places), tally(owners, columns, (len(spelled), len(places)))

@@ -1,0 +1,1 @@
+"""Changes to stored corpora as jobs: queued, followed, cancelled and rerun. It knows nothing of HTTP."""

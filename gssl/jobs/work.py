@@ -1,0 +1,65 @@
+"""What each kind of job does."""
+
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from gssl.corpus import Corpus, last_run
+from gssl.errors import InputError
+from gssl.progress import stage
+from gssl.sources import FORMATS, Documents, read
+from gssl.store.access import Writer
+from gssl.store.jobs import Job, forget_jobs, read_upload
+
+WITH_UPLOAD = ("ingest", "remove")
+_STAGES = {"ingest": "Loading", "propagate": "Learning", "remove": "Removing", "rebuild": "Counting again"}
+
+
+def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Writer]], embedding: str | None) -> Any:
+    """Return the job's result. A file is read and checked before the lock is taken."""
+    options = dict(job.parameters)
+    documents = _read_upload(job, corpus, options.pop("filename", None), options) if job.kind == "ingest" else None
+    with lock() as writer, stage(_STAGES.get(job.kind, "Dropping")):
+        match job.kind:
+            case "ingest":
+                return corpus.ingest(documents, **options)._asdict()
+            case "propagate":
+                return _propagate(corpus, writer, options, embedding)
+            case "remove":
+                return {"removed": corpus.remove(json.loads(b"".join(read_upload(corpus.connection, job.id))))}
+            case "rebuild":
+                corpus.rebuild(**options)
+                return {"documents": writer.record.documents}
+            case "drop":
+                if writer.exists:
+                    corpus.drop()
+                forget_jobs(corpus.connection, job.corpus)  # a refused upload has a job but no corpus
+                return {}
+
+
+def _propagate(corpus: Corpus, writer: Writer, asked: dict[str, Any], embedding: str | None) -> dict[str, Any]:
+    """Settings that the request leaves out are those of the corpus's last propagation."""
+    writer.require_whole()
+    last = asdict(last_run.settings(writer))
+    if asked.get("method", last["method"]) != last["method"]:
+        del last["options"]
+    summary = corpus.propagate(**last | asked | ({"embedding": embedding} if embedding else {}))
+    counts = {name: getattr(summary, name) for name in ("documents", "given", "predicted", "unlabelled", "seed_words")}
+    return {**counts, "estimate": summary.estimate and asdict(summary.estimate)}
+
+
+def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[str, Any]) -> Documents:
+    """Of the client's name for the file, only a known ending reaches the disk."""
+    ending = (filename or "").lower().removesuffix(".gz").rpartition(".")[2]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"upload.{ending}" if ending in FORMATS else "upload")
+        with path.open("wb") as file:
+            file.writelines(read_upload(corpus.connection, job.id))
+        try:
+            return read(path, **options)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), filename or "The upload")) from error

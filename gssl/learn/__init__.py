@@ -1,1 +1,0 @@
-"""Blocks and a few labels to scores for documents and words; the scikit-learn estimators."""

@@ -1,0 +1,103 @@
+"""What every method is given, and what it returns."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import Floats, Mask, Places
+from gssl.checks import MAX_CLASSES
+from gssl.errors import InputError
+from gssl.features import Features
+from gssl.graph.blocks import one_hot
+
+UNKNOWN = -1  # the class number of a row without a class
+MAX_HELD_OUT_CELLS = 2_000_000  # labels times classes
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """What the user has said. A row may hold any number of classes, and counts only where it is `observed`."""
+
+    classes: list[Any]  # sorted; a class's number is its place here
+    documents: sparse.csr_array  # (documents, classes) 1 where a document was given the class
+    observed: Mask  # (documents,)
+    words: sparse.csr_array  # (words, classes) 1 for a seed word, in the order of Blocks.words
+
+    @classmethod
+    def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
+        """From a label or None for each document, and the labels of some of the corpus's words."""
+        words = list(map(seed_words.get, vocabulary))
+        classes: list[Any] = [label for label in dict.fromkeys([*documents, *words]) if label is not None]
+        if len(classes) > MAX_CLASSES:
+            raise InputError(
+                f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}. Are they ids?"
+            )
+        try:
+            classes.sort()
+        except TypeError:
+            classes.sort(key=lambda label: (type(label).__name__, str(label)))
+        observed = np.array([label is not None for label in documents], bool)
+        return cls(classes, one_hot(documents, classes), observed, one_hot(words, classes))
+
+    def __eq__(self, other: Any) -> bool:
+        if (self.classes, self.documents.shape) != (other.classes, other.documents.shape):
+            return False
+        differences = self.observed != other.observed, self.documents != other.documents, self.words != other.words
+        return not any(difference.sum() for difference in differences)
+
+    @property
+    def given(self) -> Places:
+        """The observed documents, in their order."""
+        return np.flatnonzero(self.observed)
+
+    def only(self, documents: Places) -> "Labels":
+        return replace(self, documents=self.documents[documents], observed=self.observed[documents])
+
+    def without(self, hidden: Places) -> "Labels":
+        """As if those documents had no label."""
+        observed = self.observed.copy()
+        observed[hidden] = False
+        return replace(
+            self, documents=sparse.diags_array(observed, format="csr", dtype=int) @ self.documents, observed=observed
+        )
+
+    def folds(self, count: int) -> list[Places]:
+        """The documents to hide in turn, evenly from each class. A class's only example is never hidden."""
+        numbers, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.words.sum(axis=0) > 0)
+        spare = np.random.default_rng(0).permutation(np.flatnonzero(self.documents @ (examples > 1)))
+        spare = spare[: MAX_HELD_OUT_CELLS // len(self.classes)]
+        _, first, places = np.unique(numbers[spare], return_index=True, return_inverse=True)
+        spare = spare[np.argsort(first[places], kind="stable")]
+        return [spare[i::count] for i in range(min(count, len(spare)))]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Class probabilities. A row's sum is the probability that any class fits, and zero if no label reaches it."""
+
+    documents: Floats  # (documents, classes)
+    words: Floats | None = None  # (words, classes); None to derive them from the documents'
+    # (given documents, classes) each one's probabilities while its label is hidden, or zeros if it never was.
+    # None to have the method run again on folds of the labels.
+    held_out: Floats | None = None
+
+
+class Method(Protocol):
+    """The keywords of its constructor are its options."""
+
+    def scores(self, features: Features, labels: Labels) -> Scores: ...
+
+
+def class_numbers(given: sparse.csr_array) -> Places:
+    """(rows,) for rows that hold one class at most: its number, or UNKNOWN."""
+    return given @ np.arange(1, given.shape[1] + 1) + UNKNOWN
+
+
+def with_given(probabilities: Floats, given: sparse.csr_array) -> Floats:
+    """In place: the rows that have a given class become certain of it."""
+    probabilities[np.diff(given.indptr) > 0] = 0
+    probabilities[given.nonzero()] = 1
+    return probabilities

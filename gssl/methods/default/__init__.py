@@ -1,0 +1,1 @@
+"""The default method: several views of the graph, blended by how well each predicts held-out labels."""

@@ -1,0 +1,50 @@
+"""Three ways from some documents' classes to others': through seed words, shared words and linked columns."""
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import TINY, Floats, Mask, row_sums, shares
+from gssl.features import Features
+from gssl.methods.base import Labels
+
+
+def examples(features: Features, labels: Labels) -> sparse.coo_array:
+    """(documents, classes) 1 for a label, and less for each of the documents that a seed word fills most."""
+    given, seeds, counts = labels.documents.tocoo(), labels.words.tocoo(), features.weighted.DF
+    entries, lengths = [(given.row, given.col, given.data)], np.diff(counts.indptr)
+    for label, uses in zip(seeds.col, counts[:, seeds.row].T.tocsr(), strict=True):
+        documents = uses.indices[np.argsort(-uses.data / lengths[uses.indices], kind="stable")]
+        documents = documents[~labels.observed[documents]][: features.recipe.seed_documents]
+        weight = min(1, features.recipe.seed_worth / max(len(documents), 1))
+        entries.append((documents, np.full(len(documents), label), np.full(len(documents), weight)))
+    rows, classes, weights = map(np.concatenate, zip(*entries, strict=True))
+    found = sparse.coo_array((weights.astype(np.float32), (rows, classes)), shape=given.shape)
+    found.sum_duplicates()
+    return found
+
+
+def log_shares(counts: Floats) -> Floats:
+    """(terms, classes) naive Bayes weights: the log of a term's share in each class, smoothed toward its mean share."""
+    terms, classes = counts.shape
+    counts = counts / (np.ones(terms, np.float32) @ counts + TINY)
+    counts += row_sums(counts) * (0.5 / classes) + 0.1 / max(terms, 1)
+    return np.log(counts, out=counts)
+
+
+def through_groups(members: sparse.csr_array, probabilities: Floats) -> tuple[Floats, Mask]:
+    """What the other documents of an author, thread or journal are about: log(r N / p + 1 - r), and where N > 0.
+
+    `members` is (documents, groups). N (documents, classes) sums the probabilities of a document's fellow members, and
+    p is the classes' sizes. r is how much more often members agree than strangers, so a useless column scores near 0.
+    """
+    members = members.astype(np.float32)
+    others = members @ (members.T @ probabilities) - members.sum(axis=1)[:, None] * probabilities
+    others[others < 1e-4] = 0  # rounding
+    sizes = shares(probabilities.sum(axis=0, keepdims=True) + 1)[0]
+    paired = (row_sums(others) * row_sums(probabilities)).ravel() > 0
+    own, chance = probabilities[paired], paired.sum() * (sizes @ sizes)
+    with_others, with_itself = np.vdot(own, shares(others[paired])) - chance, np.vdot(own, own) - chance
+    # Until there are pairs to count, the column is trusted halfway.
+    trust = float(np.clip((with_others + 0.5) / (max(with_itself, 0) + 1 + TINY), 0.02, 0.9))
+    scores = np.log(trust * others / sizes + (1 - trust))
+    return scores - row_sums(scores) / len(sizes), others > 0

@@ -1,0 +1,159 @@
+"""The graph that labels move over: W itself, the cosines of its rows, or an RBF kernel of either."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gssl.methods.thesis.matrix import WeightMatrix
+from gssl.methods.thesis.options import ThesisOptions
+from gssl.methods.thesis.pruning import largest_per_row, row_blocks
+from gssl.progress import stage
+
+# The sparse form finds a row's neighbours through its heaviest entries, and each column's heaviest.
+NEIGHBOURS = 192
+MOST_PAIRS = 16_000_000  # a large graph has fewer neighbours a row, down to FEWEST_NEIGHBOURS
+FEWEST_NEIGHBOURS = 16
+ENTRIES_PER_ROW = 48
+ENTRIES_PER_COLUMN = 400
+_SMALLEST_EXPONENT = -85.0  # float32 ends at exp(-87)
+_HEADROOM = 1e30  # columns are scaled up to this, so that their small entries survive in float32
+
+
+@dataclass(frozen=True)
+class Kernel:
+    from_others: Callable[[NDArray[np.float64]], NDArray[np.float64]]  # columns -> (K without its diagonal) @ columns
+    diagonal: NDArray[np.float64]
+
+    @cached_property
+    def degrees(self) -> NDArray[np.float64]:
+        """Row sums without the diagonal."""
+        return self.from_others(np.ones((len(self.diagonal), 1))).ravel()
+
+
+def exact_gigabytes(n_documents: int, n_words: int, options: ThesisOptions) -> float:
+    """The dense kernel in float32, and FF where it can be dense (twice, for its rows of unit length)."""
+    kernel = (n_documents + n_words) ** 2 if "rbf" in options.steps else 0
+    copies_of_ff = 0 if options.ff in ("none", "transitions") else 2 if "cos" in options.steps else 1
+    return 4 * (kernel + copies_of_ff * n_words**2) / 1e9
+
+
+def budget_gigabytes(options: ThesisOptions) -> float:
+    return min(options.memory, psutil.virtual_memory().available / 2e9)
+
+
+def build_kernel(matrix: WeightMatrix, steps: frozenset[str], gamma: float, *, exact: bool) -> Kernel:
+    cosine = "cos" in steps
+    if cosine:
+        matrix = matrix.unit_rows()
+    if "rbf" not in steps:
+        return _plain(matrix, cosine)
+    if exact:
+        return _exact_rbf(_inner_products(matrix, cosine), gamma)
+    return _sparse_rbf(_largest_products(matrix.entries) if cosine else matrix.entries, gamma)
+
+
+def _plain(matrix: WeightMatrix, cosine: bool) -> Kernel:
+    """W, or W W' applied one factor at a time."""
+    diagonal = matrix.squared_norms() if cosine else matrix.diagonal()
+    first = matrix.transposed().times if cosine else np.asarray
+    return Kernel(lambda columns: _beyond_rounding(matrix.times(first(columns)), diagonal[:, None] * columns), diagonal)
+
+
+def _beyond_rounding(total: NDArray[np.float64], own: NDArray[np.float64]) -> NDArray[np.float64]:
+    """total - own, and zero where all that is left is rounding."""
+    total -= own
+    total[total < 1e-6 * own] = 0
+    return total
+
+
+def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
+    """G = W W', or G G. One triangle is computed and mirrored, and G G overwrites G."""
+    n = len(matrix)
+    products, blocks = np.empty((n, n), np.float32), row_blocks(n, n)
+
+    def fill(columns_of: Callable[[slice], NDArray[np.float32]]) -> None:
+        with stage("Building the kernel", len(blocks)) as advance:
+            for block in blocks:
+                products[block, : block.stop] = matrix.times(np.ascontiguousarray(columns_of(block)), block.stop).T
+                advance(1)
+        for block in blocks:
+            products[: block.start, block] = products[block, : block.start].T
+
+    fill(lambda block: matrix.rows(block).T)
+    if twice:
+        transposed = matrix.transposed()
+        fill(lambda block: transposed.times(np.ascontiguousarray(products[block].T)))
+    return products
+
+
+def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
+    """Stored in place as K[i, j] / (s[i] s[j]), s[i]^2 being row i's largest entry: K itself underflows float32."""
+    n = len(products)
+    norms, log_scales = gamma * products.diagonal(), np.empty(n, np.float32)
+    np.fill_diagonal(products, -np.inf)
+    blocks = row_blocks(n, 32 * n)  # small enough to stay in the processor's cache
+    for block in blocks:
+        rows = products[block]
+        rows *= 2 * gamma
+        rows -= norms
+        log_scales[block] = (rows.max(axis=1) - norms[block]) / 2
+    for block in blocks:
+        rows = products[block]
+        rows -= (norms + log_scales)[block, None]
+        rows -= log_scales
+        rows[rows < _SMALLEST_EXPONENT] = -np.inf
+        np.exp(rows, out=rows)
+    scales = np.exp(log_scales.astype(np.float64))[:, None]
+
+    def from_others(columns: NDArray[np.float64]) -> NDArray[np.float64]:
+        scaled = scales * columns
+        units = np.maximum(scaled.max(axis=0), 1e-250) / _HEADROOM
+        scaled /= units
+        return (products @ scaled.astype(np.float32)) * units * scales
+
+    return Kernel(from_others, np.ones(n))
+
+
+def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
+    """K[i, j] = a[i] a[j] exp(x), with a[i] = exp(-gamma |w[i]|^2) and x = 2 gamma w[i].w[j].
+
+    Of exp(x) = 1 + x + rest, the first two terms factor through W and are exact for every pair.
+    The rest is small unless x is large, and is kept for each row's neighbours only.
+    """
+    rest = _largest_products(rows)
+    rows = rows.astype(np.float64)
+    norms = gamma * rows.power(2).sum(axis=1)
+    rest = sparse.vstack([_rest(rest[block], block.start, norms, gamma) for block in row_blocks(len(norms), 1)], "csr")
+    rest = rest.maximum(rest.T)
+    transposed, a = rows.T.tocsr(), np.exp(-norms)[:, None]
+
+    def from_others(columns: NDArray[np.float64]) -> NDArray[np.float64]:
+        scaled = a * columns
+        total = scaled.sum(axis=0) + 2 * gamma * (rows @ (transposed @ scaled))
+        return a * _beyond_rounding(total, (1 + 2 * norms[:, None]) * scaled) + rest @ columns
+
+    return Kernel(from_others, np.ones(len(a)))
+
+
+def _rest(products: sparse.csr_array, first_row: int, norms: NDArray[np.float64], gamma: float) -> sparse.csr_array:
+    """a[i] a[j] (exp(x) - 1 - x) off the diagonal, for some rows' inner products."""
+    i, j = first_row + products.tocoo().row, products.indices
+    x, log_pair = 2 * gamma * products.data.astype(np.float64), -norms[i] - norms[j]
+    products.data = np.maximum(np.exp(np.minimum(log_pair + x, 0)) - np.exp(log_pair) * (1 + x), 0) * (i != j)
+    return products
+
+
+def _largest_products(rows: sparse.csr_array) -> sparse.csr_array:
+    """Each row's largest inner products, from below, in time linear in the rows."""
+    queries, index = largest_per_row(rows, ENTRIES_PER_ROW), largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
+    most, parts = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS), []
+    with stage("Finding neighbours", rows.shape[0]) as advance:
+        for block in row_blocks(rows.shape[0], ENTRIES_PER_ROW * ENTRIES_PER_COLUMN):
+            parts.append(largest_per_row(queries[block] @ index, most))
+            advance(block.stop - block.start)
+    return sparse.vstack(parts, "csr")

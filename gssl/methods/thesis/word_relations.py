@@ -1,0 +1,80 @@
+"""The FF block: how words relate to words."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gssl.features import Features
+from gssl.graph import Tokens
+from gssl.graph.blocks import one_hot
+from gssl.graph.tokens import tally
+from gssl.graph.transitions import MARKERS, transitions
+from gssl.methods.thesis.options import ThesisOptions
+from gssl.methods.thesis.pruning import largest_per_row, row_blocks
+
+CONTEXT_THRESHOLD = 0.1
+RELATIONS_PER_WORD = 64  # what the sparse form keeps of a relation that can be dense
+_DENSE_FROM = 0.05  # the share of non-zeros past which dense products are faster
+
+Rows = Callable[[slice], sparse.csr_array]
+
+
+def word_relations(features: Features, options: ThesisOptions, *, exact: bool) -> sparse.csr_array | NDArray:
+    """Words by words, with the two markers first under `sentence_count`."""
+    steps = transitions(features.blocks, options.normalise)
+    if not options.sentence_count:
+        steps = steps[MARKERS:, MARKERS:]
+    if options.ff == "none":
+        return sparse.csr_array(steps.shape, dtype=np.float32)
+    if options.ff == "transitions":
+        return steps.astype(np.float32)
+    if options.ff == "cooccurrence":
+        rows = _cooccurrence(features.tokens, features.blocks.words, options.sentence_count)
+    else:
+        rows = {"trigrams": _trigrams, "context": _context, "average": _average}[options.ff](steps)
+    blocks = row_blocks(*steps.shape)
+    if not exact:
+        return sparse.vstack([largest_per_row(rows(block), RELATIONS_PER_WORD) for block in blocks], "csr", np.float32)
+    dense = np.empty(steps.shape, np.float32)
+    for block in blocks:
+        dense[block] = rows(block).toarray()
+    return dense if np.count_nonzero(dense) > _DENSE_FROM * dense.size else sparse.csr_array(dense)
+
+
+def _trigrams(steps: sparse.csr_array) -> Rows:
+    return lambda block: steps[block] @ steps
+
+
+def _context(steps: sparse.csr_array) -> Rows:
+    """The mean of the Jaccard indices of two words' likely successors, and of their likely predecessors."""
+    likely = (steps > CONTEXT_THRESHOLD).astype(np.float32)
+    successors, predecessors = _jaccard(likely), _jaccard(likely.T.tocsr())
+    return lambda block: (successors(block) + predecessors(block)) / 2
+
+
+def _average(steps: sparse.csr_array) -> Rows:
+    trigrams, context = _trigrams(steps), _context(steps)
+    return lambda block: (steps[block] + trigrams(block) + context(block)) / 3
+
+
+def _cooccurrence(tokens: Tokens, words: list[str], with_markers: bool) -> Rows:
+    """The Jaccard index of the sets of sentences that two words are in."""
+    sentences = np.cumsum(tokens.opens_sentence) - 1
+    n_sentences = int(tokens.opens_sentence.sum())
+    members = one_hot(tokens.words, words).T @ tally(tokens.ids, sentences, (len(tokens.words), n_sentences))
+    if with_markers:
+        members = sparse.vstack([sparse.csr_array(np.ones((MARKERS, n_sentences))), members])
+    return _jaccard(members.tocsr().sign().astype(np.float32))
+
+
+def _jaccard(sets: sparse.csr_array) -> Rows:
+    sizes, holders = np.diff(sets.indptr), sets.T.tocsr()
+
+    def rows(block: slice) -> sparse.csr_array:
+        shared = sets[block] @ holders
+        shared.data /= np.repeat(sizes[block], np.diff(shared.indptr)) + sizes[shared.indices] - shared.data
+        return shared
+
+    return rows

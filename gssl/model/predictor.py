@@ -1,0 +1,131 @@
+"""A linear model of words, phrases and embeddings that imitates a corpus's scores, and so labels new texts."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, ridge, row_sums, scaled, softmax, total, unit
+from gssl.errors import InputError
+from gssl.features import Features, terms
+from gssl.graph import tokenize
+from gssl.methods.default.blend import fit_weights
+from gssl.methods.default.evidence import log_shares
+from gssl.text import TextSettings
+
+MAX_WEIGHTS = 1_000_000  # terms times classes
+LEAST_TERMS = 5000
+MAX_DOCUMENTS = 100_000
+MAX_CHECK_CELLS = 200_000
+SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Scores are rows @ words, or for a text with a vector, word_share * that + vector @ dimensions + offsets.
+
+    It is small, holds no text, and its bytes are part of the stored format.
+    """
+
+    settings: TextSettings
+    names: list[str]  # of the terms
+    telling: Mask  # (terms,) the words other than stop words: a text without one gets no label
+    words: Floats  # (terms, classes)
+    dimensions: Floats  # (dimensions, classes); no rows if there are no embeddings
+    offsets: Floats  # (classes,)
+    word_share: float
+
+    @classmethod
+    def fit(
+        cls, features: Features, labelled: Mask, probabilities: Floats, *, with_phrases: bool = True
+    ) -> "Predictor":
+        """Blend three models of the words, and one of the embeddings, to match documents left out of their fit."""
+        (names, rows), classes, pull = features.words, probabilities.shape[1], features.recipe.pull
+        phrase_names, phrases = features.phrases if with_phrases else ([], rows[:, :0])
+        names, rows, extra = (
+            names + phrase_names,
+            sparse.hstack([presence(rows), phrases], "csr"),
+            (0, phrases.shape[1]),
+        )
+        kept = _frequent(rows, labelled, probabilities)
+        rows = unit(rows[:, kept])
+        topical = np.pad(features.word_weights, extra)[kept]
+        wording = np.where(kept < len(features.words.names), 1, features.recipe.phrase_weight).astype(np.float32)
+        wording *= np.sqrt(features.idf(rows))
+
+        def naive_bayes(some: Places) -> list[Floats]:
+            """Two (terms, classes) models from those documents, under the weights of X and of A."""
+            counts, seen = rows[some].T @ (features.mass[some, None] * probabilities[some]), holders(rows[some])
+            trust = (seen / (seen + 1)).astype(np.float32)[:, None]
+            found = [trust * by[:, None] * log_shares(by[:, None] * counts) for by in (topical, wording)]
+            return [model - row_sums(model) / classes for model in found]
+
+        documents = np.random.default_rng(0).permutation(np.flatnonzero(probabilities.any(axis=1)))[:MAX_DOCUMENTS]
+        check, fit = np.split(documents, [min(len(documents) // 5, MAX_CHECK_CELLS // classes)])
+        targets, scale = probabilities[fit], wording / 2
+        weights = features.mass[fit] * targets.max(axis=1)
+        regression = scale[:, None] * ridge([scaled(rows[fit], scale)], targets - 1 / classes, weights, 1, 8)[0]
+        views = np.stack([rows[check] @ model for model in [*naive_bayes(fit), regression]], axis=-1)
+        mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3], np.float32), pull)
+        words = total(weight * model for weight, model in zip(mix, [*naive_bayes(documents), regression], strict=True))
+
+        dimensions, offsets, word_share = np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1
+        if (vectors := features.vectors) is not None:
+            centre, sizes = (weights @ values / (weights.sum() + TINY) for values in (vectors[fit], targets))
+            slopes = ridge([vectors[fit] - centre], targets - sizes, weights, 1, 15)[0] / np.sqrt(
+                classes * sizes + 0.01
+            )
+            views = np.stack([views @ mix, (vectors[check] - centre) @ slopes], axis=-1)
+            word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), pull)
+            dimensions, offsets = weight * slopes, -weight * centre @ slopes
+        words = words.astype(np.float16).astype(np.float32)  # as they are stored, so that a stored one answers alike
+        telling = np.pad(~features.is_stop_word, extra)[kept]
+        return cls(features.settings, [names[i] for i in kept], telling, words, dimensions, offsets, float(word_share))
+
+    def read(self, texts: Sequence[str]) -> sparse.csr_array:
+        """(texts, terms) which terms each text has, in unit rows."""
+        tokens = tokenize(texts, self.settings, cut=False)
+        words, phrases = terms.split_unspaced(tokens.words, tokens.counts), terms.word_pairs(tokens, 1)
+        places = np.array([self._places.get(name, -1) for name in words.names + phrases.names], np.int32)
+        found = presence(sparse.hstack([words.rows, phrases.rows], "csr")[:, places >= 0])
+        columns = places[places >= 0][found.indices]
+        return unit(sparse.csr_array((found.data, columns, found.indptr), shape=(len(texts), len(self.names))))
+
+    def probabilities(self, texts: Sequence[str], vectors: Floats | None = None) -> Floats:
+        """(texts, classes). A row is zero if the text has neither a telling term nor a vector."""
+        rows = self.read(texts)
+        scores, readable = rows @ self.words, rows @ self.telling > 0
+        if vectors is not None:
+            if vectors.shape[1] != (width := len(self.dimensions)):
+                raise InputError(f"These vectors have {vectors.shape[1]} dimensions, but the corpus's have {width}.")
+            embedded = vectors.any(axis=1)
+            scores[embedded] = self.word_share * scores[embedded] + vectors[embedded] @ self.dimensions + self.offsets
+            readable |= embedded
+        return softmax(SHARPNESS * scores, readable[:, None])
+
+    def to_bytes(self) -> bytes:
+        file, header = io.BytesIO(), json.dumps([asdict(self.settings), self.names, self.word_share]).encode()
+        arrays = (self.telling, self.words.astype(np.float16), self.dimensions, self.offsets)
+        np.savez_compressed(file, np.frombuffer(header, np.uint8), *arrays)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Predictor":
+        header, telling, words, dimensions, offsets = np.load(io.BytesIO(data), allow_pickle=False).values()
+        settings, names, word_share = json.loads(header.tobytes())
+        return cls(TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+
+def _frequent(rows: sparse.csr_array, labelled: Mask, probabilities: Floats) -> Places:
+    """The commonest of the terms that a label reaches. A term of one document counts only if that is labelled."""
+    seen = (row_sums(probabilities).ravel() + labelled) @ rows
+    commonest = np.argsort(-seen, kind="stable")[: max(LEAST_TERMS, MAX_WEIGHTS // probabilities.shape[1])]
+    return np.sort(commonest[seen[commonest] > 1.5])

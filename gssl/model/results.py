@@ -1,0 +1,96 @@
+"""What a Model answers. GraphClassifier, Corpus and the service pass these on."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gssl.trust.estimate import Estimate
+
+Id = Any  # a stored document's id, or a text's position in the estimator
+Label = Any  # a string in a stored corpus; in the estimator, anything hashable
+
+
+class Suggestion(NamedTuple):
+    id: Id
+    predicted: Label | None
+    confidence: float | None
+    text: str
+
+
+class Doubt(NamedTuple):
+    id: Id
+    label: Label
+    suggested: Label
+    score: float  # p(suggested) / (p(suggested) + p(label)) while the label is hidden, from 0.5 to 1
+    text: str
+
+
+class Example(NamedTuple):
+    id: Id
+    label: Label
+    weight: float  # its share of all labels' influence
+    text: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    id: Id
+    text: str
+    given: Label | None
+    label: Label
+    confidence: float
+    runner_up: Label
+    runner_up_confidence: float
+    words: list[tuple[str, float]]  # each one's log odds for the label over the runner-up, heaviest first
+    against: list[tuple[str, float]]  # the same for the runner-up over the label
+    documents: list[Example]  # the labelled documents that weighed most
+
+
+class Word(NamedTuple):
+    word: str
+    label: Label | None  # given or predicted
+    confidence: float | None
+    count: int  # type: ignore[assignment]  # hides tuple.count
+
+
+class ClassSummary(NamedTuple):
+    label: Label
+    given: int
+    predicted: int
+    words: list[str]  # the most typical first
+
+
+@dataclass(frozen=True)
+class Summary:
+    documents: int
+    given: int
+    predicted: int
+    seed_words: int
+    classes: list[ClassSummary]
+    estimate: Estimate | None  # None if there are too few labels to hold any out
+
+    @property
+    def unlabelled(self) -> int:
+        return self.documents - self.given - self.predicted
+
+
+def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) -> dict[Label, dict[Word, float]]:
+    """By class, the heaviest words with their weights. cypher/queries/typical-words.cypher ranks alike.
+
+    A word weighs its confidence above chance, times the logarithm of its count: confidence alone would put first the
+    words that were seen once.
+    """
+    by_class = defaultdict(list)
+    for word in words:
+        if word.label is not None and word.word not in left_out:
+            by_class[word.label].append(word)
+
+    def weight(word: Word) -> float:
+        return max((word.confidence or 1) - 1 / max(len(by_class), 2), 1e-6) * math.log(2 + word.count)
+
+    return {
+        label: {word: weight(word) for word in sorted(members, key=weight, reverse=True)[:top]}
+        for label, members in by_class.items()
+    }

@@ -1,0 +1,80 @@
+"""How to learn: the method with its options, the embeddings, and the least confidence."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from inspect import signature
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from gssl.arrays import Floats
+from gssl.checks import check_choice, check_number
+from gssl.errors import InputError, some
+from gssl.features import Features
+from gssl.features.embedding import embed, own_vectors
+from gssl.graph.weighting import Weighting
+from gssl.methods import METHODS
+from gssl.methods.base import Method
+
+
+@dataclass(frozen=True)
+class LearningSettings:
+    method: str = "default"
+    options: Any = None  # by name: those of the method and of the weighting
+    # A model's name or folder, a function of texts, or the corpus's own vectors as an array or a .npy file.
+    embedding: Any = field(default=None, compare=False)
+    min_confidence: float = 0.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "options", dict(self.options or {}))
+        check_number("The least confidence", self.min_confidence, 0, 1)
+        if (self.embedding_model or "").lower().endswith(".npy"):
+            try:
+                object.__setattr__(self, "embedding", np.load(self.embedding))
+            except (OSError, ValueError, EOFError) as error:
+                raise InputError(f"{self.embedding} cannot be read as an array saved by numpy.save: {error}") from error
+
+    @property
+    def embedding_model(self) -> str | None:
+        if not isinstance(self.embedding, str | os.PathLike):
+            return None
+        return str(Path(self.embedding).resolve() if Path(self.embedding).is_dir() else self.embedding)
+
+    def make_method(self) -> Method:
+        check_choice("method", self.method, METHODS)
+        make = resolve_name(METHODS[self.method])
+        known = [*signature(Weighting).parameters, *signature(make).parameters]
+        if unknown := [name for name in self.options if name not in known]:
+            raise InputError(
+                f"The method {self.method!r} has no option {some(unknown)}. Choose from: {', '.join(known)}. "
+                "Only the method 'thesis' has the thesis's options."
+            )
+        return make(**self._options_of(make))
+
+    def applied_to(self, features: Features) -> Features:
+        """With these settings' vectors and weighting. The same object if it has them, so that its work is kept."""
+        vectors, weighting = self._vectors(features.texts, keep=True), Weighting(**self._options_of(Weighting))
+        if weighting == features.weighting and np.array_equal(np.asarray(vectors), np.asarray(features.vectors)):
+            return features
+        return replace(features, vectors=vectors, weighting=weighting)
+
+    def vectors_of_new(self, texts: Sequence[str], given: Any = None) -> Floats | None:
+        """For texts outside the corpus: the `given` ones, or else the model's or the function's."""
+        if given is not None and texts:
+            return own_vectors(given, len(texts))
+        return (
+            self._vectors(texts, keep=False) if texts and (self.embedding_model or callable(self.embedding)) else None
+        )
+
+    def _vectors(self, texts: Sequence[str], *, keep: bool) -> Floats | None:
+        if self.embedding is None:
+            return None
+        if model := self.embedding_model:
+            return embed(texts, model, keep=keep)
+        return own_vectors(self.embedding(texts) if callable(self.embedding) else self.embedding, len(texts))
+
+    def _options_of(self, make: Any) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name in signature(make).parameters}

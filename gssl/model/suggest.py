@@ -1,0 +1,84 @@
+"""Which documents to label next: those that stand for many uncertain documents which no label is near."""
+
+import heapq
+
+import numpy as np
+
+from gssl.arrays import Floats, Mask, Places, unit
+from gssl.features import Features
+
+SAMPLE = 2000  # documents that stand for the corpus, whatever its size
+LEAST_DOUBT = 0.02
+LABELS_PER_POWER = 4  # with this many labels a class, a document counts in proportion to its doubt
+MAX_POWER = 3
+LONG_QUANTILE = 0.9  # a document longer than this share of the others gains nothing more from its length
+
+
+def next_to_label(features: Features, probabilities: Floats, labelled: Mask, top: int) -> list[int]:
+    """Greedy facility location: each pick most raises sum_i weight_i * (cosine of i to its nearest labelled document).
+
+    `probabilities` is (documents, classes). No pick is blank, or has the words of a labelled document or another pick.
+    """
+    first_copy, lengths = _first_copies(features), np.diff(features.weighted.DF.indptr)
+    is_open = (first_copy == np.arange(len(first_copy))) & (lengths > 0)
+    is_open[first_copy[labelled]] = False
+    if top < 1 or not is_open.any():
+        return []
+    rng = np.random.default_rng(0)
+    weights = _weights(probabilities, labelled) if probabilities.any() else np.ones(len(labelled))
+    weights[np.diff(features.graph.indptr) == 0] *= 1e-6  # its label would help no other document
+    # Priority sampling (Duffield and others, 2007): take the highest priorities. To stand for the whole corpus, each
+    # document taken counts for its weight, or for the highest priority left out if that is more.
+    priorities = weights / (1 - rng.random(len(weights)))
+    ranked = np.flatnonzero(is_open)[np.argsort(-priorities[is_open], kind="stable")]
+    sample, rest = ranked[:SAMPLE], ranked[SAMPLE:]
+    stands_for = np.maximum(weights[sample], priorities[rest[0]] if len(rest) else 0).astype(np.float32)
+
+    vectors = _neighbourhoods(features, np.concatenate([sample, rng.permutation(np.flatnonzero(labelled))[:SAMPLE]]))
+    cosines = vectors[: len(sample)] @ vectors.T
+    covered = cosines[:, len(sample) :].max(axis=1, initial=0)
+    # A label on a short text teaches few words.
+    worth = np.sqrt(np.minimum(1, lengths[sample] / np.quantile(lengths[is_open], LONG_QUANTILE)))
+    picks = _cover(cosines[:, : len(sample)], covered, stands_for, worth, top)
+    return [*sample[picks].tolist(), *rest[: top - len(picks)].tolist()]
+
+
+def _first_copies(features: Features) -> Places:
+    """For each document, the first with the same word counts."""
+    counts = features.blocks.DF.sorted_indices()
+    _, first, copy_of = np.unique(counts @ np.random.default_rng(0).random(counts.shape[1]), True, True)
+    return first[copy_of]
+
+
+def _weights(probabilities: Floats, labelled: Mask) -> Floats:
+    """Doubt, to a power that grows with the labels: the first should be typical, the later ones near the borders."""
+    doubt = np.empty(len(probabilities))
+    for start in range(0, len(doubt), SAMPLE):
+        second, best = np.partition(probabilities[start : start + SAMPLE], -2, axis=1)[:, -2:].T
+        doubt[start : start + SAMPLE] = 1 + LEAST_DOUBT - (best - second)
+    return doubt ** min(MAX_POWER, labelled.sum() / probabilities.shape[1] / LABELS_PER_POWER)
+
+
+def _neighbourhoods(features: Features, documents: Places) -> Floats:
+    """Topic vectors averaged over two steps in the graph, which is about as far as a label carries."""
+    step = features.graph[documents]
+    near = np.unique(step.indices)
+    vectors = unit(step[:, near] @ (features.graph[near] @ features.topics))
+    return unit(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True)).astype(np.float32)
+
+
+def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top: int) -> list[int]:
+    """`cosines` is (sample, sample), the rest (sample,). Gains only fall, so only the leading one is computed again."""
+    np.fill_diagonal(cosines, 0)
+    queue = [(-np.inf, place) for place in range(len(cosines))]
+    picks: list[int] = []
+    while queue and len(picks) < top:
+        _, place = heapq.heappop(queue)
+        entry = (-float(np.maximum(cosines[place] - covered, 0) @ weights * worth[place]), place)
+        if queue and entry > queue[0]:
+            heapq.heappush(queue, entry)
+        else:
+            picks.append(place)
+            covered = np.maximum(covered, cosines[place])
+            covered[place] = 1
+    return picks

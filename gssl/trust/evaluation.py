@@ -1,0 +1,81 @@
+"""Predicted labels scored against true ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gssl.errors import InputError, shown
+
+MAX_MATRIX_CLASSES = 25  # a wider matrix fits no screen
+LISTED_CONFUSIONS = 20
+NO_LABEL = "(none)"
+
+
+class ClassScore(NamedTuple):
+    label: str
+    precision: float
+    recall: float
+    f1: float
+    documents: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A document left without a label counts as a miss."""
+
+    accuracy: float
+    macro_f1: float  # over the classes that have a true document
+    per_class: list[ClassScore]
+    classes: list[str]  # true or predicted
+    confusion: NDArray[np.int64]  # (classes, classes + 1) true by predicted; the last column is "no label"
+
+    def __str__(self) -> str:
+        total, unlabelled = self.confusion.sum(), self.confusion[:, -1].sum()
+        headline = f"Accuracy {self.accuracy:.1%} and macro-F1 {self.macro_f1:.1%} on {total:,} documents"
+        headline += f", of which {unlabelled:,} got no label." if unlabelled else "."
+        rows = [
+            [shown(row.label), f"{row.precision:.1%}", f"{row.recall:.1%}", f"{row.f1:.1%}", f"{row.documents:,}"]
+            for row in self.per_class
+        ]
+        scores = _table([["class", "precision", "recall", "F1", "documents"], *rows])
+        confusion = self._matrix() if len(self.classes) <= MAX_MATRIX_CLASSES else self._commonest_confusions()
+        return f"{headline}\n\n{scores}\n\n{confusion}"
+
+    def _matrix(self) -> str:
+        header = ["", *(str(number) for number in range(1, len(self.classes) + 1)), NO_LABEL]
+        rows = [
+            [f"{number:>2} {shown(label)}", *map(str, counts)]
+            for number, (label, counts) in enumerate(zip(self.classes, self.confusion, strict=True), 1)
+        ]
+        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + _table([header, *rows])
+
+    def _commonest_confusions(self) -> str:
+        names, wrong = [*map(shown, self.classes), NO_LABEL], self.confusion.copy()
+        np.fill_diagonal(wrong, 0)
+        commonest = np.argsort(-wrong, axis=None, kind="stable")[: min(LISTED_CONFUSIONS, np.count_nonzero(wrong))]
+        pairs = zip(*np.unravel_index(commonest, wrong.shape), strict=True)
+        rows = [[f"{names[true]} -> {names[guess]}", str(wrong[true, guess])] for true, guess in pairs]
+        return "Largest cells of the confusion matrix:\n" + _table([["true -> predicted", "documents"], *rows])
+
+
+def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluation:
+    from sklearn import metrics  # it takes a second to load
+
+    if len(truth) != len(predicted):
+        raise InputError(f"There are {len(truth)} true labels but {len(predicted)} predicted ones.")
+    if not len(truth):
+        raise InputError("There is no document to score. Give true labels for documents whose labels were predicted.")
+    classes = sorted({*truth, *filter(None, predicted)})
+    guesses, present = [label or "" for label in predicted], sorted(set(truth))
+    scores = metrics.precision_recall_fscore_support(truth, guesses, labels=present, zero_division=0)
+    per_class = list(map(ClassScore, present, *(values.tolist() for values in scores)))
+    confusion = metrics.confusion_matrix(truth, guesses, labels=[*classes, ""])[:-1]
+    return Evaluation(metrics.accuracy_score(truth, guesses), float(scores[2].mean()), per_class, classes, confusion)
+
+
+def _table(rows: list[list[str]]) -> str:
+    first, *others = (max(map(len, cells)) for cells in zip(*rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)
