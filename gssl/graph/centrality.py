@@ -1,6 +1,5 @@
 """Node centralities of many graphs at once, scaled as NetworkX scales them."""
 
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +10,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import eigsh
 
+Graph = tuple[int, NDArray, NDArray, NDArray]  # the number of nodes; each edge's tail, head and weight, by tail
+
 DEGREES = ("degree", "in-degree", "out-degree", "weighted-degree")
 CENTRALITIES = (*DEGREES, "closeness", "clustering", "pagerank", "eigenvector", "betweenness")
 _CLUSTERING_ROWS = 2048  # two-step paths are listed for this many nodes at a time
+_PAGERANK_STEPS = 100  # leaves an error of 0.85 ** 100, or 1e-7
 _POWER_NODES = 200  # on a longer chain of words, rustworkx's power iteration could take minutes
 _PATH_EDGES = 4_000_000  # sources times edges at a time
 
@@ -33,8 +35,14 @@ def centralities(
         return _clustering(adjacency, np.diff(bounds))
     if centrality == "closeness" and not weighted:
         return _unweighted_closeness(adjacency, bounds)
-    graphs = (adjacency[start:stop, start:stop] for start, stop in pairwise(bounds) if stop > start)
-    return np.concatenate([[], *(_of_one_graph(graph, centrality, directed, weighted) for graph in graphs)])
+    if centrality == "pagerank":
+        return _pagerank(adjacency, np.diff(bounds))
+    edges, values = adjacency.tocoo(), np.zeros(adjacency.shape[0])
+    for start, stop in pairwise(np.unique(bounds)):
+        own = slice(adjacency.indptr[start], adjacency.indptr[stop])
+        graph = stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own]
+        values[start:stop] = _of_one_graph(graph, centrality, directed, weighted)
+    return values
 
 
 def _degrees(adjacency: sparse.csr_array, sizes: NDArray, centrality: str, directed: bool) -> NDArray[np.float64]:
@@ -85,36 +93,47 @@ def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.intege
     return reached**2 / np.maximum(distance * (size - 1), 1)
 
 
-def _of_one_graph(adjacency: sparse.csr_array, centrality: str, directed: bool, weighted: bool) -> Any:
-    size, edges = adjacency.shape[0], adjacency.tocoo()
+def _pagerank(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float64]:
+    """Solves x = 1 + 0.85 P' x for all graphs at once. Scaling each graph's x to sum to 1 accounts for dead ends."""
+    steps, ranks = 0.85 * adjacency.T @ sparse.diags_array(1 / adjacency.sum(axis=1).clip(1)), np.ones(sizes.sum())
+    for _ in range(_PAGERANK_STEPS):
+        ranks = 1 + steps @ ranks
+    graph = np.repeat(np.arange(len(sizes)), sizes)
+    return ranks / np.bincount(graph, ranks)[graph]
+
+
+def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool) -> Any:
+    size, tails, heads, weights = graph
     if centrality == "betweenness" and weighted:
-        return _weighted_betweenness(edges)
+        return _weighted_betweenness(graph)
     if centrality == "eigenvector" and size > _POWER_NODES:
-        return np.abs(eigsh(adjacency, 1, which="LA", v0=np.ones(size))[1][:, 0])
-    directed = directed or centrality == "pagerank"  # rustworkx ranks only directed graphs
-    kept = (edges.row < edges.col) | directed
-    graph = rustworkx.PyDiGraph() if directed else rustworkx.PyGraph()
-    graph.add_nodes_from(range(size))
-    graph.add_edges_from(list(zip(*(part[kept].tolist() for part in (*edges.coords, edges.data)), strict=True)))
-    measure: Any = {
-        "closeness": partial(rustworkx.newman_weighted_closeness_centrality, weight_fn=float),
-        "pagerank": partial(rustworkx.pagerank, weight_fn=float, tol=1e-11, max_iter=1000),
-        "eigenvector": partial(rustworkx.eigenvector_centrality, weight_fn=float, tol=1e-11, max_iter=10**7),
-        "betweenness": rustworkx.betweenness_centrality,
-    }[centrality]
-    return list(measure(graph).values())
+        return np.abs(
+            eigsh(sparse.csr_array((weights, (tails, heads)), (size, size)), 1, which="LA", v0=np.ones(size))[1][:, 0]
+        )
+    built: Any = rustworkx.PyDiGraph() if directed else rustworkx.PyGraph()
+    kept = (tails < heads) | directed
+    built.add_nodes_from(range(size))
+    built.add_edges_from(list(zip(tails[kept].tolist(), heads[kept].tolist(), weights[kept].tolist(), strict=True)))
+    if centrality == "closeness":
+        return list(rustworkx.newman_weighted_closeness_centrality(built, float).values())
+    if centrality == "eigenvector":
+        return list(rustworkx.eigenvector_centrality(built, float, tol=1e-11, max_iter=10**7).values())
+    return list(rustworkx.betweenness_centrality(built).values())
 
 
-def _weighted_betweenness(edges: sparse.coo_array) -> NDArray[np.float64]:
+def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
     """Brandes (2001), which rustworkx has only without weights. An edge's length is 1 / its weight."""
-    size, lengths = edges.shape[0], 1 / edges.data
-    graph, totals = sparse.csr_array((lengths, edges.coords), shape=edges.shape), np.zeros(size)
-    for sources in np.array_split(np.arange(size), 1 + size * edges.nnz // _PATH_EDGES):
-        distances = dijkstra(graph, indices=sources)
+    size, row, column, weights = graph
+    lengths, totals = (
+        sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size)),
+        np.zeros(size),
+    )
+    for sources in np.array_split(np.arange(size), 1 + size * len(row) // _PATH_EDGES):
+        distances = dijkstra(lengths, indices=sources)
         distances[np.isinf(distances)] = np.nan
-        source, edge = np.nonzero(distances[:, edges.row] + lengths - distances[:, edges.col] < 1e-10)
+        source, edge = np.nonzero(distances.take(row, 1) + lengths.data - distances.take(column, 1) < 1e-10)
         # The edges on shortest paths, between nodes that are numbered anew for each source.
-        tails, heads = source * size + edges.row[edge], source * size + edges.col[edge]
+        tails, heads = source * size + row[edge], source * size + column[edge]
         is_source = (np.arange(size) == sources[:, None]).ravel()
         paths = _summed_along(is_source * 1.0, tails, heads)
         inverse = np.divide(1, paths, out=np.zeros(len(paths)), where=paths > 0)

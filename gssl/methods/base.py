@@ -65,10 +65,14 @@ class Labels:
         )
 
     def folds(self, count: int) -> list[Places]:
-        """The documents to hide in turn, evenly from each class. A class's only example is never hidden."""
+        """The documents to hide in turn, evenly from each class. A class's only example is never hidden.
+
+        scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
+        """
         numbers, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.words.sum(axis=0) > 0)
         spare = np.random.default_rng(0).permutation(np.flatnonzero(self.documents @ (examples > 1)))
         spare = spare[: MAX_HELD_OUT_CELLS // len(self.classes)]
+        # Sorted by class, with the classes in the order of their first documents, so that their names decide nothing.
         _, first, places = np.unique(numbers[spare], return_index=True, return_inverse=True)
         spare = spare[np.argsort(first[places], kind="stable")]
         return [spare[i::count] for i in range(min(count, len(spare)))]
