@@ -86,7 +86,7 @@ ingest_options = _together(
 )
 learning_options = _together(
     click.option("--method", type=click.Choice(METHODS, case_sensitive=False), default="default"),
-    click.option("--embedding", metavar="MODEL", help="An ONNX model's name or folder, or a .npy file of vectors."),
+    click.option("--embedding", metavar="MODEL", help="`default`, an ONNX model's name or folder, or a .npy file."),
     click.option(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),

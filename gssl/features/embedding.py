@@ -24,10 +24,7 @@ LOCK_SECONDS = 60
 
 def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
-    from gssl.features.encoder import FILES, model_folder
-
-    folder = model_folder(str(model))
-    encoder = _encoder(folder.resolve(), tuple(file.stat().st_mtime_ns for n in FILES if (file := folder / n).exists()))
+    encoder, _ = _opened(str(model))
     path = home() / "embeddings" / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
@@ -40,6 +37,11 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     except (sqlite3.Error, OSError) as error:
         raise GsslError(f"Cannot keep embeddings in {path}: {error}. Delete it, or set another GSSL_HOME.") from error
     return vectors
+
+
+def pinned(model: str) -> str:
+    """A name that gives this very model, or an error, whatever becomes of the hub's copy or of the folder."""
+    return _opened(model)[1]
 
 
 def own_vectors(vectors: Any, n_texts: int) -> Floats:
@@ -56,11 +58,23 @@ def own_vectors(vectors: Any, n_texts: int) -> Floats:
     return np.divide(rows, lengths, out=np.zeros(rows.shape, np.float32), where=lengths > 0)
 
 
+def _opened(model: str) -> tuple["Encoder", str]:
+    from gssl.features.model_files import FILES, model_folder, split_pin
+
+    (name, pin), folder = split_pin(model), model_folder(model).resolve()
+    encoder = _encoder(folder, name, tuple(file.stat().st_mtime_ns for n in FILES if (file := folder / n).exists()))
+    if not Path(name).expanduser().is_dir():
+        return encoder, f"{name}@{folder.name}"  # the hub's client names a copy by its revision
+    if pin not in (None, encoder.fingerprint):
+        raise InputError(f"The model in {name} is no longer the one that was learned with. Propagate with it again.")
+    return encoder, f"{folder}@{encoder.fingerprint}"
+
+
 @lru_cache(maxsize=1)
-def _encoder(folder: Path, _change_times: tuple[int, ...]) -> "Encoder":
+def _encoder(folder: Path, name: str, _change_times: tuple[int, ...]) -> "Encoder":
     from gssl.features.encoder import Encoder
 
-    return Encoder(folder)
+    return Encoder(folder, name)
 
 
 def _open(path: Path | None) -> sqlite3.Connection:

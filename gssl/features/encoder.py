@@ -1,4 +1,4 @@
-"""A sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
+"""Running a sentence-embedding model in ONNX form, as its makers do."""
 
 import hashlib
 import json
@@ -16,20 +16,19 @@ from numpy.typing import NDArray
 
 from gssl.arrays import Floats, unit
 from gssl.errors import InputError, MissingExtraError
-from gssl.progress import stage
+from gssl.features.model_files import FILES, WEIGHTS
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read as onnxruntime loads
 try:
-    import huggingface_hub
     import onnxruntime
     import tokenizers
 except ImportError as error:
     raise MissingExtraError("A sentence-embedding model", "embeddings") from error
 
-WEIGHTS = ("onnx/model.onnx", "model.onnx")
-CONFIGS = ("tokenizer.json", "sentence_bert_config.json", "1_Pooling/config.json")
-FILES = [*CONFIGS, *WEIGHTS, *(f"{name}_data" for name in WEIGHTS)]
-DEFAULT_MAX_TOKENS = 256
+DEFAULT_MAX_TOKENS = 512
+# ONNX copies often lack the makers' settings. These are from the models' own pages, by a pattern of the name.
+MAKERS_MAX_TOKENS = {"MiniLM-L6-v2": 256, "all-MiniLM-L12": 128, "all-mpnet": 384, "paraphrase-": 128}
+MAKERS_PREFIXES = {r"(^|[/-])e5-(small|base|large)(?!-instruct)": "query: ", "nomic-embed-text": "classification: "}
 CHARACTERS_PER_TOKEN = 64  # far more than any text needs; spares tokenising all of a long text
 BATCH_TOKENS = 256  # larger batches outgrow the processor's cache, and run slower
 
@@ -42,47 +41,14 @@ POOLINGS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def model_folder(model: str) -> Path:
-    """A model from the hub is fetched once and never updated, so that vectors stay comparable."""
-    folder = Path(model).expanduser()
-    if not folder.is_dir():
-        folder = _fetched(model)
-    if not _is_complete(folder):
-        raise InputError(
-            f"{model!r} is not an ONNX sentence model: it needs tokenizer.json, and {' or '.join(WEIGHTS)}. "
-            "Xenova/all-MiniLM-L6-v2 is one."
-        )
-    return folder
-
-
-def _is_complete(folder: Path) -> bool:
-    return (folder / "tokenizer.json").is_file() and any((folder / name).is_file() for name in WEIGHTS)
-
-
-def _fetched(model: str) -> Path:
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model):
-        raise InputError(f"The embedding {model!r} is neither a folder nor a name such as Xenova/all-MiniLM-L6-v2.")
-    try:
-        kept = huggingface_hub.try_to_load_from_cache(model, "tokenizer.json")
-        if isinstance(kept, str) and _is_complete(Path(kept).parent):
-            return Path(kept).parent
-        with stage(f"Fetching {model}"):
-            return Path(huggingface_hub.snapshot_download(model, allow_patterns=FILES))
-    except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-        raise InputError(
-            f"There is no folder {model!r}, and the Hugging Face hub gave no such model ({type(error).__name__}). "
-            "Check the name and the connection."
-        ) from error
-
-
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, name: str) -> None:
+        self.folder, self.name = folder, name
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with any file that the vectors depend on."""
-        digests = hashlib.sha256()
+        """Changes with anything that the vectors depend on."""
+        digests = hashlib.sha256(f"{self._max_tokens} {self._prefix}".encode())
         for name in FILES:
             if (self.folder / name).is_file():
                 with (self.folder / name).open("rb") as file:
@@ -91,9 +57,9 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Iterator[tuple[list[int], Floats]]:
         """Batches of (places in `texts`, unit vectors). A batch has texts of one length, so none affects another."""
-        tokenizer, max_tokens = self._tokenizer
-        cut = [text[: max_tokens * CHARACTERS_PER_TOKEN].encode(errors="replace").decode() for text in texts]
-        encodings = tokenizer.encode_batch(cut, padding=None, truncation=tokenizers.Truncation(max_tokens))
+        most = self._max_tokens
+        cut = [self._prefix + text[: most * CHARACTERS_PER_TOKEN].encode(errors="replace").decode() for text in texts]
+        encodings = self._tokenizer.encode_batch(cut, padding=None, truncation=tokenizers.Truncation(most))
         lengths = [len(encoding) for encoding in encodings]
         for length, group in groupby(sorted(range(len(texts)), key=lengths.__getitem__), key=lengths.__getitem__):
             places, size = list(group), max(1, BATCH_TOKENS // max(1, length))
@@ -135,10 +101,26 @@ class Encoder:
         return self._load(name, lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]))
 
     @cached_property
-    def _tokenizer(self) -> tuple[tokenizers.CompiledTokenizer, int]:
-        tokenizer = self._load("tokenizer.json", lambda path: tokenizers.Tokenizer.from_file(str(path)))
-        own_limit = tokenizer.truncation.max_length if tokenizer.truncation else DEFAULT_MAX_TOKENS
-        return tokenizer.compile(), self._config("sentence_bert_config.json").get("max_seq_length") or own_limit
+    def _tokenizer(self) -> tokenizers.CompiledTokenizer:
+        return self._load("tokenizer.json", lambda path: tokenizers.Tokenizer.from_file(str(path))).compile()
+
+    def _makers(self, settings: dict[str, Any]) -> Any:
+        names = self._config("config.json").get("_name_or_path", ""), Path(self.name).name
+        return next((value for name in names for key, value in settings.items() if re.search(key, name)), None)
+
+    @cached_property
+    def _max_tokens(self) -> int:
+        """Not the cut that tokenizer.json holds, which is left over from training."""
+        stated = self._config("sentence_bert_config.json").get("max_seq_length") or self._makers(MAKERS_MAX_TOKENS)
+        possible = self._config("tokenizer_config.json").get("model_max_length") or DEFAULT_MAX_TOKENS
+        return int(stated or min(possible, DEFAULT_MAX_TOKENS))
+
+    @cached_property
+    def _prefix(self) -> str:
+        config = self._config("config_sentence_transformers.json")
+        prompts = config.get("prompts") or {}
+        stated = prompts.get(config.get("default_prompt_name")) or prompts.get("classification")
+        return stated or self._makers(MAKERS_PREFIXES) or ""
 
     @cached_property
     def _pooling(self) -> Callable[[Floats], Floats]:

@@ -66,7 +66,8 @@ class Model:
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
         """`settings` must have been applied to the features. With fewer than two classes, it can only suggest."""
-        return cls(features, labels, settings, ids, *complete_scores(settings.make_method(), features, labels))
+        scores = complete_scores(settings.make_method(), features, labels)
+        return cls(features, labels, settings.pinned(), ids, *scores)
 
     def require_classes(self) -> Self:
         if len(classes := self.labels.classes) < 2:

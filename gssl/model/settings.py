@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from inspect import signature
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,7 +13,7 @@ from gssl.arrays import Floats
 from gssl.checks import check_choice, check_number
 from gssl.errors import InputError, some
 from gssl.features import Features
-from gssl.features.embedding import embed, own_vectors
+from gssl.features.embedding import embed, own_vectors, pinned
 from gssl.graph.weighting import Weighting
 from gssl.methods import METHODS
 from gssl.methods.base import Method
@@ -39,9 +38,11 @@ class LearningSettings:
 
     @property
     def embedding_model(self) -> str | None:
-        if not isinstance(self.embedding, str | os.PathLike):
-            return None
-        return str(Path(self.embedding).resolve() if Path(self.embedding).is_dir() else self.embedding)
+        return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) else None
+
+    def pinned(self) -> "LearningSettings":
+        """Tied to the embedding model as it is now, so that new texts are never read by another."""
+        return replace(self, embedding=pinned(model)) if (model := self.embedding_model) else self
 
     def make_method(self) -> Method:
         check_choice("method", self.method, METHODS)

@@ -1,13 +1,16 @@
 import json
 import pickle
+import shutil
 
+import huggingface_hub
 import numpy as np
 import pytest
 
 from gssl import GraphClassifier
 from gssl.errors import InputError
-from gssl.features.embedding import embed
-from gssl.features.encoder import Encoder, model_folder
+from gssl.features.embedding import embed, pinned
+from gssl.features.encoder import Encoder
+from gssl.features.model_files import model_folder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TEXTS = ["The cat chased a mouse.", "A kitten hunts a rat.", "Shares fell sharply.", "The stock market dropped."]
@@ -60,6 +63,45 @@ def test_a_folder_is_read_as_its_configuration_says(folder):
     first_token = embed([TEXTS[0], f"{TEXTS[0]} This is cut off."], folder)
     np.testing.assert_allclose(first_token[0], first_token[1], atol=1e-6)
     assert first_token[0] @ mean[0] < 0.9
+
+
+def test_the_default_model_reads_256_tokens():
+    filler = "the " * 200
+    vectors = embed([filler + "cat", filler + "bank", 2 * filler + "cat", 2 * filler + "bank"], "default")
+    assert not np.allclose(vectors[0], vectors[1], atol=1e-4)
+    np.testing.assert_allclose(vectors[2], vectors[3], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("config.json", {"_name_or_path": "intfloat/e5-small-v2"}),
+        ("config_sentence_transformers.json", {"prompts": {"q": "query: "}, "default_prompt_name": "q"}),
+    ],
+)
+def test_a_models_prefix_is_added(folder, name, content):
+    typed = embed([f"query: {text}" for text in TEXTS], folder)
+    (folder / name).write_text(json.dumps(content))
+    np.testing.assert_allclose(embed(TEXTS, folder), typed, atol=1e-6)
+
+
+def test_a_half_fetched_model_is_completed(tmp_path, monkeypatch):
+    whole = model_folder(MODEL)
+    copy = tmp_path / "hub" / whole.parents[1].name
+    shutil.copytree(whole.parents[1], copy, symlinks=True)
+    (copy / "snapshots" / whole.name / "config.json").unlink()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    assert model_folder(MODEL).is_relative_to(copy)
+    assert (model_folder(MODEL) / "config.json").is_file()
+
+
+def test_new_texts_are_read_by_the_model_that_was_learned_with(folder):
+    assert pinned("default") == f"{MODEL}@{model_folder('default').name}" == pinned(pinned("default"))
+    model = GraphClassifier(embedding=folder).fit(TEXTS, ["pets", None, "money", None])
+    assert model.predict(["A puppy"]).tolist() == ["pets"]
+    (folder / "1_Pooling/config.json").write_text('{"pooling_mode": "max"}')
+    with pytest.raises(InputError, match="no longer the one"):
+        model.predict(["A puppy"])
 
 
 @pytest.mark.parametrize(
