@@ -34,6 +34,9 @@ SeedWords = Mapping[str, str | None]
 
 def propagate(writer: Writer, cache: Cache, settings: LearningSettings, typed_seeds: SeedWords) -> Model:
     writer.require_whole()
+    if upkeep.has_older_words(writer):
+        note("Another release counted this corpus's words, so they are counted again. Its labels stay.")
+        upkeep.rebuild(writer, {})
     snapshot = cache.snapshot(writer, settings)
     if snapshot.edited_by_hand:
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")

@@ -14,7 +14,8 @@ from gssl.store.documents import read_texts, set_texts
 from gssl.store.groups import delete_empty_groups
 from gssl.store.nodes import Handles, Nodes, all_nodes, delete_nodes, find_nodes
 from gssl.text import TextSettings
-from gssl.text.lemmas import lemmatizer, lemmatizer_version
+from gssl.text.analyzer import analyzer_version
+from gssl.text.lemmas import lemmatizer
 
 
 def needs_recount(writer: Writer, texts_change: bool) -> bool:
@@ -22,14 +23,17 @@ def needs_recount(writer: Writer, texts_change: bool) -> bool:
     record = writer.record
     if record.state != "ready" or tuple(writer.rows("corpus.sizes")[0]) != (record.documents, record.features):
         return True
-    return texts_change and (
-        record.preset == "thesis" or record.lemmatizer_version != lemmatizer_version(record.settings)
-    )
+    return texts_change and (record.preset == "thesis" or has_older_words(writer))
+
+
+def has_older_words(writer: Writer) -> bool:
+    """Whether the graph was counted by an analyzer that may split texts differently."""
+    return writer.record.lemmatizer_version != analyzer_version(writer.record.settings)
 
 
 def begin_change(writer: Writer, state: str, settings: TextSettings) -> None:
     predictions = "outdated" if writer.record.predictions == "current" else writer.record.predictions
-    version = {} if writer.exists else {"lemmatizer_version": lemmatizer_version(settings)}
+    version = {} if writer.exists else {"lemmatizer_version": analyzer_version(settings)}
     writer.begin(state=state, predictions=predictions, **asdict(settings), **version)
 
 
@@ -55,7 +59,7 @@ def recount(writer: Writer) -> None:
     if edited:
         now = find_nodes(writer, "documents", [documents.keys[i] for i in edited])
         set_texts(writer, now.handles, read_texts(writer, now)[0], now.in_weights)
-    writer.mark(lemmatizer_version=lemmatizer_version(settings))
+    writer.mark(lemmatizer_version=analyzer_version(settings))
 
 
 def rebuild(writer: Writer, asked: Mapping[str, str]) -> None:

@@ -20,17 +20,20 @@ class Terms(NamedTuple):
     rows: sparse.csr_array  # (documents, terms)
 
 
+def of_word(word: str) -> list[str]:
+    """The terms that a word counts as: itself, and in a script without spaces its pairs of characters and ideographs.
+
+    Those join it to the texts in which the dictionary cut the same characters differently.
+    """
+    pairs = [run[i : i + 2] for run in UNSPACED.findall(word) for i in range(len(run) - 1)]
+    return list(dict.fromkeys([word, *pairs, *_IDEOGRAPH.findall(word)]))
+
+
 def split_unspaced(vocabulary: Sequence[str], counts: sparse.csr_array) -> Terms:
-    """A run of a script without spaces becomes its pairs of characters and its ideographs. Other words stay."""
+    """Counts of words as counts of their terms."""
     if not UNSPACED.search(" ".join(filterfalse(str.isascii, vocabulary))):
         return Terms(list(vocabulary), counts)
-
-    def parts(word: str) -> list[str]:
-        runs = UNSPACED.split(word)
-        pairs = [run[i : i + 2] for run in runs[1::2] for i in range(max(1, len(run) - 1))]
-        return [*filter(None, runs[::2]), *pairs, *(_IDEOGRAPH.findall(word) if len(word) > 1 else ())]
-
-    names, spelling = _spell(vocabulary, parts)
+    names, spelling = _spell(vocabulary, of_word)
     return Terms(names, counts @ spelling)
 
 

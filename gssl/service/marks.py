@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 import regex
 
 from gssl.service.schemas import Piece
-from gssl.text import Analyzer, TextSettings
-from gssl.text.analyzer import UNSPACED
+from gssl.text import Analyzer, TextSettings, emoji
+from gssl.text.analyzer import UNSPACED, UNSPACED_SCRIPTS
 
 Span = tuple[int, int, str]
 
 _CHUNK = regex.compile(r"[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?")
-_PART = regex.compile(r"[\p{L}\p{N}\p{M}\xad\u200c\u200d]+")
+_PART = regex.compile(rf"(?:(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}\p{{M}}\xad\u200c\u200d])+")
 
 
 class Marker:
@@ -19,7 +19,7 @@ class Marker:
         """Marks `words` in any form, and a `literal` wherever it stands. So too words of scripts without spaces."""
         self._analyzer = Analyzer(settings)
         self._literals = [word for word in words if UNSPACED.search(word)] + ([literal] if literal else [])
-        self._words = set(words)
+        self._words = {word for word in words if not UNSPACED.search(word)}
 
     def pieces(self, text: str) -> list[Piece]:
         """They add up to the text. Offsets would not do: Python and JavaScript count characters differently."""
@@ -40,6 +40,9 @@ class Marker:
         return sorted(spans)
 
     def _word_spans(self, text: str) -> Iterator[Span]:
+        for found in emoji.EMOJI.finditer(text):
+            if (word := emoji.spelling(found[0])) in self._words:
+                yield found.start(), found.end(), word
         for chunk in _CHUNK.finditer(text):
             dotted = text[chunk.start() : chunk.end() + text.startswith(".", chunk.end())]  # as "u.s." needs
             words = self._analyzer.lemmas(dotted)

@@ -17,6 +17,8 @@ ENGLISH = TextSettings()
         ("de", "Zwei Ha\u0308user", ["haus"], ["Ha\u0308user"]),
         ("fr", "L'homme arrive", ["homme"], ["homme"]),
         ("zh", "我的包裹还没到", ["包裹"], ["包裹"]),
+        ("zh", "我的iPhone手机", ["iphone"], ["iPhone"]),
+        ("en", "so😡late 👍🏽!", ["😡", "late", "👍"], ["😡", "late", "👍🏽"]),
     ],
 )
 def test_words_are_marked_as_they_were_written(language, text, words, marked):

@@ -48,3 +48,25 @@ def test_a_stored_graph_opens_and_takes_updates(driver, version):
     assert len(stored.memberships(driver, corpus.name)) == 4
     assert corpus.propagate().seed_words == 1
     assert [row[1] for row in corpus.predictions()] == ["cats", "dogs", "cats", "dogs", "cats", "dogs"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [Corpus.propagate, lambda corpus: corpus.ingest(["股票 📈"], ids=["new"]), lambda corpus: corpus.remove("c")],
+    ids=["propagate", "ingest", "remove"],
+)
+def test_a_graph_of_whole_runs_without_emoji_answers_and_is_counted_again_with_its_first_change(driver, change):
+    corpus = restore(driver, "1-scripts")
+    try:
+        assert [row.label for row in corpus.predictions()] == ["money", "sport", "money", "sport"]
+        assert [row.label for row in corpus.predict(["股票上涨", "足球比赛"])] == ["money", "sport"]
+        assert corpus.explain("c").label == "money"
+
+        change(corpus)
+        texts = {name: node["text"] for name, node in stored.nodes(driver, corpus.name, "Document").items()}
+        weights, edges = stored.counts(driver, corpus.name)
+        assert weights.pop(("Feature", "足球比赛开始")) == (0, 0)  # the user's seed word stays
+        assert (weights, edges) == stored.expected_counts(texts)
+        assert {("Feature", "股票"), ("Feature", "📈")} <= weights.keys()
+    finally:
+        corpus.drop()
