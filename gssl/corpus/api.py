@@ -122,9 +122,9 @@ class Corpus:
         return len(checked)
 
     def label_words(self, given: LabelSource) -> int:
-        """Set or clear seed words. Returns how many the corpus has of them."""
+        """Set or clear seed words, which may be phrases. Returns how many the corpus has of them."""
         checked = read_labels(given, "word")
-        return labels.label_words(self._reader(), checked)
+        return labels.label_words(self._reader(), checked, self.writing)
 
     def suggest(self, top: int = 10) -> list[Suggestion]:
         """The documents to label next."""

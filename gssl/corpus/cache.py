@@ -14,6 +14,7 @@ from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
 from gssl.sources import check_classes
 from gssl.store.access import Reader
+from gssl.text.seeds import held
 
 Purpose = Literal["current", "stored", "predictor"]
 
@@ -34,7 +35,8 @@ class Cache:
         self, snapshot: Snapshot, settings: LearningSettings, given: Sequence[str | None], seeds: Mapping[str, Any]
     ) -> Model:
         """A kept model, if one had the same input."""
-        features, labels = snapshot.features, Labels.of(given, seeds, snapshot.features.blocks.words)
+        features, words = snapshot.features, snapshot.features.blocks.words
+        labels = Labels.of(given, {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}, words)
         check_classes(labels.classes)
         for _, _, kept in list(self._kept.values()):
             if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):

@@ -1,14 +1,20 @@
 """Setting and clearing the user's labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+
+from scipy import sparse
 
 from gssl.errors import NotFoundError, NotReadyError, some
 from gssl.progress import note
 from gssl.sources import check_classes
-from gssl.store.access import Reader
+from gssl.store.access import Reader, Writer
+from gssl.store.documents import read_texts
 from gssl.store.labels import class_sizes, set_labels
 from gssl.store.nodes import Nodes, all_nodes, find_nodes
+from gssl.store.phrases import set_seeds
+from gssl.text.phrases import count_phrases
 from gssl.text.seeds import stored_words
 
 
@@ -26,11 +32,26 @@ def label_documents(reader: Reader, labels: Mapping[str, str | None]) -> None:
     set_labels(reader, "documents", labels)
 
 
-def label_words(reader: Reader, typed: Mapping[str, str | None]) -> int:
-    features = all_nodes(reader, "features")
-    labels = stored_words(typed, reader.record.settings, features.keys)
-    check_new_classes(reader, features.take(features.places(labels)).labels, labels.values())
-    set_labels(reader, "features", labels)
+def label_words(
+    reader: Reader, typed: Mapping[str, str | None], writing: Callable[[], AbstractContextManager[Writer]]
+) -> int:
+    """Only a phrase that comes or goes needs the lock, since it adds or deletes a node."""
+    features, settings = all_nodes(reader, "features"), reader.record.settings
+
+    def count(phrases: Sequence[str]) -> sparse.csr_array:
+        return count_phrases(read_texts(reader, all_nodes(reader, "documents"))[0], settings, phrases)
+
+    labels = stored_words(typed, settings, features.keys, count)
+    places = features.places(labels)
+    found = features.take(places[places >= 0])
+    check_new_classes(reader, found.labels, labels.values())
+    if len(found) == len(labels) and found.out_weights.all():
+        set_labels(reader, "features", labels)
+    else:
+        with writing() as writer:
+            writer.require_whole()
+            writer.begin()
+            set_seeds(writer, labels)
     return len(labels)
 
 

@@ -18,6 +18,7 @@ def as_parts(model: Model) -> dict[str, bytes]:
     classes, words = model.labels.classes, model.features.blocks.words
     given = {model.ids[i]: classes[number] for i, number in zip(*model.labels.documents.nonzero(), strict=True)}
     seeds = {words[i]: classes[number] for i, number in zip(*model.labels.words.nonzero(), strict=True)}
+    seeds |= {phrase: classes[number] for phrase, number in model.labels.phrases.items()}
     parts = {"predictor": model.predictor.to_bytes(), "labels": json.dumps([given, seeds]).encode()}
     if model.features.vectors is not None and not model.settings.embedding_model:
         file, names = io.BytesIO(), np.frombuffer(json.dumps(list(model.ids)).encode(), np.uint8)

@@ -23,9 +23,10 @@ from gssl.model.settings import LearningSettings
 from gssl.progress import note
 from gssl.sources import Documents, check_classes
 from gssl.store.access import Reader, Writer
-from gssl.store.labels import set_labels, set_predictions
+from gssl.store.labels import set_predictions
 from gssl.store.model import delete_model, write_part
 from gssl.store.nodes import Handles, Nodes
+from gssl.store.phrases import set_seeds
 from gssl.text import TextSettings
 from gssl.text.seeds import stored_words
 
@@ -42,7 +43,8 @@ def propagate(writer: Writer, cache: Cache, settings: LearningSettings, typed_se
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")
         upkeep.rebuild(writer, {})
         snapshot = cache.snapshot(writer, settings)
-    seeds = stored_words(typed_seeds, writer.record.settings, snapshot.features.blocks.words)
+    features = snapshot.features
+    seeds = stored_words(typed_seeds, features.settings, features.blocks.words, features.phrase_counts)
     model = cache.learn(snapshot, settings, snapshot.documents.labels, {**snapshot.seed_words, **seeds})
     _write_back(
         writer, model.require_classes(), last_run.as_parts(model), seeds, snapshot.documents.handles, snapshot.words
@@ -65,7 +67,7 @@ def run(
 
     def learn(text_settings: TextSettings, tokens: Tokens, blocks: Blocks) -> tuple[Model, dict[str, bytes], SeedWords]:
         features = Features(blocks, text_settings, source.texts, group_matrices(source.links), counted_tokens=tokens)
-        seeds = stored_words(typed_seeds, text_settings, blocks.words)
+        seeds = stored_words(typed_seeds, text_settings, blocks.words, features.phrase_counts)
         labels = Labels.of(source.labels, seeds, blocks.words)
         check_classes(labels.classes)
         model = Model.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
@@ -97,10 +99,12 @@ def _write_back(
     writer: Writer, model: Model, parts: Mapping[str, bytes], seeds: SeedWords, documents: Handles, words: Nodes
 ) -> None:
     """Every document and word is written, so that no earlier prediction is left."""
+    # A cleared phrase loses its node.
+    words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
     by_word = {row.word: (row.label, row.confidence) for row in model.words}
     rows = [*map(model.documents.row, range(len(documents))), *(by_word.get(key, (None, None)) for key in words.keys)]
     writer.begin(predictions="writing")
-    set_labels(writer, "features", seeds)
+    set_seeds(writer, seeds)
     set_predictions(writer, np.concatenate([documents, words.handles]), rows)
     delete_model(writer)
     for part, data in parts.items():

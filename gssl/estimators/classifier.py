@@ -30,7 +30,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     language, lemmatizer, preset : how texts become words.
     method : "default", "thesis", "propagation", "spreading" or "poisson".
     options : a dict of the thesis's options and of weighting options.
-    seed_words : {word: label} or {label: [words]}.
+    seed_words : {word: label} or {label: [words]}. A word may be a phrase.
     links : names of DataFrame columns, or {name: a value for each text}. Texts that share a value are related.
     embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
     min_confidence : a text predicted with less gets None.
@@ -132,7 +132,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         if None not in labels and labels.count(-1) > len(labels) / 2:
             warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=3)
         features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
-        seed_words = stored_words(self._typed_seed_words(), text_settings, features.blocks.words)
+        seed_words = stored_words(
+            self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts
+        )
         known = Labels.of(labels, seed_words, features.blocks.words)
         return Model.learn(settings.applied_to(features), known, settings, range(len(texts)))
 

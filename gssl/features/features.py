@@ -19,6 +19,7 @@ from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.graph.weighting import Weighting, weigh
 from gssl.recipe import Recipe
 from gssl.text import TextSettings, stop_words
+from gssl.text.phrases import count_phrases
 
 T = TypeVar("T")
 
@@ -103,6 +104,19 @@ class Features:
         if self.words.rows.nnz > self.recipe.small_corpus and self.mean_length > self.recipe.short_text:
             return Terms([], self.words.rows[:, :0])
         return terms.word_pairs(self.tokens, self.recipe.phrase_documents)
+
+    def phrase_counts(self, phrases: Sequence[str]) -> sparse.csr_array:
+        """(documents, phrases) for phrases of any length, such as seeds. The texts are read only for a new one."""
+        counted = self._counted_phrases
+        if new := [phrase for phrase in phrases if phrase not in counted]:
+            columns = count_phrases(self.texts, self.settings, new).tocsc()
+            counted.update({phrase: columns[:, [place]] for place, phrase in enumerate(new)})
+        nothing = sparse.csc_array((len(self), 0), dtype=np.int32)
+        return sparse.hstack([nothing, *map(counted.get, phrases)], "csr")
+
+    @_kept
+    def _counted_phrases(self) -> dict[str, sparse.csc_array]:
+        return {}
 
     @_kept
     def mass(self) -> Floats:

@@ -1,7 +1,7 @@
 """What every method is given, and what it returns."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -25,12 +25,17 @@ class Labels:
     documents: sparse.csr_array  # (documents, classes) 1 where a document was given the class
     observed: Mask  # (documents,)
     words: sparse.csr_array  # (words, classes) 1 for a seed word, in the order of Blocks.words
+    phrases: Mapping[str, int] = field(default_factory=dict)  # the class number of each seed that is none of those
 
     @classmethod
     def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
-        """From a label or None for each document, and the labels of some of the corpus's words."""
+        """From a label or None for each document, and the labels of words and phrases that the corpus holds."""
         words = list(map(seed_words.get, vocabulary))
-        classes: list[Any] = [label for label in dict.fromkeys([*documents, *words]) if label is not None]
+        phrases = {
+            key: seed_words[key] for key in sorted(seed_words.keys() - vocabulary) if seed_words[key] is not None
+        }
+        named = dict.fromkeys([*documents, *words, *phrases.values()])
+        classes: list[Any] = [label for label in named if label is not None]
         if len(classes) > MAX_CLASSES:
             raise InputError(
                 f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}. Are they ids?"
@@ -40,10 +45,11 @@ class Labels:
         except TypeError:
             classes.sort(key=lambda label: (type(label).__name__, str(label)))
         observed = np.array([label is not None for label in documents], bool)
-        return cls(classes, one_hot(documents, classes), observed, one_hot(words, classes))
+        numbers = {phrase: classes.index(label) for phrase, label in phrases.items()}
+        return cls(classes, one_hot(documents, classes), observed, one_hot(words, classes), numbers)
 
     def __eq__(self, other: Any) -> bool:
-        if (self.classes, self.documents.shape) != (other.classes, other.documents.shape):
+        if (self.classes, self.documents.shape, self.phrases) != (other.classes, other.documents.shape, other.phrases):
             return False
         differences = self.observed != other.observed, self.documents != other.documents, self.words != other.words
         return not any(difference.sum() for difference in differences)
@@ -52,6 +58,11 @@ class Labels:
     def given(self) -> Places:
         """The observed documents, in their order."""
         return np.flatnonzero(self.observed)
+
+    @property
+    def seeds(self) -> sparse.csr_array:
+        """(words and then phrases, classes) 1 for a seed."""
+        return sparse.vstack([self.words, one_hot(list(self.phrases.values()), range(len(self.classes)))], "csr")
 
     def only(self, documents: Places) -> "Labels":
         return replace(self, documents=self.documents[documents], observed=self.observed[documents])
@@ -69,7 +80,7 @@ class Labels:
 
         scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
         """
-        numbers, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.words.sum(axis=0) > 0)
+        numbers, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.seeds.sum(axis=0) > 0)
         spare = np.random.default_rng(0).permutation(np.flatnonzero(self.documents @ (examples > 1)))
         spare = spare[: MAX_HELD_OUT_CELLS // len(self.classes)]
         # Sorted by class, with the classes in the order of their first documents, so that their names decide nothing.

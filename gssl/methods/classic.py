@@ -58,7 +58,7 @@ class Classic:
 
     def scores(self, features: Features, labels: Labels) -> Scores:
         """A word's scores are its shares of each class's words."""
-        if labels.words.nnz:
+        if labels.seeds.nnz:
             raise InputError("This method cannot use seed words. Choose 'default', or clear the words' labels.")
         solution = self.solve(features.graph.astype(np.float64), labels.documents.toarray().astype(np.float64))
         documents = with_given(shares(solution.clip(0)), labels.documents)

@@ -102,7 +102,7 @@ class Model:
             for label, count in zip(self.labels.classes, given, strict=True)
         ]
         predicted = sum(row.predicted for row in classes)
-        return Summary(len(self.ids), sum(given), predicted, self.labels.words.nnz, classes, self.estimate)
+        return Summary(len(self.ids), sum(given), predicted, self.labels.seeds.nnz, classes, self.estimate)
 
     def suggest(self, top: int) -> list[Suggestion]:
         picks = next_to_label(self.features, self.probabilities, self.labels.observed, top)

@@ -17,6 +17,7 @@ from gssl.progress import note
 from gssl.store.access import Reader
 from gssl.store.cypher import DIRECTORY
 from gssl.text.analyzer import Analyzer
+from gssl.text.phrases import spell_phrase
 
 _DEFAULT = re.compile(r"^(?P<lead>WITH |  )(?P<default>\S.*) AS (?P<name>\w+)(?P<rest>,? // (?P<help>.*))$", re.M)
 _LAST_LIMIT = re.compile(r"^LIMIT (\d+)\s*\Z", re.M)
@@ -110,6 +111,8 @@ def stored_word(reader: Reader, typed: str) -> str:
     if reader.value("features.find", keys=[plain]):
         return plain
     lemmas = Analyzer(reader.record.settings).lemmas(typed)
+    if len(lemmas) > 1 and reader.value("features.find", keys=[phrase := spell_phrase(lemmas)]):
+        return phrase
     if len(lemmas) != 1:
         raise InputError(f"Give one word: {some([typed])} has {len(lemmas)}.")
     if not reader.value("features.find", keys=lemmas):

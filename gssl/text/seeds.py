@@ -1,25 +1,31 @@
-"""Seed words as people type them, to the words of a corpus."""
+"""Seed words as people type them, to the words and phrases of a corpus."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import compress
 from typing import Any
+
+from scipy import sparse
 
 from gssl.errors import InputError, some
 from gssl.progress import note
-from gssl.text.analyzer import Analyzer
+from gssl.text.analyzer import MAX_WORD_CHARACTERS, Analyzer
+from gssl.text.phrases import is_phrase, spell_phrase
 from gssl.text.settings import TextSettings
 
+PhraseCounter = Callable[[Sequence[str]], sparse.csr_array]  # phrases to their counts, as (documents, phrases)
 
-def stored_words(seed_words: Mapping[str, Any], settings: TextSettings, vocabulary: Collection[str]) -> dict[str, Any]:
-    """Seed words as typed ("Governments") to the corpus's words ("government"). Absent ones get a note."""
+
+def stored_words(
+    seed_words: Mapping[str, Any], settings: TextSettings, vocabulary: Collection[str], count: PhraseCounter
+) -> dict[str, Any]:
+    """Seed words as typed ("Credit Cards") to the corpus's spelling ("credit card"). Absent ones get a note."""
     analyzer, vocabulary = Analyzer(settings), set(vocabulary)
+    spellings = {typed: _spelling(typed, analyzer, vocabulary) for typed in seed_words}
+    present = held(spellings.values(), vocabulary, count)
     stored: dict[str, Any] = {}
     absent = []
     for typed, label in seed_words.items():
-        lemmas = analyzer.lemmas(str(typed))
-        if len(lemmas) > 1 and typed not in vocabulary:
-            raise InputError(f"The seed word {typed!r} is read as several words ({some(lemmas)}). Give each by itself.")
-        word = lemmas[0] if len(lemmas) == 1 and lemmas[0] in vocabulary else typed
-        if word not in vocabulary:
+        if (word := spellings[typed]) not in present:
             absent.append(typed)
         elif stored.setdefault(word, label) != label:
             raise InputError(f"The seed word {word!r} is given to both {stored[word]!r} and {label!r}. Keep one.")
@@ -30,3 +36,20 @@ def stored_words(seed_words: Mapping[str, Any], settings: TextSettings, vocabula
     if absent:
         note(f"Left out seed words that no document holds: {some(absent)}.")
     return stored
+
+
+def held(seeds: Collection[str], vocabulary: Collection[str], count: PhraseCounter) -> set[str]:
+    """Those of the spelled seeds that are a word of the corpus, or a phrase in one of its texts."""
+    words = set(seeds).intersection(vocabulary)
+    phrases = sorted(filter(is_phrase, set(seeds) - words))
+    return words.union(compress(phrases, count(phrases).sum(axis=0))) if phrases else words
+
+
+def _spelling(typed: str, analyzer: Analyzer, vocabulary: Collection[str]) -> str:
+    """What is typed as it is stored finds itself, unless it is one word whose lemma is stored too."""
+    lemmas = analyzer.lemmas(str(typed))
+    if typed in vocabulary and not (len(lemmas) == 1 and lemmas[0] in vocabulary):
+        return typed
+    if len(spelled := spell_phrase(lemmas)) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
+        raise InputError(f"The seed word {some([typed])} has over {MAX_WORD_CHARACTERS} characters. Shorten it.")
+    return spelled

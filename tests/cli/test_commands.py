@@ -150,3 +150,9 @@ def test_the_wheel_runs_outside_the_checkout(server, tmp_path):
     assert output.startswith(str((tmp_path / "site").resolve()))
     assert "2 given labels, 2 predicted" in output
     assert server.browser_url in output
+
+
+def test_a_seed_word_may_be_a_phrase(gssl, small):
+    gssl("label", "--corpus", small, "--word", "Purr purr", "loud")
+    assert "Seed words: 1." in gssl("propagate", "--corpus", small).stdout
+    assert "purr purr,loud" in gssl("words", "--corpus", small).stdout

@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from sklearn.preprocessing import FunctionTransformer
 from gssl import GraphClassifier
 from gssl.errors import InputError, NotFoundError
 from gssl.text import TextSettings
+from gssl.text.phrases import count_phrases
 from gssl.text.seeds import stored_words
 
 
@@ -130,9 +132,14 @@ def test_seed_words_need_no_labelled_text(seed_words, three):
 def test_seed_words_are_read_like_the_texts():
     vocabulary = ["game", "government", "stock"]
     typed = {" Governments": "world", "GAMES": "sport", "stock": None}
-    assert stored_words(typed, TextSettings(), vocabulary) == {"government": "world", "game": "sport", "stock": None}
+    count = partial(count_phrases, [], TextSettings())
+    assert stored_words(typed, TextSettings(), vocabulary, count) == {
+        "government": "world",
+        "game": "sport",
+        "stock": None,
+    }
     with pytest.raises(InputError, match="'game' is given to both"):
-        stored_words({"game": "sport", "games": "world"}, TextSettings(), vocabulary)
+        stored_words({"game": "sport", "games": "world"}, TextSettings(), vocabulary, count)
 
 
 def test_links_label_texts_that_words_cannot(topics):
@@ -189,7 +196,8 @@ LABELS = ["a", None, "b", None]
         ({"links": ["author"]}, TEXTS, LABELS, "no column 'author'"),
         ({"links": {"author": [1]}}, TEXTS, LABELS, "4 texts but 1 values"),
         ({"seed_words": {"zebra": "c"}}, TEXTS, LABELS, "any seed word of 'c'"),
-        ({"seed_words": {"stock market": "b"}}, TEXTS, LABELS, "several words"),
+        ({"seed_words": {"market cat": "c"}}, TEXTS, LABELS, "any seed word of 'c'"),
+        ({"seed_words": {"stock market " * 20: "b"}}, TEXTS, LABELS, "over 200 characters"),
         ({"seed_words": ["cat"]}, TEXTS, LABELS, "word: label"),
         ({"embedding": np.ones((3, 2))}, TEXTS, LABELS, "shape"),
         ({"embedding": np.full((4, 2), np.nan)}, TEXTS, LABELS, "NaN"),

@@ -173,3 +173,14 @@ def test_the_api_docs_draw_from_the_service_alone(page, api):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
+
+
+def test_a_phrase_becomes_a_seed(page, api, name):
+    texts = {"credit cards cost fees": "bank", "a birthday card": "party", "my credit card": None}
+    documents = [{"id": str(i), "text": text, "label": label} for i, (text, label) in enumerate(texts.items())]
+    api.run("/jobs/ingest", {"documents": documents}, corpus=name)
+    visit(page, api, corpus=name, view="words", word="Credit cards")
+    page.get_by_label("Seed word").select_option("bank")
+    expect(page.locator(".class-words").get_by_role("link", name="credit card")).to_be_visible()
+    expect(page.locator(".word h2")).to_have_text("credit card")
+    assert api.get("/word", corpus=name, word="credit card")["label"] == "bank"

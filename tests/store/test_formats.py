@@ -62,11 +62,14 @@ def test_a_graph_of_whole_runs_without_emoji_answers_and_is_counted_again_with_i
         assert [row.label for row in corpus.predict(["股票上涨", "足球比赛"])] == ["money", "sport"]
         assert corpus.explain("c").label == "money"
 
+        assert corpus.label_words({"股票": "money", "📈": "money"}) == 2
+
         change(corpus)
         texts = {name: node["text"] for name, node in stored.nodes(driver, corpus.name, "Document").items()}
         weights, edges = stored.counts(driver, corpus.name)
         assert weights.pop(("Feature", "足球比赛开始")) == (0, 0)  # the user's seed word stays
         assert (weights, edges) == stored.expected_counts(texts)
-        assert {("Feature", "股票"), ("Feature", "📈")} <= weights.keys()
+        assert min(weights["Feature", "股票"] + weights["Feature", "📈"]) > 0
+        assert corpus.propagate().seed_words == 3
     finally:
         corpus.drop()

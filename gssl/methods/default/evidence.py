@@ -12,8 +12,9 @@ def examples(features: Features, labels: Labels) -> sparse.coo_array:
     """(documents, classes) 1 for a label, and less for each of the documents that a seed word fills most."""
     given, seeds, counts = labels.documents.tocoo(), labels.words.tocoo(), features.weighted.DF
     entries, lengths = [(given.row, given.col, given.data)], np.diff(counts.indptr)
-    for label, uses in zip(seeds.col, counts[:, seeds.row].T.tocsr(), strict=True):
-        documents = uses.indices[np.argsort(-uses.data / lengths[uses.indices], kind="stable")]
+    seed_counts = sparse.hstack([counts[:, seeds.row], features.phrase_counts(list(labels.phrases))])
+    for label, uses in zip([*seeds.col, *labels.phrases.values()], seed_counts.T.tocsr(), strict=True):
+        documents = uses.indices[np.argsort(-uses.data / lengths[uses.indices].clip(1), kind="stable")]
         documents = documents[~labels.observed[documents]][: features.recipe.seed_documents]
         weight = min(1, features.recipe.seed_worth / max(len(documents), 1))
         entries.append((documents, np.full(len(documents), label), np.full(len(documents), weight)))

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import f1_score
 
 from gssl.arrays import shares
-from gssl.errors import InputError
+from gssl.errors import InputError, some
 from gssl.features import Features
 from gssl.graph.transitions import MARKERS
 from gssl.methods.base import UNKNOWN, Labels, Scores, class_numbers
@@ -28,6 +28,11 @@ class Thesis(ThesisOptions):
     def scores(self, features: Features, labels: Labels) -> Scores:
         if stop_words(features.settings).issuperset(features.blocks.words):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
+        if labels.phrases:
+            raise InputError(
+                f"The thesis's method labels only the graph's words, and so not {some(labels.phrases)}. "
+                "Choose 'default', or give single words."
+            )
         documents, n_classes = documents_with_words(features.weighted), len(labels.classes)
         markers, seeds = MARKERS * self.sentence_count, class_numbers(labels.words)
         _check_room(len(features) + len(seeds), n_classes)

@@ -26,7 +26,7 @@ def label_documents(corpus: TheCorpus, body: Labels) -> Labelled:
 
 @router.put("/seed-words")
 def label_words(corpus: TheCorpus, body: Labels) -> Labelled:
-    """Set or clear words' labels, by word."""
+    """Set or clear the labels of words or phrases."""
     return _labelled(corpus.label_words, body)
 
 

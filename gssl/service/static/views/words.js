@@ -27,7 +27,7 @@ export function words(workspace, place, signal) {
 
   function panel({ label, words }) {
     const item = ({ word, count: uses, confidence, given }) => h("li", wordLink(word, {
-      "--share": confidence, "data-given": given, title: `${count(uses, "use")}, ${given ? "a seed word" : `${percent(confidence)} sure`}`,
+      "--share": confidence, "data-given": given, title: given ? "A seed word" : `${count(uses, "use")}, ${percent(confidence)} sure`,
     }));
     return h("section.panel", { ...classes.colour(label), "aria-label": label }, h("h3", classes.chip(label)), h("ul", words.map(item)));
   }
@@ -35,22 +35,30 @@ export function words(workspace, place, signal) {
   async function loadWord() {
     const mine = ++turn;
     if (!shown) return fill(detail, h("p.muted", "Choose a word to see what stands before and after it, or to tie it to a class."));
-    const content = await workspace.get("word", { word: shown }).then(describe, (error) => h("p.problem", error.message));
+    const content = await workspace.get("word", { word: shown }).then(describe, (error) => unknown(shown, error));
     if (mine === turn) fill(detail, content).scrollIntoView({ block: "nearest" });
   }
 
+  function tie(word, label) {
+    const choices = [["", "No seed word"], ...classes.names.map((name) => [name, name])];
+    return h("label", "Tie it to a class", select("Seed word", choices, label, (chosen) => seed(word, chosen)));
+  }
+
+  // A phrase is no word of the graph, but it can become a seed.
+  const unknown = (typed, error) => [400, 404, 422].includes(error.status)
+    ? [h("h2", { dir: "auto" }, typed), h("p.muted", "The graph has no such word. A phrase that the texts hold can still be a seed."), tie(typed, "")]
+    : h("p.problem", error.message);
+
   function describe(found) {
     const isMarker = MARKERS.has(found.word);
-    const choices = [["", "No seed word"], ...classes.names.map((name) => [name, name])];
     return [
       h("header", h("h2", { dir: "auto" }, MARKERS.get(found.word) ?? found.word),
         found.label !== null && h("span.standing", classes.chip(found.label),
           h("span.muted", found.source === "given" ? "seed word" : percent(found.confidence)))),
-      !isMarker && h("p", `${count(found.count, "use")} in `,
+      !isMarker && found.count > 0 && h("p", `${count(found.count, "use")} in `,
         h("a", { href: workspace.link("documents", { q: found.word }) }, count(found.documents, "document"))),
-      h("div.transitions", transitions("Before it", found.before), transitions("After it", found.after)),
-      !isMarker && h("label", "Tie it to a class",
-        select("Seed word", choices, found.source === "given" ? found.label : "", (label) => seed(found.word, label))),
+      found.count > 0 && h("div.transitions", transitions("Before it", found.before), transitions("After it", found.after)),
+      !isMarker && tie(found.word, found.source === "given" ? found.label : ""),
       found.browser_url && h("a", { href: found.browser_url, target: "_blank", rel: "noreferrer" }, "Open in Neo4j Browser ↗"),
       h("details", h("summary", "The Cypher query"), h("pre", found.cypher)),
     ];
