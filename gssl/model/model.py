@@ -29,6 +29,7 @@ from gssl.model.results import (
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
 from gssl.model.suggest import next_to_label
+from gssl.model.telling import with_stop_word_evidence
 from gssl.text import stop_words
 from gssl.trust.estimate import Estimate, estimate
 
@@ -66,7 +67,9 @@ class Model:
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
         """`settings` must have been applied to the features. With fewer than two classes, it can only suggest."""
-        return cls(features, labels, settings, ids, *complete_scores(settings.make_method(), features, labels))
+        documents, words, held_out = complete_scores(settings.make_method(), features, labels)
+        documents = with_stop_word_evidence(features, labels.observed, documents)
+        return cls(features, labels, settings, ids, documents, words, held_out)
 
     def require_classes(self) -> Self:
         if len(classes := self.labels.classes) < 2:

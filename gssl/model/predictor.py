@@ -15,6 +15,7 @@ from gssl.features import Features, terms
 from gssl.graph import tokenize
 from gssl.methods.default.blend import fit_weights
 from gssl.methods.default.evidence import log_shares
+from gssl.model.telling import TellingStopWords
 from gssl.text import TextSettings
 
 MAX_WEIGHTS = 1_000_000  # terms times classes
@@ -33,7 +34,7 @@ class Predictor:
 
     settings: TextSettings
     names: list[str]  # of the terms
-    telling: Mask  # (terms,) the words other than stop words: a text without one gets no label
+    telling: Mask  # (terms,) all words but the stop words that are no evidence: a text without one gets no label
     words: Floats  # (terms, classes)
     dimensions: Floats  # (dimensions, classes); no rows if there are no embeddings
     offsets: Floats  # (classes,)
@@ -83,7 +84,9 @@ class Predictor:
             word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), pull)
             dimensions, offsets = weight * slopes, -weight * centre @ slopes
         words = words.astype(np.float16).astype(np.float32)  # as they are stored, so that a stored one answers alike
-        telling = np.pad(~features.is_stop_word, extra)[kept]
+        telling = np.pad(~features.is_stop_word, extra)
+        telling[TellingStopWords.find(features, labelled, probabilities).places] = True
+        telling = telling[kept]
         return cls(features.settings, [names[i] for i in kept], telling, words, dimensions, offsets, float(word_share))
 
     def read(self, texts: Sequence[str]) -> sparse.csr_array:

@@ -1,14 +1,17 @@
 """Why a document has its label: the words and the labelled documents that weighed most. It works for any method."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
 
 from gssl.arrays import Floats, row_sums, shares, spread
-from gssl.features import Features
+from gssl.features import Features, terms
 from gssl.methods.base import Labels
 from gssl.model.predictor import Predictor
+from gssl.model.telling import TellingStopWords
+from gssl.text import Analyzer, stop_words
 
 T = TypeVar("T")
 
@@ -16,13 +19,31 @@ T = TypeVar("T")
 def word_odds(
     features: Features, labels: Labels, probabilities: Floats, document: int, rivals: list[int]
 ) -> tuple[list[str], Floats]:
-    """The document's words, and each one's log odds for the first of two classes over the second."""
+    """The document's words that mean something, and each one's log odds for the first of two classes over the second.
+
+    A stop word must be evidence in this corpus. Unless no other word speaks for the first class, it must also be
+    typical of one of the two.
+    """
     pair = probabilities[:, rivals]
     # Only the documents of these two classes say what tells them apart.
     pair = shares(pair) * (row_sums(pair) >= probabilities.max(axis=1, keepdims=True))
     predictor = Predictor.fit(features, labels.observed, pair, with_phrases=False)
-    row = predictor.read([features.texts[document]])
-    return [predictor.names[i] for i in row.indices], row.data * (predictor.words[row.indices] @ [1, -1])
+    odds = _odds_by_word(predictor, features.texts[document])
+    stops, telling = stop_words(features.settings), TellingStopWords.find(features, labels.observed, probabilities)
+    has_reason = any(weight > 0 for word, weight in odds.items() if word not in stops)
+    listed = {features.words.names[i] for i in (telling.typical_of(rivals) if has_reason else telling.places)}
+    words = [word for word in odds if word not in stops or word in listed]
+    return words, np.array([odds[word] for word in words])
+
+
+def _odds_by_word(predictor: Predictor, text: str) -> dict[str, float]:
+    """Each word has the odds of its terms. Words that have a term in common share its odds."""
+    row = predictor.read([text])
+    odds = row.data * (predictor.words[row.indices] @ [1, -1])
+    by_term = dict(zip((predictor.names[i] for i in row.indices), odds.tolist(), strict=True))
+    spelled = {word: terms.of_word(word) for word in sorted(set(Analyzer(predictor.settings).lemmas(text)))}
+    owners = Counter(term for parts in spelled.values() for term in parts)
+    return {word: sum(by_term.get(term, 0) / owners[term] for term in parts) for word, parts in spelled.items()}
 
 
 def influence(features: Features, labels: Labels, document: int) -> Floats:
