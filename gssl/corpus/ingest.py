@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from shlex import quote
 from typing import TypeVar
 
 import numpy as np
@@ -19,6 +20,7 @@ from gssl.store.documents import as_last_ingested, create_documents, digest, rea
 from gssl.store.drop import drop
 from gssl.store.nodes import Counts, Handles, Nodes, find_nodes
 from gssl.text import TextSettings
+from gssl.text.guess import misreading, other_language
 from gssl.text.lemmas import lemmatizer
 
 T = TypeVar("T")
@@ -55,6 +57,7 @@ def ingest(
     if writer.record.state == "dropping":
         drop(writer)
     is_new, settings = not writer.exists, _settings(writer, asked)
+    _note_other_language(writer.record.name, source.texts, settings.language)
     plan = _plan(writer, source)
     check_new_classes(
         writer,
@@ -103,6 +106,12 @@ def _settings(writer: Writer, asked: Mapping[str, str]) -> TextSettings:
         )
     lemmatizer(wanted)  # refuses a missing one before anything is written
     return wanted
+
+
+def _note_other_language(corpus: str, texts: Sequence[str], language: str) -> None:
+    if likely := other_language(texts, language):
+        command = f"gssl rebuild --corpus {quote(corpus)} --language {likely}"
+        note(f"{misreading(likely, language)} To change that and keep the labels, run: {command}")
 
 
 def _plan(writer: Writer, source: Documents) -> _Plan:

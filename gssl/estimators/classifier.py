@@ -19,6 +19,7 @@ from gssl.model.model import Model, decide
 from gssl.model.results import Doubt, Explanation, Label
 from gssl.model.settings import LearningSettings
 from gssl.text import TextSettings
+from gssl.text.guess import misreading, other_language
 from gssl.text.seeds import stored_words
 
 
@@ -131,6 +132,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"There are {len(texts)} texts but {len(labels)} labels. Give None for no label.")
         if None not in labels and labels.count(-1) > len(labels) / 2:
             warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=3)
+        if likely := other_language(texts, text_settings.language):
+            warnings.warn(f"{misreading(likely, text_settings.language)} Try language={likely!r}.", stacklevel=3)
         features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
         seed_words = stored_words(
             self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts

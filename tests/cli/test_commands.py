@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -156,3 +157,14 @@ def test_a_seed_word_may_be_a_phrase(gssl, small):
     gssl("label", "--corpus", small, "--word", "Purr purr", "loud")
     assert "Seed words: 1." in gssl("propagate", "--corpus", small).stdout
     assert "purr purr,loud" in gssl("words", "--corpus", small).stdout
+
+
+def test_texts_in_another_language_get_a_note_whose_command_ends_it(gssl):
+    rows = """text,label
+        Mein Paket ist noch nicht da und niemand kann mir sagen wo es ist,Versand
+        Warum habe ich für die Bestellung zweimal bezahlt und wann kommt das Geld,Rechnung"""
+    run = ["run", "-", "--corpus", f"post {uuid4().hex}"]
+    (said,) = [line for line in gssl(*run, input=rows).stderr.splitlines() if "look like German" in line]
+    assert said.endswith("--language de")
+    gssl(*shlex.split(said.partition("run: gssl ")[2]))
+    assert "look like" not in gssl(*run, input=rows).stderr

@@ -48,6 +48,7 @@ def test_seed_phrases_need_no_labelled_text():
     assert model.fit_predict(texts).tolist() == ["bank", "bank", "party", "party"]
 
 
+@pytest.mark.filterwarnings("ignore:The texts look like")
 @pytest.mark.parametrize("language", ["zh", "en"])
 @pytest.mark.parametrize("seeds", [("股票", "足球"), ("股票市场", "足球 比赛"), ("股", "球")])
 def test_chinese_seed_words(seeds, language):
@@ -59,3 +60,12 @@ def test_chinese_seed_words(seeds, language):
 def test_a_method_that_cannot_use_a_phrase_refuses_it(method, message):
     with pytest.raises(InputError, match=message):
         GraphClassifier(method=method, seed_words={"credit card": "a"}).fit(CARDS, ["a", *[None] * 4, "b"])
+
+
+@pytest.mark.filterwarnings("error")
+def test_texts_in_another_language_get_a_warning_that_names_it():
+    labels = ["money", *[None] * 16, "sport"]
+    with pytest.warns(UserWarning, match="look like Chinese, but are read as English. Try language='zh'") as caught:
+        GraphClassifier().fit(MONEY + SPORT, labels)
+    assert caught[0].filename == __file__
+    GraphClassifier(language="Chinese").fit(MONEY + SPORT, labels)
