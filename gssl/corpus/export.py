@@ -1,15 +1,18 @@
 """A corpus's blocks as files."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from scipy import sparse
 
+from gssl.corpus.upkeep import has_older_words
 from gssl.errors import InputError
-from gssl.graph import Blocks, tokenize
+from gssl.graph import Blocks, Tokens, tokenize
 from gssl.graph.blocks import memberships
 from gssl.graph.weighting import Weighting, weigh
+from gssl.progress import note
 from gssl.sources.tables import write_table
 from gssl.store.access import Reader
 from gssl.store.documents import read_texts
@@ -33,7 +36,13 @@ def export(reader: Reader, options: Mapping[str, Any], folder: Path) -> None:
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
     blocks, documents, words = read_graph(reader)
-    weights = weigh(blocks, lambda: tokenize(read_texts(reader, documents)[0], settings), weighting)
+
+    def tokens() -> Tokens:
+        if has_older_words(reader):
+            note("Another release counted this corpus's words, so some may get no weight. `gssl rebuild` mends that.")
+        return tokenize(read_texts(reader, documents)[0], settings)
+
+    weights = weigh(blocks, cache(tokens), weighting)
     groups = {column: memberships(values) for column, values in read_links(reader, documents.handles).items()}
     matrices = {"DD": blocks.DD, "DF": weights, "FF": blocks.FF}
     write_table(["id", "label"], zip(documents.keys, documents.labels, strict=True), folder / "documents.csv")

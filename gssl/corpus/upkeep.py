@@ -7,7 +7,7 @@ import numpy as np
 
 from gssl.corpus.labels import find_documents
 from gssl.graph import Blocks, count, tokenize
-from gssl.store.access import Writer, half_written
+from gssl.store.access import Reader, Writer, half_written
 from gssl.store.batches import Batch, spans
 from gssl.store.counts import EditedByHand, write_all, write_difference
 from gssl.store.documents import read_texts, set_texts
@@ -26,9 +26,9 @@ def needs_recount(writer: Writer, texts_change: bool) -> bool:
     return texts_change and (record.preset == "thesis" or has_older_words(writer))
 
 
-def has_older_words(writer: Writer) -> bool:
+def has_older_words(reader: Reader) -> bool:
     """Whether the graph was counted by an analyzer that may split texts differently."""
-    return writer.record.lemmatizer_version != analyzer_version(writer.record.settings)
+    return reader.record.lemmatizer_version != analyzer_version(reader.record.settings)
 
 
 def begin_change(writer: Writer, state: str, settings: TextSettings) -> None:

@@ -168,3 +168,9 @@ def test_texts_in_another_language_get_a_note_whose_command_ends_it(gssl):
     assert said.endswith("--language de")
     gssl(*shlex.split(said.partition("run: gssl ")[2]))
     assert "look like" not in gssl(*run, input=rows).stderr
+
+
+def test_emoji_are_words(gssl):
+    rows = "text,label\nparcel 🎉,glad\nparcel 😤,cross\nthe parcel 🎉🎉,\n😤,\n"
+    written = gssl("run", "-", "--corpus", uuid4().hex, "--out", "-", input=rows).stdout
+    assert [row["label"] for row in table(written)] == ["glad", "cross", "glad", "cross"]

@@ -8,6 +8,7 @@ import pytest
 
 from gssl import Corpus
 from gssl.corpus import Changes
+from gssl.progress import Listener, listening
 from gssl.store.record import FORMAT_VERSION
 from tests import stored
 
@@ -71,5 +72,17 @@ def test_a_graph_of_whole_runs_without_emoji_answers_and_is_counted_again_with_i
         assert (weights, edges) == stored.expected_counts(texts)
         assert min(weights["Feature", "股票"] + weights["Feature", "📈"]) > 0
         assert corpus.propagate().seed_words == 3
+    finally:
+        corpus.drop()
+
+
+def test_weights_from_the_texts_come_with_a_note_until_the_words_are_counted_again(driver, tmp_path):
+    corpus = restore(driver, "1-scripts")
+    try:
+        with listening(listener := Listener()):
+            corpus.export(tmp_path, {"weighting": "tw-idf"})
+            corpus.rebuild()
+            corpus.export(tmp_path, {"weighting": "tw-idf"})
+        assert ["gssl rebuild" in said for said in listener.notes] == [True]
     finally:
         corpus.drop()
