@@ -8,6 +8,7 @@ import pytest
 
 from gssl import Corpus
 from gssl.corpus import Changes
+from gssl.progress import Listener, listening
 from gssl.store.record import FORMAT_VERSION
 from tests import stored
 
@@ -48,3 +49,40 @@ def test_a_stored_graph_opens_and_takes_updates(driver, version):
     assert len(stored.memberships(driver, corpus.name)) == 4
     assert corpus.propagate().seed_words == 1
     assert [row[1] for row in corpus.predictions()] == ["cats", "dogs", "cats", "dogs", "cats", "dogs"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [Corpus.propagate, lambda corpus: corpus.ingest(["股票 📈"], ids=["new"]), lambda corpus: corpus.remove("c")],
+    ids=["propagate", "ingest", "remove"],
+)
+def test_a_graph_of_whole_runs_without_emoji_answers_and_is_counted_again_with_its_first_change(driver, change):
+    corpus = restore(driver, "1-scripts")
+    try:
+        assert [row.label for row in corpus.predictions()] == ["money", "sport", "money", "sport"]
+        assert [row.label for row in corpus.predict(["股票上涨", "足球比赛"])] == ["money", "sport"]
+        assert corpus.explain("c").label == "money"
+
+        assert corpus.label_words({"股票": "money", "📈": "money"}) == 2
+
+        change(corpus)
+        texts = {name: node["text"] for name, node in stored.nodes(driver, corpus.name, "Document").items()}
+        weights, edges = stored.counts(driver, corpus.name)
+        assert weights.pop(("Feature", "足球比赛开始")) == (0, 0)  # the user's seed word stays
+        assert (weights, edges) == stored.expected_counts(texts)
+        assert min(weights["Feature", "股票"] + weights["Feature", "📈"]) > 0
+        assert corpus.propagate().seed_words == 3
+    finally:
+        corpus.drop()
+
+
+def test_weights_from_the_texts_come_with_a_note_until_the_words_are_counted_again(driver, tmp_path):
+    corpus = restore(driver, "1-scripts")
+    try:
+        with listening(listener := Listener()):
+            corpus.export(tmp_path, {"weighting": "tw-idf"})
+            corpus.rebuild()
+            corpus.export(tmp_path, {"weighting": "tw-idf"})
+        assert ["gssl rebuild" in said for said in listener.notes] == [True]
+    finally:
+        corpus.drop()
