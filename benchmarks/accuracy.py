@@ -1,7 +1,7 @@
 """The default learner beside a linear SVM and label spreading; then seed words, and labels for new texts.
 
 python benchmarks/accuracy.py --corpora DIR
-python benchmarks/accuracy.py --corpora DIR --embedding Xenova/all-MiniLM-L6-v2 agnews 20ng-train banking77
+python benchmarks/accuracy.py --corpora DIR --embedding default agnews 20ng-train banking77
 """
 
 import argparse
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from cells import Cell, load_corpus
-from draws import Mask, learn, learn_from, macro_f1
+from draws import FIRST_SEED, Mask, learn, learn_from, macro_f1
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.semi_supervised import LabelSpreading
@@ -20,7 +20,8 @@ from sklearn.svm import LinearSVC
 from gssl.features import Features
 from gssl.features.embedding import embed
 from gssl.features.neighbours import nearest
-from gssl.model.model import Model, decide
+from gssl.model.decision import decide, with_none
+from gssl.model.model import Model
 from gssl.trust.evaluation import evaluate
 
 CELLS = [
@@ -62,7 +63,7 @@ def seed_words_alone(features: Features, truth: np.ndarray) -> list[float]:
 
 
 def new_texts(model: Model, later: Features, truth: np.ndarray) -> list[float]:
-    probabilities = model.predictor.probabilities(later.texts)
+    probabilities = with_none(model.predictor.probabilities(later.texts), len(model.labels.classes))
     score = evaluate(truth.tolist(), decide(probabilities, model.labels.classes)[0]).macro_f1
     return [100 * score, calibration_error(probabilities, model.labels.classes, truth)]
 
@@ -79,7 +80,7 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, required=True)
     parser.add_argument("--embedding", help="a model for the default learner; the peers keep to Tf-Idf")
     parser.add_argument("--draws", type=int, default=5)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=FIRST_SEED)
     args = parser.parse_args()
     warnings.filterwarnings("ignore", "The number of unique classes")  # one label a class is meant
 

@@ -13,6 +13,8 @@ from gssl.model.settings import LearningSettings
 from gssl.text import TextSettings
 from gssl.trust.evaluation import evaluate
 
+FIRST_SEED = 100  # the defaults were chosen on seeds under 100
+
 
 def load(folder: Path, name: str) -> tuple[Features, np.ndarray]:
     """The non-blank documents, and their labels."""

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gssl.checks import NONE
 from gssl.errors import GsslError
 
 if TYPE_CHECKING:
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from gssl.estimators.classifier import GraphClassifier
     from gssl.estimators.vectorizer import GraphOfWordsVectorizer
 
-__all__ = ["Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError"]
+__all__ = ["NONE", "Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError"]
 
 # Imported on first use, so that `gssl --help` does not wait for scikit-learn.
 _HOMES = {

@@ -7,6 +7,7 @@ from typing import Any
 
 from gssl.errors import InputError
 
+NONE = "(none)"  # the label that says: I read it, and it is none of these
 MAX_CLASSES = 1000
 
 

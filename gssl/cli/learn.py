@@ -83,7 +83,6 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     from shlex import quote
 
     from gssl.cli.terminal import excerpt
-    from gssl.trust.estimate import TOO_FEW
 
     seeds = f" Seed words: {summary.seed_words:,}." if summary.seed_words else ""
     lines = [
@@ -92,16 +91,23 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         "",
     ]
     listed = sorted(summary.classes, key=lambda row: -row.given - row.predicted)[:LISTED_CLASSES]
+    none, smaller = summary.none_of_these, len(summary.classes) - len(listed)
+    listed += [none] if none.given or none.predicted else []
     table = [("class", "given", "predicted", "typical words")]
     table += [
         (excerpt(r.label, 40), f"{r.given:,}", f"{r.predicted:,}", excerpt(", ".join(r.words), 60)) for r in listed
     ]
     width = max(len(row[0]) for row in table)
     lines += [f"  {label:{width}}  {given:>7}  {predicted:>9}  {words}" for label, given, predicted, words in table]
-    if len(summary.classes) > len(listed):
-        lines.append(f"  and {len(summary.classes) - len(listed):,} smaller classes")
+    if smaller:
+        lines.append(f"  and {smaller:,} smaller classes")
+    if none.predicted:
+        lines += [
+            "",
+            f"Left without a label as none of these: {none.predicted:,}. To name a subject, label one of them.",
+        ]
     name = quote(corpus.name)
-    lines += ["", str(summary.estimate or TOO_FEW)]
+    lines += ["", str(summary.estimate or summary.no_estimate)]
     lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")
     if corpus.browser_url:
         lines.append(f"Neo4j Browser: {corpus.browser_url} (`gssl db open --corpus {name}` shows how to log in)")

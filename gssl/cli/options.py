@@ -91,5 +91,6 @@ learning_options = _together(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),
     click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave less sure ones unlabelled."),
+    click.option("--partial", is_flag=True, help="The classes cover only a part of the corpus."),
     method_options,
 )

@@ -64,7 +64,7 @@ class Corpus:
     def propagate(self, *, seed_words: LabelSource | None = None, **settings: Any) -> Summary:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
 
-        `settings` are the fields of LearningSettings: method, options, embedding and min_confidence.
+        `settings` are the fields of LearningSettings: method, options, embedding, min_confidence and partial.
         """
         from gssl.corpus.propagation import LearningSettings, propagate
 

@@ -35,8 +35,14 @@ def as_record(model: Model) -> str:
         "options": chosen.options,
         "model": chosen.embedding_model,
         "min_confidence": chosen.min_confidence,
+        "partial": bool(chosen.partial),
     }
-    record = {"method": method, "classes": model.labels.classes, "estimate": estimate and asdict(estimate)}
+    record = {
+        "method": method,
+        "classes": model.labels.named,
+        "estimate": estimate and asdict(estimate),
+        "no_estimate": model.no_estimate,
+    }
     return json.dumps(record, default=np.generic.item)
 
 
@@ -50,7 +56,9 @@ def settings(reader: Reader, *, with_vectors: bool = True) -> LearningSettings:
         place = {name: i for i, name in enumerate(json.loads(stored["names"].tobytes()))}
         rows = [place.get(name, -1) for name in all_nodes(reader, "documents").keys]
         embedding = np.pad(stored["vectors"], ((0, 1), (0, 0)))[rows]
-    return LearningSettings(method["name"], method["options"], embedding, method["min_confidence"])
+    return LearningSettings(
+        method["name"], method["options"], embedding, method["min_confidence"], method.get("partial", False)
+    )
 
 
 def labels(reader: Reader) -> list[dict[str, str | None]]:

@@ -18,7 +18,8 @@ from gssl.errors import NotReadyError
 from gssl.features import Features
 from gssl.graph import Blocks, Tokens
 from gssl.methods.base import Labels
-from gssl.model.model import Model, decide
+from gssl.model.decision import decide, with_none
+from gssl.model.model import Model
 from gssl.model.settings import LearningSettings
 from gssl.progress import note
 from gssl.sources import Documents, check_classes
@@ -91,7 +92,8 @@ def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least
     settings = last_run.settings(reader, with_vectors=False)
     settings = settings if least is None else replace(settings, min_confidence=least)
     probabilities = cache.predictor(reader).probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
-    decision = decide(probabilities, json.loads(reader.record.propagation)["classes"], settings.min_confidence)
+    classes = json.loads(reader.record.propagation)["classes"]
+    decision = decide(with_none(probabilities[:, : len(classes)], len(classes)), classes, settings.min_confidence)
     return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
 
 

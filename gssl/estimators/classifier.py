@@ -11,11 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.estimators.columns import column, label_array, link_groups, text_column
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.model.model import Model, decide
+from gssl.model.decision import decide, with_none
+from gssl.model.model import Model
 from gssl.model.results import Doubt, Explanation, Label
 from gssl.model.settings import LearningSettings
 from gssl.text import TextSettings
@@ -35,15 +37,17 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     links : names of DataFrame columns, or {name: a value for each text}. Texts that share a value are related.
     embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
     min_confidence : a text predicted with less gets None.
+    partial : the classes cover only a part of the texts. A single class implies it.
 
     Attributes
     ----------
-    classes_ : (classes,) the labels, sorted.
+    classes_ : (classes,) the labels, sorted, without gssl.NONE.
     transduction_ : (texts,) each text's given or predicted label, or None.
-    label_distributions_ : (texts, classes) probabilities; zeros where no label reaches.
+    label_distributions_ : (texts, classes) probabilities. What a row lacks to 1 is the chance of none of these.
     confidence_ : (texts,) the largest of them.
     word_labels_ : {word: label}, surest first.
-    estimate_ : the accuracy on held-out labels, or None if there are too few.
+    estimate_ : the accuracy on held-out labels, or None if they cannot tell it.
+    no_estimate_ : then why, and what would tell it.
     """
 
     def __init__(
@@ -58,6 +62,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         links: Any = None,
         embedding: Any = None,
         min_confidence: float = 0.0,
+        partial: bool = False,
     ) -> None:
         self.language = language
         self.lemmatizer = lemmatizer
@@ -68,16 +73,17 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.links = links
         self.embedding = embedding
         self.min_confidence = min_confidence
+        self.partial = partial
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """X holds texts. In y, None, NaN and "" mean no label; -1 is a class like any other."""
+        """X holds texts. In y, None, NaN and "" mean no label, and gssl.NONE none of these. -1 is a class."""
         self._model = model = self._learn(X, y).require_classes()
-        self.classes_ = label_array(model.labels.classes)
+        self.classes_ = label_array(model.labels.named)
         self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
-        self.label_distributions_ = model.probabilities
+        self.label_distributions_ = model.probabilities[:, :-1]
         surest = sorted(model.words, key=lambda row: -(row.confidence or 0))
         self.word_labels_ = {row.word: row.label for row in surest if row.label is not None}
-        self.estimate_ = model.estimate
+        self.estimate_, self.no_estimate_ = model.estimate, model.no_estimate
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> NDArray[Any]:
@@ -86,17 +92,20 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
         """(texts, classes) for new texts; zeros without evidence. Pass `vectors` if `embedding` was an array."""
         check_is_fitted(self)
-        texts = text_column(X)
-        return self._model.predictor.probabilities(texts, self._model.settings.vectors_of_new(texts, vectors))
+        texts, model = text_column(X), self._model
+        return model.predictor.probabilities(texts, model.settings.vectors_of_new(texts, vectors))[
+            :, : len(self.classes_)
+        ]
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
-        """Labels for new texts; None without evidence. The fitted texts' labels are in `transduction_`."""
-        probabilities = self.predict_proba(X, vectors=vectors)
+        """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
+        probabilities = with_none(self.predict_proba(X, vectors=vectors), len(self.classes_))
         return label_array(decide(probabilities, self.classes_.tolist(), self.min_confidence).labels)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy of `predict` on the texts that have a label in y. Predicting None is a miss."""
+        """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE."""
         predicted, truth = self.predict(X).tolist(), column(y, "labels")
+        predicted = [NONE if label is None else label for label in predicted]
         has_label = np.array([label is not None for label in truth], bool)
         if len(truth) != len(predicted) or not has_label.any():
             raise InputError(f"Scoring {len(predicted)} texts takes as many labels, not all of them None.")
@@ -123,7 +132,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def _learn(self, X: Any, y: Any) -> Model:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
-        settings = LearningSettings(self.method, self.options, self.embedding, self.min_confidence)
+        settings = LearningSettings(self.method, self.options, self.embedding, self.min_confidence, self.partial)
         texts = text_column(X)
         labels = [None] * len(texts) if y is None else column(y, "labels")
         if not texts:

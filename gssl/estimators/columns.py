@@ -30,6 +30,8 @@ def _plain(value: Any, what: str) -> Any:
         value = value.item()
     if isinstance(value, str):
         return None if not value or value.isspace() else value
+    if isinstance(value, float) and np.isinf(value):
+        raise InputError(f"One of the {what} is infinity. Give None where there is none.")
     if not isinstance(value, Hashable):
         raise InputError(f"Each of the {what} must be a single value, not {some([value])}.")
     return value if (value == value) is True or (value == value) is np.True_ else None  # NA == NA is NA

@@ -128,6 +128,14 @@ class Features:
         _, places, copies = np.unique(fingerprints, return_inverse=True, return_counts=True)
         return (1 / copies[places]).astype(np.float32)
 
+    @_kept
+    def sample(self) -> Places:
+        """The documents in a random order, with about one of each text's copies."""
+        rng = np.random.default_rng(0)
+        order = rng.permutation(len(self))
+        kept = order[rng.random(len(self)) < self.mass[order]]
+        return kept if len(kept) > 1 else order
+
     def idf(self, rows: sparse.csr_array) -> Floats:
         """(terms,) for rows of (documents, terms)."""
         return np.log((1 + self.mass.sum()) / (1 + self.mass @ presence(rows))) + 1
@@ -183,22 +191,19 @@ class Features:
     @_kept
     def topics(self) -> Floats:
         """(documents, topics) in unit rows, or V if there is one. A document that shares no word has zeros."""
-        return self._topics()
-
-    @_kept
-    def smooth_topics(self) -> Floats:
-        """T: the topics, averaged over each document's neighbours."""
-        vectors = self._topics()  # only `suggest` needs them kept
-        for _ in range(self.recipe.topic_smoothing):
-            vectors = topics.centred(self.graph @ vectors, self.mass)
-        return vectors
-
-    def _topics(self) -> Floats:
         if self.meanings is not None:
             return self.meanings
         vectors = topics.leading(self.topical, self.mass, self.recipe.topics)
         vectors /= (np.einsum("i,ij,ij->j", self.mass, vectors, vectors) + TINY) ** 0.25  # or large ones drown the rest
         return unit(vectors)
+
+    @_kept
+    def smooth_topics(self) -> Floats:
+        """T: the topics, averaged over each document's neighbours."""
+        vectors = self.topics
+        for _ in range(self.recipe.topic_smoothing):
+            vectors = topics.centred(self.graph @ vectors, self.mass)
+        return vectors
 
     @_kept
     def components(self) -> Places:

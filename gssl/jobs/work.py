@@ -46,10 +46,11 @@ def _propagate(corpus: Corpus, writer: Writer, asked: dict[str, Any], embedding:
     writer.require_whole()
     last = asdict(last_run.settings(writer))
     if asked.get("method", last["method"]) != last["method"]:
-        del last["options"]
+        del last["options"], last["partial"]
     summary = corpus.propagate(**last | asked | ({"embedding": embedding} if embedding else {}))
     counts = {name: getattr(summary, name) for name in ("documents", "given", "predicted", "unlabelled", "seed_words")}
-    return {**counts, "estimate": summary.estimate and asdict(summary.estimate)}
+    none = {"documents": summary.none_of_these.predicted, "words": summary.none_of_these.words}
+    return {**counts, "none_of_these": none, "estimate": summary.estimate and asdict(summary.estimate)}
 
 
 def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[str, Any]) -> Documents:

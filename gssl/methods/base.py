@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from gssl.arrays import Floats, Mask, Places
-from gssl.checks import MAX_CLASSES
+from gssl.checks import MAX_CLASSES, NONE
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.graph.blocks import one_hot
@@ -21,21 +21,23 @@ MAX_HELD_OUT_CELLS = 2_000_000  # labels times classes
 class Labels:
     """What the user has said. A row may hold any number of classes, and counts only where it is `observed`."""
 
-    classes: list[Any]  # sorted; a class's number is its place here
+    classes: list[Any]  # sorted, and then NONE if it was given; a class's number is its place here
     documents: sparse.csr_array  # (documents, classes) 1 where a document was given the class
     observed: Mask  # (documents,)
     words: sparse.csr_array  # (words, classes) 1 for a seed word, in the order of Blocks.words
     phrases: Mapping[str, int] = field(default_factory=dict)  # the class number of each seed that is none of those
+    partial: bool = False  # the classes are known to cover only a part of the corpus
 
     @classmethod
     def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
         """From a label or None for each document, and the labels of words and phrases that the corpus holds."""
+        documents, seed_words = list(map(_spelled, documents)), {k: _spelled(v) for k, v in seed_words.items()}
         words = list(map(seed_words.get, vocabulary))
         phrases = {
             key: seed_words[key] for key in sorted(seed_words.keys() - vocabulary) if seed_words[key] is not None
         }
         named = dict.fromkeys([*documents, *words, *phrases.values()])
-        classes: list[Any] = [label for label in named if label is not None]
+        classes: list[Any] = [label for label in named if label not in (None, NONE)]
         if len(classes) > MAX_CLASSES:
             raise InputError(
                 f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}. Are they ids?"
@@ -44,6 +46,7 @@ class Labels:
             classes.sort()
         except TypeError:
             classes.sort(key=lambda label: (type(label).__name__, str(label)))
+        classes += [NONE] * (NONE in named)
         observed = np.array([label is not None for label in documents], bool)
         numbers = {phrase: classes.index(label) for phrase, label in phrases.items()}
         return cls(classes, one_hot(documents, classes), observed, one_hot(words, classes), numbers)
@@ -53,6 +56,11 @@ class Labels:
             return False
         differences = self.observed != other.observed, self.documents != other.documents, self.words != other.words
         return not any(difference.sum() for difference in differences)
+
+    @property
+    def named(self) -> list[Any]:
+        """The classes without NONE, which methods learn as one more."""
+        return [label for label in self.classes if label != NONE]
 
     @property
     def given(self) -> Places:
@@ -104,6 +112,10 @@ class Method(Protocol):
     """The keywords of its constructor are its options."""
 
     def scores(self, features: Features, labels: Labels) -> Scores: ...
+
+
+def _spelled(label: Any) -> Any:
+    return NONE if isinstance(label, str) and label.strip().lower() == NONE else label
 
 
 def class_numbers(given: sparse.csr_array) -> Places:

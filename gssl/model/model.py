@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from gssl.arrays import Floats
+from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.features import Features
 from gssl.methods.base import Labels, class_numbers
 from gssl.model import reasons
+from gssl.model.decision import Decision, decide, telling_columns, winners, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.results import (
     ClassSummary,
@@ -26,32 +28,14 @@ from gssl.model.results import (
     Word,
     typical_words,
 )
-from gssl.model.scoring import complete_scores
+from gssl.model.scoring import complete_scores, no_scores
 from gssl.model.settings import LearningSettings
 from gssl.model.suggest import next_to_label
 from gssl.model.telling import with_stop_word_evidence
 from gssl.text import stop_words
-from gssl.trust.estimate import Estimate, estimate
+from gssl.trust.estimate import Estimate, Unknowable, estimate
 
 SUMMARY_WORDS = 6
-
-
-class Decision(NamedTuple):
-    labels: list[Label | None]
-    confidence: Floats  # of the likeliest class, also where that was not sure enough
-
-    def row(self, place: int) -> tuple[Label | None, float | None]:
-        """A label with its confidence as they are shown, or two Nones."""
-        label = self.labels[place]
-        return label, None if label is None else round(float(self.confidence[place]), 4)
-
-
-def decide(probabilities: Floats, classes: Sequence[Label], min_confidence: float = 0.0) -> Decision:
-    """The one place where scores become labels: each row's likeliest class, or None if it has none or is unsure."""
-    confidence = probabilities.max(axis=1, initial=0).clip(0, 1)
-    sure = (confidence > 0) & (confidence.astype(np.float64) >= min_confidence)
-    choices = np.where(sure, probabilities.argmax(axis=1) if sure.any() else 0, len(classes))
-    return Decision(list(map([*classes, None].__getitem__, choices.tolist())), confidence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,52 +44,76 @@ class Model:
     labels: Labels
     settings: LearningSettings
     ids: Sequence[Id]
-    probabilities: Floats  # (documents, classes); see Scores
-    word_probabilities: Floats  # (words, classes)
-    held_out: Floats  # (given documents, classes)
+    probabilities: Floats  # (documents, outcomes); zeros where no label reaches
+    word_probabilities: Floats  # (words, outcomes)
+    held_out: Floats  # (given documents, outcomes)
 
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
-        """`settings` must have been applied to the features. With fewer than two classes, it can only suggest."""
-        documents, words, held_out = complete_scores(settings.make_method(), features, labels)
+        """`settings` must have been applied to the features. With too few classes, it can only suggest."""
+        method, labels = settings.make_method(), replace(labels, partial=settings.partial or len(labels.named) == 1)
+        if _lack_of_classes(labels, settings):
+            return cls(features, labels, settings.pinned(), ids, *no_scores(labels))
+        documents, words, held_out = complete_scores(method, features, labels)
         documents = with_stop_word_evidence(features, labels.observed, documents)
         return cls(features, labels, settings.pinned(), ids, documents, words, held_out)
 
     def require_classes(self) -> Self:
-        if len(classes := self.labels.classes) < 2:
-            found = f"Every label is {classes[0]!r}, which makes one class" if classes else "Nothing has a label"
-            advice = "Label at least one document, or give a seed word, for each of two or more classes."
-            raise InputError(f"{found}. {advice}")
+        if lack := _lack_of_classes(self.labels, self.settings):
+            raise InputError(lack)
         return self
+
+    @property
+    def outcomes(self) -> list[Label]:
+        return [*self.labels.named, NONE]
 
     @cached_property
     def documents(self) -> Decision:
-        return decide(self.probabilities, self.labels.classes, self.settings.min_confidence)
+        decision = decide(self.probabilities, self.labels.named, self.settings.min_confidence)
+        for i in self.labels.given[self.probabilities[self.labels.given, -1] > 0]:
+            decision.labels[i], decision.confidence[i] = NONE, 1
+        return decision
 
     @cached_property
     def predictor(self) -> Predictor:
-        return Predictor.fit(self.features, self.labels.observed, self.probabilities)
+        return Predictor.fit(self.features, self.labels.observed, telling_columns(self.probabilities))
 
     @property
     def estimate(self) -> Estimate | None:
-        truth, sizes = class_numbers(self.labels.documents)[self.labels.given], self.probabilities.sum(0, np.float64)
-        return estimate(self.held_out, truth, sizes, self.settings.min_confidence)
+        return self._estimate if isinstance(self._estimate, Estimate) else None
+
+    @property
+    def no_estimate(self) -> Unknowable | None:
+        return self._estimate if isinstance(self._estimate, Unknowable) else None
+
+    @cached_property
+    def _estimate(self) -> Estimate | Unknowable:
+        least, rest = self.settings.min_confidence, self.probabilities[~self.labels.observed]
+        tried, corpus = self.held_out.any(axis=1), rest if rest.any() else self.probabilities
+        truth = class_numbers(self.labels.documents)[self.labels.given][tried]
+        return estimate(winners(self.held_out[tried], least), truth, corpus, winners(corpus, least))
 
     @cached_property
     def words(self) -> list[Word]:
-        decision = decide(self.word_probabilities, self.labels.classes, self.settings.min_confidence)
-        counts = self.features.blocks.DF.sum(axis=0).tolist()
+        return self._words(self.word_probabilities, self.labels.named, self.settings.min_confidence)
+
+    def _words(self, probabilities: Floats, classes: list[Label], min_confidence: float) -> list[Word]:
+        decision, counts = decide(probabilities, classes, min_confidence), self.features.blocks.DF.sum(axis=0).tolist()
         return [Word(word, *decision.row(i), counts[i]) for i, word in enumerate(self.features.blocks.words)]
 
     def summary(self) -> Summary:
-        typical = typical_words(self.words, stop_words(self.features.settings), SUMMARY_WORDS)
-        sizes, given = Counter(self.documents.labels), self.labels.documents.sum(axis=0).tolist()
-        classes = [
-            ClassSummary(label, count, sizes[label] - count, [row.word for row in typical.get(label, ())])
-            for label, count in zip(self.labels.classes, given, strict=True)
-        ]
-        predicted = sum(row.predicted for row in classes)
-        return Summary(len(self.ids), sum(given), predicted, self.labels.seeds.nnz, classes, self.estimate)
+        outcomes, least = self.outcomes, self.settings.min_confidence
+        # Here none is a class like the others, which has typical words too.
+        words = self._words(with_none(self.word_probabilities, len(outcomes)), outcomes, least)
+        typical = typical_words(words, stop_words(self.features.settings), SUMMARY_WORDS)
+        given = Counter(class_numbers(self.labels.documents).tolist())
+        found = Counter(winners(self.probabilities[~self.labels.observed], least).tolist())
+        *classes, none = (
+            ClassSummary(label, given[i], found[i], [row.word for row in typical.get(label, ())])
+            for i, label in enumerate(outcomes)
+        )
+        counts = len(self.ids), len(self.labels.given), sum(row.predicted for row in classes), self.labels.seeds.nnz
+        return Summary(*counts, classes, self.estimate, self.no_estimate, none)
 
     def suggest(self, top: int) -> list[Suggestion]:
         picks = next_to_label(self.features, self.probabilities, self.labels.observed, top)
@@ -113,23 +121,34 @@ class Model:
 
     def audit(self, top: int) -> list[Doubt]:
         """The given labels that lose to another class while they are hidden, most clearly first."""
-        given, rivals = self.labels.given, decide(self.held_out, self.labels.classes)
-        own = (self.labels.documents[given] * self.held_out).sum(axis=1)
-        lost = np.flatnonzero(rivals.confidence > own)
-        scores = rivals.confidence[lost] / (rivals.confidence[lost] + own[lost])
+        given, outcomes = self.labels.given, self.outcomes
+        truth, rivals = class_numbers(self.labels.documents)[given], self.held_out.copy()
+        if NONE not in self.labels.classes:  # an untypical example of a class is no mistake
+            rivals[:, -1] = 0
+        own, best = self.held_out[np.arange(len(given)), truth], rivals.max(axis=1, initial=0)
+        lost = np.flatnonzero(best > own)
         return [
-            Doubt(self.ids[i], self.documents.labels[i], rivals.labels[row], round(score, 4), self.features.texts[i])
-            for row, score in reasons.heaviest(lost.tolist(), scores, max(top, 0))
+            Doubt(
+                self.ids[i],
+                outcomes[truth[row]],
+                outcomes[rivals[row].argmax()],
+                round(score, 4),
+                self.features.texts[i],
+            )
+            for row, score in reasons.heaviest(lost.tolist(), best[lost] / (best[lost] + own[lost]), max(top, 0))
             for i in [given[row]]
         ]
 
     def explain(self, id: Id, top: int) -> Explanation:
         if id not in self.ids:
             raise NotFoundError(f"The corpus has no document with the id {id!r}.")
-        i, classes, texts = self.ids.index(id), self.labels.classes, self.features.texts
+        i, classes, texts = self.ids.index(id), self.outcomes, self.features.texts
         if not self.probabilities[i].any():
             raise InputError(f"No chain of shared words leads from {id!r} to a label, so there is nothing to explain.")
-        winner, runner_up = np.lexsort((-self._without_label(i), -self.probabilities[i]))[:2]
+        ranked = np.lexsort((-self._without_label(i), -self.probabilities[i]))
+        if ranked[0] != len(classes) - 1 and telling_columns(self.probabilities).shape[1] < len(classes):
+            ranked = ranked[ranked < len(classes) - 1]  # hardly any document is none, so no word speaks for it
+        winner, runner_up = ranked[:2]
         words, odds = reasons.word_odds(self.features, self.labels, self.probabilities, i, [winner, runner_up])
         influence = reasons.influence(self.features, self.labels, i) * (class_numbers(self.labels.documents) == winner)
         return Explanation(
@@ -156,3 +175,12 @@ class Model:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle can predict at once, though it lacks the features that the predictor is fitted from."""
         return vars(self) | {"predictor": self.predictor}
+
+
+def _lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
+    if not labels.named:
+        found = f"Every label is {NONE}" if labels.classes else "Nothing has a label"
+        return f"{found}. Label at least one document, or give a seed word, for each class."
+    if len(labels.classes) == 1 and not settings.learns_none:
+        return f"Every label is {labels.classes[0]!r}, and the method {settings.method!r} needs two or more classes."
+    return None

@@ -29,7 +29,8 @@ SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own 
 class Predictor:
     """Scores are rows @ words, or for a text with a vector, word_share * that + vector @ dimensions + offsets.
 
-    It is small, holds no text, and its bytes are part of the stored format.
+    `bias` is a part of the words' scores. The last class may be none of these. A predictor is small, holds no text,
+    and its bytes are part of the stored format.
     """
 
     settings: TextSettings
@@ -39,6 +40,7 @@ class Predictor:
     dimensions: Floats  # (dimensions, classes); no rows if there are no embeddings
     offsets: Floats  # (classes,)
     word_share: float
+    bias: Floats | float = 0  # (classes,) for their sizes
 
     @classmethod
     def fit(
@@ -70,9 +72,14 @@ class Predictor:
         targets, scale = probabilities[fit], wording / 2
         weights = features.mass[fit] * targets.max(axis=1)
         regression = scale[:, None] * ridge([scaled(rows[fit], scale)], targets - 1 / classes, weights, 1, 8)[0]
-        views = np.stack([rows[check] @ model for model in [*naive_bayes(fit), regression]], axis=-1)
-        mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3], np.float32), pull)
-        words = total(weight * model for weight, model in zip(mix, [*naive_bayes(documents), regression], strict=True))
+        log_sizes = np.log(features.mass[documents] @ probabilities[documents] + 1, dtype=np.float32)
+        log_sizes -= log_sizes.mean()
+        by_words = [rows[check] @ model for model in [*naive_bayes(fit), regression]]
+        views = np.stack([*by_words, np.tile(log_sizes, (len(check), 1))], axis=-1)
+        mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3, 0], np.float32), pull)
+        words = total(
+            weight * model for weight, model in zip(mix[:3], [*naive_bayes(documents), regression], strict=True)
+        )
 
         dimensions, offsets, word_share = np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1
         if (vectors := features.vectors) is not None:
@@ -87,7 +94,16 @@ class Predictor:
         telling = np.pad(~features.is_stop_word, extra)
         telling[TellingStopWords.find(features, labelled, probabilities).places] = True
         telling = telling[kept]
-        return cls(features.settings, [names[i] for i in kept], telling, words, dimensions, offsets, float(word_share))
+        return cls(
+            features.settings,
+            [names[i] for i in kept],
+            telling,
+            words,
+            dimensions,
+            offsets,
+            float(word_share),
+            mix[3] * log_sizes,
+        )
 
     def read(self, texts: Sequence[str]) -> sparse.csr_array:
         """(texts, terms) which terms each text has, in unit rows."""
@@ -101,7 +117,7 @@ class Predictor:
     def probabilities(self, texts: Sequence[str], vectors: Floats | None = None) -> Floats:
         """(texts, classes). A row is zero if the text has neither a telling term nor a vector."""
         rows = self.read(texts)
-        scores, readable = rows @ self.words, rows @ self.telling > 0
+        scores, readable = rows @ self.words + self.bias, rows @ self.telling > 0
         if vectors is not None:
             if vectors.shape[1] != (width := len(self.dimensions)):
                 raise InputError(f"These vectors have {vectors.shape[1]} dimensions, but the corpus's have {width}.")
@@ -112,15 +128,18 @@ class Predictor:
 
     def to_bytes(self) -> bytes:
         file, header = io.BytesIO(), json.dumps([asdict(self.settings), self.names, self.word_share]).encode()
-        arrays = (self.telling, self.words.astype(np.float16), self.dimensions, self.offsets)
+        arrays = (self.telling, self.words.astype(np.float16), self.dimensions, self.offsets, self.bias)
         np.savez_compressed(file, np.frombuffer(header, np.uint8), *arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Predictor":
-        header, telling, words, dimensions, offsets = np.load(io.BytesIO(data), allow_pickle=False).values()
+        """Format 1 has no bias."""
+        header, telling, words, dimensions, offsets, *bias = np.load(io.BytesIO(data), allow_pickle=False).values()
         settings, names, word_share = json.loads(header.tobytes())
-        return cls(TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share)
+        return cls(
+            TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *bias
+        )
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -69,7 +69,9 @@ class Summary:
     predicted: int
     seed_words: int
     classes: list[ClassSummary]
-    estimate: Estimate | None  # None if there are too few labels to hold any out
+    estimate: Estimate | None
+    no_estimate: str | None  # why the labels cannot tell the accuracy, and what would
+    none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
 
     @property
     def unlabelled(self) -> int:

@@ -7,6 +7,7 @@ from gssl.arrays import TINY, Floats, presence, row_sums, shares
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.default.evidence import examples
+from gssl.model.decision import telling_columns, with_none
 from gssl.model.predictor import Predictor
 from gssl.progress import note, stage
 
@@ -16,15 +17,21 @@ PREDICTED_CELLS = 20_000_000  # at a time
 
 
 def complete_scores(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    """The three parts of Scores, with the given labels certain. All zeros if there are fewer than two classes."""
-    classes = len(labels.classes)
-    if classes < 2:
-        return np.zeros(labels.documents.shape), np.zeros(labels.words.shape), np.zeros((len(labels.given), classes))
-    scores = (_on_all if len(features) * classes <= MAX_CELLS else _on_sample)(method, features, labels)
-    documents = with_given(scores.documents, labels.documents)
-    words = _word_scores(features, documents) if scores.words is None else scores.words
+    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes."""
+    scores = (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
     assert scores.held_out is not None
-    return documents, with_given(words, labels.words), scores.held_out
+    documents = with_none(with_given(scores.documents, labels.documents), len(labels.named))
+    words = _word_scores(features, documents) if scores.words is None else with_none(scores.words, len(labels.named))
+    return documents, with_given(words, labels.words), with_none(scores.held_out, len(labels.named))
+
+
+def no_scores(labels: Labels) -> tuple[Floats, Floats, Floats]:
+    """The same, where there is nothing to learn yet."""
+    documents, words, held_out = (
+        np.zeros((rows, len(labels.named) + 1))
+        for rows in (len(labels.observed), labels.words.shape[0], len(labels.given))
+    )
+    return documents, words, held_out
 
 
 def _on_all(method: Method, features: Features, labels: Labels) -> Scores:
@@ -48,21 +55,22 @@ def _on_sample(method: Method, features: Features, labels: Labels) -> Scores:
     part, labels = features.only(sample), labels.only(sample)
     scores, probabilities = _on_all(method, part, labels), np.zeros((len(features), classes), np.float32)
     probabilities[sample] = with_given(scores.documents, labels.documents)
-    predictor = Predictor.fit(part, labels.observed, scores.documents)
+    predictor = Predictor.fit(part, labels.observed, telling_columns(with_none(probabilities[sample], classes)))
     with stage("Labelling the rest", len(rest)) as advance:
         for batch in gen_batches(len(rest), PREDICTED_CELLS // classes) if len(rest) else ():
             block = features.only(rest[batch])
-            probabilities[rest[batch]] = predictor.probabilities(block.texts, block.vectors)
+            probabilities[rest[batch]] = predictor.probabilities(block.texts, block.vectors)[:, :classes]
             advance(len(block))
     return Scores(probabilities, held_out=scores.held_out)
 
 
 def _word_scores(features: Features, documents: Floats) -> Floats:
     """The classes of a word's documents, as if all classes were of one size, and with one undecided document more."""
+    columns, documents = documents.shape[1], telling_columns(documents)
     counts = presence(features.weighted.DF).T @ documents
     seen = row_sums(counts)
     counts /= documents.sum(axis=0) + TINY
     counts = shares(counts)
     counts *= seen / (seen + 1)
     counts += (seen > 0) / (seen + 1) / documents.shape[1]
-    return counts
+    return np.pad(counts, ((0, 0), (0, columns - counts.shape[1])))

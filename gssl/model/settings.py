@@ -1,4 +1,4 @@
-"""How to learn: the method with its options, the embeddings, and the least confidence."""
+"""How to learn: the method with its options, the embeddings, the least confidence, and what the classes cover."""
 
 import os
 from collections.abc import Sequence
@@ -26,10 +26,15 @@ class LearningSettings:
     # A model's name or folder, a function of texts, or the corpus's own vectors as an array or a .npy file.
     embedding: Any = field(default=None, compare=False)
     min_confidence: float = 0.0
+    partial: bool = False  # the classes are known to cover only a part of the corpus
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "options", dict(self.options or {}))
         check_number("The least confidence", self.min_confidence, 0, 1)
+        if self.partial not in (True, False):
+            raise InputError(f"`partial` must be True or False, and is {self.partial!r}.")
+        if self.partial and not self.learns_none:
+            raise InputError(f"The method {self.method!r} gives every document a class, so it cannot be partial.")
         if (self.embedding_model or "").lower().endswith(".npy"):
             try:
                 object.__setattr__(self, "embedding", np.load(self.embedding))
@@ -39,6 +44,11 @@ class LearningSettings:
     @property
     def embedding_model(self) -> str | None:
         return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) else None
+
+    @property
+    def learns_none(self) -> bool:
+        """Whether the method finds by itself that a document is none of the classes."""
+        return self.method == "default"
 
     def pinned(self) -> "LearningSettings":
         """Tied to the embedding model as it is now, so that new texts are never read by another."""

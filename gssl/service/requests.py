@@ -61,6 +61,7 @@ class Propagation(Request):
         None, description="Those of the method `thesis`, and of the weightings."
     )
     min_confidence: Confidence | None = Field(None, description="Less sure documents get no label.")
+    partial: StrictBool | None = Field(None, description="The classes cover only a part of the corpus.")
 
 
 class Removal(Request):

@@ -59,6 +59,8 @@ class Overview(Listed):
     classes: list[ClassSize]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
     estimate: Estimate | None
+    no_estimate: str | None = Field(description="Why the labels cannot tell the accuracy, and what would.")
+    partial: bool = Field(description="As in the last propagation.")
 
 
 class Piece(BaseModel):

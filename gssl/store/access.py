@@ -19,7 +19,7 @@ from gssl.errors import NotFoundError, NotReadyError, some
 from gssl.progress import stage
 from gssl.store.connection import Connection
 from gssl.store.cypher import statement
-from gssl.store.record import CorpusRecord, all_records, read_record
+from gssl.store.record import FORMAT_VERSION, CorpusRecord, all_records, read_record
 from gssl.store.schema import ensure_schema
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class Writer(Reader):
     def begin(self, **changes: Any) -> None:
         """Announce a change to readers, and shut out any earlier writer that lost its lock but lives on."""
         self.before_change()
-        changes["revision"] = uuid4().hex
+        changes |= {"revision": uuid4().hex, "format_version": FORMAT_VERSION}
         if self.exists:
             self.mark(**changes)
         else:

@@ -7,7 +7,7 @@ from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
 from gssl.text.settings import TextSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a graph of format 1 is one of format 2 as it is, and is marked so at its first change
 
 _PREDICTIONS = {
     "none": "not propagated",

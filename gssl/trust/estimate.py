@@ -1,13 +1,27 @@
 """How accurate the predicted labels are likely to be, judged by known labels that were hidden in turn."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 MIN_HELD_OUT = 10
 Z_95 = 1.96
-TOO_FEW = f"Too few labels to estimate the accuracy: that takes {MIN_HELD_OUT} or more, in classes with at least two."
+MOST_UNTRIED = 0.1  # the share of the corpus that may belong where no label was held out
+
+
+class Unknowable(StrEnum):
+    """Why there is no estimate, and what would give one."""
+
+    TOO_FEW = (
+        f"Too few labels to estimate the accuracy: that takes {MIN_HELD_OUT} or more, in classes with at least two."
+    )
+    NO_NONE = (
+        "No estimate of accuracy: part of the corpus seems to be none of these, and your labels do not show how often "
+        "that part gets a class. Label 10 or more documents as (none), or name their subjects."
+    )
+    SINGLE = "No estimate of accuracy: a large class has only one label, or only seed words. Label a few more of it."
 
 
 @dataclass(frozen=True)
@@ -24,22 +38,32 @@ class Estimate:
         )
 
 
-def estimate(held_out: NDArray, truth: NDArray, sizes: NDArray, min_confidence: float = 0.0) -> Estimate | None:
-    """The share of right labels among those predicted with at least `min_confidence`, with Wilson's interval.
+def estimate(guesses: NDArray, truth: NDArray, corpus: NDArray, decided: NDArray) -> Estimate | Unknowable:
+    """The share of right labels among the predicted ones, with Wilson's interval.
 
-    `held_out` is (labels, classes), and `truth` holds those labels' class numbers. People label about as many of each
-    class, however rare it is, so each class counts by its entry in `sizes`: its size in the whole corpus.
+    `guesses` and `truth` are the held-out labels' columns. `corpus` is (documents, columns) probabilities, and
+    `decided` has their winners. The last column is none of these, and -1 is no winner. People label about as many of
+    each class, however rare it is, so each class counts by its size in the corpus.
     """
-    confidence = held_out.max(axis=1)
-    tried = np.bincount(truth[confidence > 0], minlength=len(sizes))
-    counted = (confidence > 0) & (confidence >= min_confidence)
+    none, sizes = corpus.shape[1] - 1, corpus.sum(axis=0, dtype=np.float64)
+    tried, counted = np.bincount(truth, minlength=len(sizes)), (guesses >= 0) & (guesses < none)
+    untried = sizes * (tried == 0)
+    if len(truth) < MIN_HELD_OUT:
+        return Unknowable.TOO_FEW
+    if sizes[none] > MOST_UNTRIED * sizes.sum() and tried[none] < MIN_HELD_OUT:
+        return Unknowable.NO_NONE
+    if untried[:none].sum() > MOST_UNTRIED * sizes.sum():
+        return Unknowable.SINGLE
     if counted.sum() < MIN_HELD_OUT:
-        return None
-    truth = truth[counted]
-    weights = sizes[truth] / tried[truth]
-    accuracy = float(np.average(held_out[counted].argmax(axis=1) == truth, weights=weights))
+        return Unknowable.TOO_FEW
+    weights = (sizes[truth] + 1e-6)[counted] / tried[truth[counted]]
+    accuracy = float(np.average((guesses == truth)[counted], weights=weights))
     n = float(weights.sum() ** 2 / (weights**2).sum())  # the number of equally weighted labels that tell as much
     centre = (n * accuracy + Z_95**2 / 2) / (n + Z_95**2)
     margin = Z_95 * (n * accuracy * (1 - accuracy) + Z_95**2 / 4) ** 0.5 / (n + Z_95**2)
-    low, high = np.clip([centre - margin, centre + margin], [0, accuracy], [accuracy, 1]).tolist()
-    return Estimate(accuracy, low, high, len(truth))
+    # Documents of the untried columns may all be wrong, and those that are none of these surely are.
+    labelled = corpus[(decided >= 0) & (decided < none)]
+    unknown = labelled.sum(axis=0, dtype=np.float64) * (tried == 0) / max(len(labelled), 1)
+    accuracy *= 1 - unknown[none]
+    low, high = np.clip([(centre - margin) * (1 - unknown.sum()), centre + margin], [0, accuracy], [accuracy, 1])
+    return Estimate(float(accuracy), float(low), float(high), int(counted.sum()))

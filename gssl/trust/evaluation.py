@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gssl.checks import NONE
 from gssl.errors import InputError, shown
 
 MAX_MATRIX_CLASSES = 25  # a wider matrix fits no screen
 LISTED_CONFUSIONS = 20
-NO_LABEL = "(none)"
 
 
 class ClassScore(NamedTuple):
@@ -24,7 +24,7 @@ class ClassScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A document left without a label counts as a miss."""
+    """A document left without a label counts as a miss, unless its true label is `(none)`."""
 
     accuracy: float
     macro_f1: float  # over the classes that have a true document
@@ -45,7 +45,7 @@ class Evaluation:
         return f"{headline}\n\n{scores}\n\n{confusion}"
 
     def _matrix(self) -> str:
-        header = ["", *(str(number) for number in range(1, len(self.classes) + 1)), NO_LABEL]
+        header = ["", *(str(number) for number in range(1, len(self.classes) + 1)), NONE]
         rows = [
             [f"{number:>2} {shown(label)}", *map(str, counts)]
             for number, (label, counts) in enumerate(zip(self.classes, self.confusion, strict=True), 1)
@@ -53,7 +53,7 @@ class Evaluation:
         return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + _table([header, *rows])
 
     def _commonest_confusions(self) -> str:
-        names, wrong = [*map(shown, self.classes), NO_LABEL], self.confusion.copy()
+        names, wrong = [*map(shown, self.classes), NONE], self.confusion.copy()
         np.fill_diagonal(wrong, 0)
         commonest = np.argsort(-wrong, axis=None, kind="stable")[: min(LISTED_CONFUSIONS, np.count_nonzero(wrong))]
         pairs = zip(*np.unravel_index(commonest, wrong.shape), strict=True)
@@ -68,6 +68,9 @@ def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluatio
         raise InputError(f"There are {len(truth)} true labels but {len(predicted)} predicted ones.")
     if not len(truth):
         raise InputError("There is no document to score. Give true labels for documents whose labels were predicted.")
+    truth = [NONE if label.lower() == NONE else label for label in truth]
+    if NONE in truth:
+        predicted = [label or NONE for label in predicted]
     classes = sorted({*truth, *filter(None, predicted)})
     guesses, present = [label or "" for label in predicted], sorted(set(truth))
     scores = metrics.precision_recall_fscore_support(truth, guesses, labels=present, zero_division=0)

@@ -178,7 +178,11 @@ LABELS = ["a", None, "b", None]
 @pytest.mark.parametrize(
     ("settings", "texts", "labels", "message"),
     [
-        ({}, TEXTS, ["a", "a", None, None], "Every label is 'a'"),
+        ({"method": "spreading"}, TEXTS, ["a", "a", None, None], "Every label is 'a'"),
+        ({"method": "spreading", "partial": True}, TEXTS, LABELS, "cannot be partial"),
+        ({"partial": "no"}, TEXTS, LABELS, "must be True or False"),
+        ({}, TEXTS, ["(none)", None, None, None], r"Every label is \(none\)"),
+        ({}, TEXTS, [1, float("inf"), None, None], "infinity"),
         ({}, TEXTS, None, "Nothing has a label"),
         ({}, TEXTS, ["a", "b"], "4 texts but 2 labels"),
         ({}, TEXTS, [["a"], ["b"], None, None], "single value"),

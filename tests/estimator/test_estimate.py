@@ -4,12 +4,16 @@ from scipy.stats import binomtest
 
 from gssl import GraphClassifier
 from gssl.methods.base import Labels, Scores
+from gssl.model.decision import winners, with_none
 from gssl.model.scoring import complete_scores
-from gssl.trust.estimate import estimate
+from gssl.trust.estimate import Unknowable, estimate
 
 
 def estimate_of(truth, held_out, sizes, min_confidence=0.0):
-    return estimate(np.array(held_out, np.float32), np.array(truth), np.array(sizes), min_confidence)
+    """`sizes` has two classes, and may have none of these as a third."""
+    corpus, held_out = np.eye(3).repeat([*sizes, 0][:3], axis=0), with_none(np.array(held_out, np.float32), 2)
+    tried = held_out.any(axis=1)
+    return estimate(winners(held_out[tried], min_confidence), np.array(truth)[tried], corpus, winners(corpus))
 
 
 def test_equal_classes_give_the_share_of_hits_with_wilsons_interval():
@@ -29,6 +33,17 @@ def test_only_labels_that_would_be_given_out_count():
     assert (found.accuracy, found.held_out) == (1, 10)
 
 
+def test_a_large_part_without_held_out_labels_gives_no_estimate():
+    held_out = [[0.8, 0.2]] * 10 + [[0.2, 0.8]] * 10
+    assert estimate_of([0] * 10 + [1] * 10, held_out, [40, 40, 20]) is Unknowable.NO_NONE
+    assert estimate_of([0] * 10, held_out[:10], [70, 30]) is Unknowable.SINGLE
+
+
+def test_labels_of_none_count_against_the_predictions_that_take_them():
+    held_out = [[0.8, 0.2]] * 10 + [[0.2, 0.8]] * 10 + [[0.8, 0.2]] * 5 + [[0.1, 0.1]] * 5
+    assert estimate_of([0] * 10 + [1] * 10 + [2] * 10, held_out, [25, 25, 50]).accuracy == pytest.approx(2 / 3)
+
+
 def test_holding_out_hides_each_label_once_but_never_a_whole_class():
     class HiddenRowsGetTheirNumber:
         def scores(self, features, labels):
@@ -42,12 +57,14 @@ def test_holding_out_hides_each_label_once_but_never_a_whole_class():
 @pytest.mark.parametrize("method", ["default", "spreading"])
 def test_the_interval_mostly_holds_the_true_accuracy(method, topics):
     held = 0
-    for seed in range(5):
+    for seed in range(6):
         texts, truth = topics(3, 80, own=0.25, length=6, seed=seed)
         model = GraphClassifier(method=method).fit(texts, truth[:60] + [None] * 180)
-        assert model.estimate_.high - model.estimate_.low < 0.3
-        held += model.estimate_.low < np.mean(model.transduction_[60:] == truth[60:]) < model.estimate_.high
-    assert held >= 4
+        if found := model.estimate_:
+            hits = [label == truth[i] for i, label in enumerate(model.transduction_) if i >= 60 and label is not None]
+            assert found.high - found.low < 0.3
+            held += found.low < np.mean(hits) < found.high
+    assert held >= 5
 
 
 def test_random_labels_are_not_flattered(topics):

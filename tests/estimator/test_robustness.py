@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gssl import GraphClassifier
+from gssl import NONE, GraphClassifier
 from gssl.errors import InputError
 from gssl.methods import METHODS
 
@@ -112,7 +112,7 @@ def test_the_names_of_the_classes_do_not_matter(three):
 
 WORDS = st.sampled_from(["cat", "dog", "stock", "bank", "rain", "the", "of", "7", "市场", "."])
 ROWS = st.tuples(
-    st.lists(WORDS, max_size=6).map(" ".join) | st.text(max_size=8), st.sampled_from([None, None, 0, 1, 2])
+    st.lists(WORDS, max_size=6).map(" ".join) | st.text(max_size=8), st.sampled_from([None, None, None, 0, 1, 2, NONE])
 )
 
 
@@ -130,7 +130,13 @@ def test_any_corpus_gives_probabilities_or_zeros(method, rows):
         (model.predict_proba(texts), model.predict(texts)),
     ):
         assert probabilities.min() >= 0
-        assert probabilities.sum(axis=1) == pytest.approx([float(label is not None) for label in found], abs=1e-4)
+        assert probabilities.sum(axis=1).max() < 1 + 1e-4
+        for row, label in zip(probabilities, found, strict=True):
+            second, best = np.sort([*row, 1 - row.sum()])[-2:]
+            if label not in (None, NONE):
+                assert row[model.classes_.tolist().index(label)] == best > second
+            else:  # none of these, or a tie
+                assert row.max() < second + 1e-4
     assert all(given in (None, label) for given, label in zip(labels, model.transduction_, strict=True))
     picked = [texts[place] for place in model.suggest(30)]
     assert len(set(picked)) == len(picked)

@@ -31,12 +31,12 @@ class Task:
                 given[place] = label
         return given
 
-    def learn(self, per_class, seeds=None, *, features=None, changes=None, **more):
+    def learn(self, per_class, seeds=None, *, features=None, changes=None, partial=False, **more):
         """From the first labels of each class, with `changes` to them by place."""
         features, given = features or self.features(**more), self.labels(per_class)
         given = [(changes or {}).get(place, label) for place, label in enumerate(given)]
         labels = Labels.of(given, seeds or {}, features.blocks.words)
-        return Model.learn(features, labels, LearningSettings(), range(len(given)))
+        return Model.learn(features, labels, LearningSettings(partial=partial), range(len(given)))
 
     def accuracy(self, probabilities):
         found = probabilities[: len(self.truth)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gssl.methods.default import method, views
+from gssl.methods.default import method
 from gssl.model import scoring
 from gssl.progress import listening
 
@@ -56,7 +56,7 @@ def test_seed_words_alone_may_be_rare_or_stop_words(task):
         given.texts[place] += " nevertheless"
     model = given.learn(0, {"c0w0": 0, "quagga": 1, "nevertheless": 2})
     assert given.accuracy(model.probabilities) > 0.95
-    assert model.held_out.shape == (0, 3)
+    assert model.held_out.shape == (0, 4)
 
 
 def test_words_take_the_class_of_their_documents(task):
@@ -134,9 +134,9 @@ def test_the_answer_depends_on_neither_threads_nor_earlier_runs(task, monkeypatc
 def test_past_the_limit_a_sample_labels_the_rest(task, monkeypatch):
     given = task([200] * 4, own=0.6)
     given.texts += ["", "far away", "far off"]
-    sizes, blend = [], views.Views.blend
+    sizes, blend = [], method.blend_of
     monkeypatch.setattr(scoring, "MAX_CELLS", 300 * 4)
-    monkeypatch.setattr(views.Views, "blend", lambda self: sizes.append(len(self.features)) or blend(self))
+    monkeypatch.setattr(method, "blend_of", lambda run, found: sizes.append(len(run.features)) or blend(run, found))
     model = given.learn(3, {"c0w0": 0})
     assert set(sizes) == {300}
     assert given.accuracy(model.probabilities) > 0.97
@@ -149,7 +149,7 @@ def test_a_labelled_blank_document_barely_changes_the_others(task):
     given.texts.append("")
     model = given.learn(3, changes={100: 1})
     np.testing.assert_allclose(model.probabilities[:-1], given.learn(3).probabilities[:-1], atol=0.1)
-    assert model.probabilities[-1].tolist() == [0, 1] and not model.held_out[-1].any()
+    assert model.probabilities[-1].tolist() == [0, 1, 0] and not model.held_out[-1].any()
 
 
 def test_a_listener_can_cancel_between_rounds(task):

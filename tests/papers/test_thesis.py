@@ -46,7 +46,9 @@ def known(features, labels, seed_words=None):
 
 
 def propagate(features, labels, options):
-    return Scores(*complete_scores(Thesis(**vars(options)), features, labels))
+    parts = complete_scores(Thesis(**vars(options)), features, labels)
+    assert not any(part[:, -1].any() for part in parts)  # the thesis knows no none of these
+    return Scores(*(part[:, :-1] for part in parts))
 
 
 def dense(features, exact=True, **options):

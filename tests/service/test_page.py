@@ -184,3 +184,20 @@ def test_a_phrase_becomes_a_seed(page, api, name):
     expect(page.locator(".class-words").get_by_role("link", name="credit card")).to_be_visible()
     expect(page.locator(".word h2")).to_have_text("credit card")
     assert api.get("/word", corpus=name, word="credit card")["label"] == "bank"
+
+
+def test_none_of_these_is_a_choice_and_the_classes_can_be_partial(page, api, name, examples):
+    named = sorted({row["truth"] for row in examples.values()})[:2]
+    rows = [{"text": row["text"], "label": None} for row in examples.values()]
+    for row, example in zip(rows[:60], examples.values(), strict=False):
+        row["label"] = example["truth"] if example["truth"] in named else None
+    api.run("/jobs/ingest", {"documents": rows}, corpus=name)
+    visit(page, api, corpus=name, view="review")
+    partial = page.get_by_label("The classes cover only a part")
+    partial.check()
+    expect(page.locator(".estimate")).to_contain_text("none of these")
+    page.reload()
+    expect(partial).to_be_checked()
+    current(page)
+    type_class(page, "(none)")
+    expect(page.locator(".sizes")).to_contain_text("(none)")

@@ -48,6 +48,7 @@ def test_a_stored_graph_opens_and_takes_updates(driver, version):
     assert stored.counts(driver, corpus.name) == stored.expected_counts(texts)
     assert len(stored.memberships(driver, corpus.name)) == 4
     assert corpus.propagate().seed_words == 1
+    assert corpus.record().format_version == FORMAT_VERSION
     assert [row[1] for row in corpus.predictions()] == ["cats", "dogs", "cats", "dogs", "cats", "dogs"]
 
 

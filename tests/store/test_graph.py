@@ -118,9 +118,9 @@ def test_a_bad_source_writes_nothing(corpus):
 
 def test_a_newer_format_is_refused(corpus, driver):
     corpus.run(stored.topical(9))
-    corpus.query("MATCH (c:Corpus {name: $corpus}) SET c.format_version = 2")
+    corpus.query("MATCH (c:Corpus {name: $corpus}) SET c.format_version = 99")
     before = stored.everything(driver, corpus.name)
     for call in (corpus.predictions, corpus.propagate, corpus.drop, lambda: corpus.ingest(["more"])):
-        with pytest.raises(DatabaseError, match="format version 2.*Upgrade gssl"):
+        with pytest.raises(DatabaseError, match="format version 99.*Upgrade gssl"):
             call()
     assert stored.everything(driver, corpus.name) == before

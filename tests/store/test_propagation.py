@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gssl import Corpus, GraphClassifier
+from gssl import NONE, Corpus, GraphClassifier
 from gssl.corpus import snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
 from gssl.methods import METHODS
@@ -62,12 +62,30 @@ def test_a_changed_text_loses_its_prediction(corpus):
     assert corpus.predictions()[9].source == "none"
 
 
-@pytest.mark.parametrize("labelled", [0, 1])
-def test_fewer_than_two_classes_is_an_error_after_a_whole_ingest(corpus, labelled):
-    with pytest.raises(InputError, match="two or more classes"):
-        corpus.run(stored.topical(20, labelled=labelled))
+@pytest.mark.parametrize(("labelled", "method"), [(0, "default"), (1, "spreading")])
+def test_too_few_classes_is_an_error_after_a_whole_ingest(corpus, labelled, method):
+    with pytest.raises(InputError, match=r"Nothing has a label|two or more classes"):
+        corpus.run(stored.topical(20, labelled=labelled), method=method)
     assert len(corpus.predictions()) == 20
     assert len(corpus.suggest(3)) == 3
+
+
+@pytest.mark.parametrize("nones", [0, 4])
+def test_none_of_these_is_stored_as_no_label_and_reaches_new_texts(corpus, driver, nones):
+    rows = stored.topical(240, labelled=0)
+    truth = [stored.topic_of(number) for number in range(240)]
+    for number in range(30):
+        rows[number]["label"] = truth[number] if truth[number] != "blue" else NONE if number < 3 * nones else None
+    summary = corpus.run(rows, partial=True)
+    assert ([row.label for row in summary.classes], summary.none_of_these.given) == (["green", "red"], nones)
+    assert {word[:4] for word in summary.none_of_these.words} == {"blue"}
+    again = Corpus(corpus.name, driver)
+    expected = [(None, "none") if label == "blue" else (label, "predicted") for label in truth[30:]]
+    for found in (again.predictions()[30:], again.predict([row["text"] for row in rows[30:]], ids=range(210))):
+        assert np.mean([(row.label, row.source) == right for row, right in zip(found, expected, strict=True)]) > 0.95
+    assert again.explain(rows[truth.index("blue", 30)]["id"]).label == NONE
+    right = {row["id"]: NONE if label == "blue" else label for row, label in zip(rows, truth, strict=True)}
+    assert again.evaluate(right).accuracy > 0.95
 
 
 def test_seed_words_are_stored_and_count_without_a_labelled_document(corpus, driver):

@@ -24,7 +24,8 @@ class View(NamedTuple):
 class Blend:
     views: list[View]
     allowed: Mask  # (documents, classes) whether the class can reach the document
-    offsets: Floats  # (classes,)
+    offsets: Floats  # (classes,) for their sizes
+    bonus: Floats  # (classes,) for having few examples. It corrects the views, so it fades with their weights.
     mix: Floats  # (2,) how much each half of a view's prior counts
 
     @property
@@ -42,7 +43,7 @@ class Blend:
 
     def probabilities(self, weights: Floats) -> Floats:
         scores = total(weight * view.scores for weight, view in zip(weights, self.views, strict=True))
-        return softmax(scores + self.offsets, self.allowed)
+        return softmax(scores + self.offsets + self.bonus * min(1, weights.sum() / self.prior.sum()), self.allowed)
 
 
 def prior_mix(graph: sparse.csr_array, even: Floats, free: Floats, recipe: Recipe) -> Floats:

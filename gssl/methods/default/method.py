@@ -1,17 +1,25 @@
-"""Run the views on all labels and on folds of them, then blend."""
+"""The default method's steps, each run on all labels and on folds of them."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import cycle, islice
 from threading import Lock
 
 import numpy as np
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from gssl.arrays import Floats, Places
+from gssl.arrays import Floats, Places, total
 from gssl.features import Features
-from gssl.methods.base import Labels, Scores
+from gssl.methods.base import Labels, Scores, class_numbers
 from gssl.methods.default.blend import Blend, fit_weights
-from gssl.methods.default.views import Views
+from gssl.methods.default.cores import core_scores, sweep_cuts
+from gssl.methods.default.coverage import Coverage, trust
+from gssl.methods.default.likeness import grown_ranks, likeness_ranks
+from gssl.methods.default.ranks import places
+from gssl.methods.default.run import Run
+from gssl.methods.default.sizes import Sizes, survey
+from gssl.methods.default.views import blend_of
 from gssl.progress import stage
 
 CELLS_AT_ONCE = 50_000_000  # documents times classes, over all threads
@@ -21,41 +29,84 @@ SIZE_SAMPLE = 1500  # documents from which the blend reads the classes' sizes
 class Default:
     @threadpool_limits.wrap(1)  # the threads are ours, and no result depends on their number
     def scores(self, features: Features, labels: Labels) -> Scores:
-        folds = labels.folds(features.recipe.folds)
-        *parts, whole = blends(features, labels, folds)
+        _ = features.wording, features.smooth_topics, features.components, features.sample  # once, not in each thread
+        recipe, folds, turn = features.recipe, labels.folds(features.recipe.folds), Lock()
+
+        def on_round() -> None:
+            with turn:
+                advance(1)
+
+        threads = max(1, min(cpu_count(), CELLS_AT_ONCE // (len(features) * len(labels.classes))))
+        rounds = (recipe.open_rounds + sum(recipe.rounds) * (len(labels.classes) > 1)) * (len(folds) + 1)
+        with stage("Propagating labels", rounds) as advance, ThreadPoolExecutor(threads) as pool:
+            return Runs(features, labels, folds, pool, on_round).scores()
+
+
+class Runs:
+    """One run for each fold, with that fold's labels hidden, and a last one with all labels."""
+
+    def __init__(
+        self, features: Features, labels: Labels, folds: list[Places], pool: Executor, on_round: Callable[[], None]
+    ) -> None:
+        self.features, self.recipe, self.labels, self.folds, self.pool = features, features.recipe, labels, folds, pool
+        self.runs = list(pool.map(lambda known: Run(features, known, on_round), [*map(labels.without, folds), labels]))
+        self.whole = self.runs[-1]
+        self.hidden = np.concatenate([np.array([], np.intp), *folds])
+        self.truth = class_numbers(labels.documents)[self.hidden]
+
+    def scores(self) -> Scores:
+        likeness = list(self.pool.map(likeness_ranks, self.runs))
+        ranks = places(self.while_hidden(likeness))
+        sizes = survey(self.labels, self.whole.examples, ranks, self.truth, self.grown_ranks, self.recipe)
+        core_ranks, hidden_core_ranks = self.core_ranks(likeness, sizes)
+        cuts = sweep_cuts(self.features.graph, places(core_ranks).ravel())
+        coverage = Coverage.of(sizes, places(hidden_core_ranks).ravel(), self.truth, cuts, self.recipe)
+
+        plain, hidden_plain = self.among_classes(coverage.sizes)
+        corpus, hidden = coverage.split(plain, core_ranks), coverage.split(hidden_plain, hidden_core_ranks)
+        share = sizes.worth.max() * trust(hidden, self.truth, corpus.only(self.whole.reference), self.recipe)
+        held_out = np.zeros((len(self.labels.given), len(self.labels.classes)), np.float32)
+        held_out[np.searchsorted(self.labels.given, self.hidden)] = hidden.mixed(share)
+        return Scores(corpus.mixed(share), held_out=held_out)
+
+    def while_hidden(self, by_run: Sequence[Floats]) -> Floats:
+        """The rows of the `hidden` documents, each from the run in which it was hidden."""
+        return np.concatenate([by_run[0][:0], *(rows[fold] for rows, fold in zip(by_run, self.folds, strict=False))])
+
+    def grown_ranks(self) -> Places:
+        return places(self.while_hidden(list(self.pool.map(grown_ranks, self.runs[:-1]))))
+
+    def core_ranks(self, likeness: list[Floats], sizes: Sizes) -> tuple[Floats, Floats]:
+        """Of all documents, and of the hidden ones. The folds try smaller and larger cores, as sizes are unsure."""
+        scales, cores = [*islice(cycle(self.recipe.core_scales), len(self.folds)), 1], sizes.typical(sizes.cores)
+        scores = list(self.pool.map(core_scores, self.runs, likeness, [scale * cores for scale in scales]))
+        by_run = [run.ranked(found) for run, found in zip(self.runs, scores, strict=True)]
+        return self.whole.ranked(scores[-1] + total(scores) / len(scores)), self.while_hidden(by_run)
+
+    def among_classes(self, sizes: Sizes) -> tuple[Floats, Floats]:
+        """The probabilities if some class fits: of all documents, and of the hidden ones."""
+        if len(self.labels.classes) == 1:
+            allowed = [run.allowed.astype(np.float32) for run in self.runs]
+            return allowed[-1], self.while_hidden(allowed)
+
+        def views(run: Run, fold: Places | None) -> Blend:
+            blend = blend_of(run, sizes)
+            return blend if fold is None else blend.only(fold)
+
+        *parts, whole = self.pool.map(views, self.runs, [*self.folds, None])
+        pull = self.recipe.pull / sizes.worth.mean()
         reached = np.flatnonzero(whole.allowed.any(axis=1))
         corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
 
         def probabilities(blend: Blend) -> Floats:
             """A fold's weights come from the other folds, or the estimate of accuracy would flatter."""
-            others = [(fold, part) for fold, part in zip(folds, parts, strict=True) if part is not blend]
+            others = [(fold, part) for fold, part in zip(self.folds, parts, strict=True) if part is not blend]
             if not others:
                 return blend.probabilities(blend.prior)
-            targets = np.concatenate([labels.documents[fold].toarray() * part.allowed for fold, part in others])
-            views, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
+            targets = np.concatenate([self.labels.documents[fold].toarray() * part.allowed for fold, part in others])
+            stacked, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
             targets = targets[usable].astype(np.float32)
-            return blend.probabilities(fit_weights(views[usable], targets, blend.prior, features.recipe.pull, corpus))
+            return blend.probabilities(fit_weights(stacked[usable], targets, blend.prior, pull, corpus))
 
-        held_out = np.zeros((len(labels.given), len(labels.classes)), np.float32)
-        for fold, part in zip(folds, parts, strict=True):
-            held_out[np.searchsorted(labels.given, fold)] = probabilities(part)
-        return Scores(probabilities(whole), held_out=held_out)
-
-
-def blends(features: Features, labels: Labels, folds: list[Places]) -> list[Blend]:
-    """For each fold, the views of its documents while their labels are hidden. Last, those from all labels."""
-    _ = features.wording, features.smooth_topics, features.components  # once, and not in each thread
-    turn = Lock()
-
-    def on_round() -> None:
-        with turn:
-            advance(1)
-
-    def run(hidden: Places) -> Blend:
-        blend = Views(features, labels.without(hidden), on_round).blend()
-        return blend.only(hidden) if len(hidden) else blend
-
-    threads = max(1, min(cpu_count(), CELLS_AT_ONCE // (len(features) * len(labels.classes))))
-    rounds = sum(features.recipe.rounds) * (len(folds) + 1)
-    with stage("Propagating labels", rounds) as advance, ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(run, [*folds, np.array([], np.intp)]))
+        found = probabilities(whole)
+        return found, np.concatenate([found[:0], *map(probabilities, parts)])

@@ -52,6 +52,7 @@ def overview(corpus: TheCorpus) -> Overview:
         if row.source == "predicted":
             tenths[min(max(row.tenth or 0, 0), 9)] += row.documents
     classes = [_class_size(label, by_label[label]) for label in sorted(by_label)]
+    last = json.loads(record.propagation)
     return Overview(
         **dict(_listed(record)),
         given=sum(size.given for size in classes),
@@ -59,7 +60,9 @@ def overview(corpus: TheCorpus) -> Overview:
         new_labels=sum(row.new_labels for row in rows),
         classes=classes,
         confidence=tenths,
-        estimate=json.loads(record.propagation).get("estimate"),
+        estimate=last.get("estimate"),
+        no_estimate=last.get("no_estimate"),
+        partial=last.get("method", {}).get("partial", False),
     )
 
 

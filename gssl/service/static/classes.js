@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 
+export const NONE = "(none)";
 const KEYS = [..."1234567890"];
 const HUES = [258, 150, 35, 315, 85, 200, 0, 125, 285, 60];
 

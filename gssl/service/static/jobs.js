@@ -31,9 +31,14 @@ export function outcome({ kind, state, result, error }) {
   }
   if (kind === "propagate") {
     const estimate = result.estimate ? ` Estimated accuracy: ${percent(result.estimate.accuracy)}.` : "";
-    return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${estimate}`;
+    return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${estimate}${noneOfThese(result)}`;
   }
   return kind === "remove" ? `${count(result.removed, "document")} removed.` : "";
+}
+
+function noneOfThese({ none_of_these: none }) {
+  if (!none?.documents) return "";
+  return ` None of these: ${count(none.documents, "document")}${none.words.length ? `, about ${none.words.join(", ")}` : ""}.`;
 }
 
 export function jobTable(jobs, { cancel, rerun, forget }) {

@@ -1,5 +1,6 @@
 // Choosing a class by typing: any stored one, or a new one.
 
+import { NONE } from "./classes.js";
 import { ask, fill, h, onSubmit } from "./dom.js";
 
 const SHOWN = 8;
@@ -8,6 +9,7 @@ const folded = (name) => name.normalize("NFC").toLowerCase().replace(/\s/g, "");
 
 export function pickClass(classes) {
   return ask("Choose or name a class", (answer) => {
+    const names = [...new Set([...classes.names, NONE])];
     let choices = [];
     let at = 0;
     const list = h("ul.choices", { role: "listbox", id: "choices" });
@@ -19,10 +21,11 @@ export function pickClass(classes) {
     function match() {
       const typed = input.value.trim();
       const rank = (name) => (folded(name) === folded(typed) ? -1 : folded(name).indexOf(folded(typed)));
-      const found = classes.names.filter((name) => folded(name).includes(folded(typed)));
+      const found = names.filter((name) => folded(name).includes(folded(typed)));
       found.sort((one, other) => rank(one) - rank(other));
-      choices = found.slice(0, SHOWN);
+      choices = found.filter((name) => name !== NONE || rank(name) < 0).slice(0, SHOWN);
       if (typed && !found.some((name) => rank(name) < 0)) choices.push(typed);
+      if (found.includes(NONE) && !choices.includes(NONE)) choices.push(NONE); // last, or it would catch a new "no"
       at = 0;
       draw();
     }
@@ -39,7 +42,7 @@ export function pickClass(classes) {
       input.setAttribute("aria-activedescendant", `choice-${at}`);
       fill(list, choices.map((name, i) =>
         h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: () => answer(name) },
-          classes.names.includes(name) ? classes.chip(name) : ["New class: ", h("strong", { dir: "auto" }, name)])));
+          names.includes(name) ? classes.chip(name) : ["New class: ", h("strong", { dir: "auto" }, name)])));
     }
 
     match();

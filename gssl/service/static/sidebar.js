@@ -7,23 +7,25 @@ import { AUTO_LABELS } from "./workspace.js";
 export function sidebar(workspace, signal) {
   const figures = h("div.figures");
   const toggle = h("input", { type: "checkbox", checked: workspace.auto, onchange: () => (workspace.auto = toggle.checked) });
+  const partial = h("input", { type: "checkbox", onchange: () => workspace.propagate({ partial: partial.checked }) });
   const element = h("aside.sidebar", { "aria-label": "Overview", hidden: true },
-    figures, h("label.inline.muted", toggle, `Propagate after ${AUTO_LABELS} new labels`));
+    figures, h("label.inline.muted", partial, "The classes cover only a part"),
+    h("label.inline.muted", toggle, `Propagate after ${AUTO_LABELS} new labels`));
   const changed = changes();
   workspace.on("overview", () => {
     element.hidden = !workspace.isWhole;
     if (element.hidden || !changed(workspace.overview)) return;
+    partial.checked = workspace.overview.partial;
     fill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
   }, signal);
   return element;
 }
 
-function estimate({ estimate, predictions }) {
-  const why = predictions === "none" ? "Known after a propagation with" : "It takes";
+function estimate({ estimate, no_estimate }) {
   return h("section.estimate", h("h2", "Estimated accuracy"), estimate
     ? [h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
       h("p.muted", `95% interval, from ${count(estimate.held_out, "held-out label")}`)]
-    : h("p.muted", `${why} 10 or more labels, in classes with at least two.`));
+    : h("p.muted", no_estimate ?? "Known after a propagation with 10 or more labels, in classes with at least two."));
 }
 
 function classSizes({ overview, classes, link }) {

@@ -102,16 +102,17 @@ export class Workspace extends EventTarget {
       });
   }
 
-  propagate() {
+  /** Settings that are left out stay as in the last propagation. */
+  propagate(settings) {
     this.#sincePropagation = 0;
-    return this.start("jobs/propagate", { corpus: this.name });
+    return this.start("jobs/propagate", { corpus: this.name }, settings);
   }
 
   /** Starts, cancels or reruns a job, and follows it. */
-  async start(path, query) {
+  async start(path, query, body) {
     await this.saved;
     try {
-      const job = await api.post(path, query);
+      const job = await api.post(path, query, body);
       if (!this.jobs.some((known) => known.id === job.id)) this.jobs.unshift(job);
       this.#emit("jobs");
     } catch (error) {

@@ -1,0 +1,149 @@
+"""Corpora with a broad class, a rare one, a mistyped label, or subjects that nobody labelled."""
+
+import numpy as np
+import pytest
+from hypothesis import given as for_any
+from hypothesis import settings
+from hypothesis import strategies as st
+
+from gssl import NONE, GraphClassifier
+from gssl.methods.default.ranks import GRID, SHARES, WIDTHS, membership, ranks
+from gssl.trust.estimate import Unknowable
+
+
+def labelled(given, names, per_class=10):
+    """The first labels of each name, where `names` has one or None for each subject. And the right answers."""
+    truth = np.array(names, object)[given.truth]
+    labels = np.full(len(truth), None)
+    for name in set(names) - {None}:
+        labels[np.flatnonzero(truth == name)[:per_class]] = name
+    return labels, truth
+
+
+def accuracy(found, truth):
+    return np.mean(np.asarray(found, object) == truth)
+
+
+def fit(given, labels, **options):
+    return GraphClassifier(lemmatizer="none", **options).fit(given.texts, labels)
+
+
+@pytest.fixture(scope="module")
+def missed(task):
+    given = task([150] * 4, own=0.6)
+    labels, truth = labelled(given, ["a", "b", "c", None], 15)
+    return given, labels, truth, fit(given, labels)
+
+
+def test_a_subject_that_nobody_labelled_gets_no_label_also_in_new_texts(missed, task):
+    _, _, truth, model = missed
+    assert accuracy(model.transduction_, truth) > 0.95
+    assert model.confidence_[truth == None].mean() < 0.3  # noqa: E711
+    later = task([50] * 4, own=0.6, seed=1)
+    assert accuracy(model.predict(later.texts), labelled(later, ["a", "b", "c", None])[1]) > 0.93
+
+
+def test_the_summary_and_an_explanation_say_what_none_of_these_is_about(missed):
+    given, _, _, model = missed
+    summary = model._model.summary()
+    assert summary.none_of_these.predicted == summary.unlabelled == pytest.approx(150, abs=20)
+    assert {word[:2] for word in summary.none_of_these.words} == {"c3"}
+    why = model.explain(int(np.flatnonzero(given.truth == 3)[0]))
+    assert (why.label, why.words[0][0][:2]) == (NONE, "c3")
+
+
+def test_labels_of_none_bring_the_estimate_that_was_lacking(missed):
+    given, labels, truth, model = missed
+    assert (model.estimate_, model.no_estimate_) == (None, Unknowable.NO_NONE)
+    labels, nones = labels.copy(), np.flatnonzero(given.truth == 3)
+    labels[nones[:10]] = [NONE] * 9 + ["(None)"]
+    model = fit(given, labels)
+    assert model.classes_.tolist() == ["a", "b", "c"]
+    assert model.transduction_[nones[:10]].tolist() == [NONE] * 10
+    assert accuracy(np.delete(model.transduction_, nones[:10]), np.delete(truth, nones[:10])) > 0.97
+    assert model.estimate_.accuracy > 0.9 and model.no_estimate_ is None
+    assert model.score([given.texts[i] for i in nones], [NONE] * 150) > 0.95
+
+
+def test_one_label_takes_the_subject_that_had_none(missed):
+    given, labels, _, _ = missed
+    labels, subject = labels.copy(), np.flatnonzero(given.truth == 3)
+    labels[subject[0]] = "d"
+    assert accuracy(fit(given, labels).transduction_[subject], "d") > 0.9
+
+
+@pytest.mark.parametrize("own", [0, 0.6])
+def test_a_mistyped_label_takes_next_to_nothing(task, own):
+    given = task([200, 200], own=own)
+    labels, _ = labelled(given, ["yes", "no"])
+    labels[-1] = "yse"
+    assert accuracy(fit(given, labels).transduction_, "yse") < 0.03
+
+
+def test_without_signal_the_class_with_one_label_does_not_win():
+    things = ["kettle", "toaster", "blender", "mixer", "grinder", "scale"]
+    faults = ["is late", "broke", "leaks", "rattles", "smells", "is dented", "lacks parts", "costs double"]
+    texts = [f"{thing} {fault}" for thing in things for fault in faults]
+    for seed in range(5):
+        labels = np.random.default_rng(seed).permutation(["routine"] * 12 + ["urgent"] * 8 + ["spam"] + [None] * 27)
+        model = GraphClassifier().fit(texts, labels)
+        assert model.transduction_.tolist().count("spam") <= 2
+        assert model.confidence_[labels == None].mean() < 0.75  # noqa: E711
+
+
+@pytest.mark.parametrize("broad", ["other", "a"])
+def test_a_broad_class_takes_the_subjects_without_labels_whatever_its_name(task, broad):
+    given = task([60] * 16, own=0.6)
+    labels, truth = labelled(given, ["m", "n", *[broad] * 14])
+    assert accuracy(fit(given, labels).transduction_, truth) > 0.95
+
+
+def test_a_rare_class_stays_rare(task):
+    given = task([40, *[100] * 12], own=0.6)
+    labels, _ = labelled(given, ["rare", *["rest"] * 12])
+    found = fit(given, labels).transduction_ == "rare"
+    assert found[given.truth == 0].mean() > 0.7 and found[given.truth > 0].sum() < 5
+
+
+@pytest.mark.parametrize(("names", "partial"), [(["a", "b"], True), (["a", None], False)])
+def test_partial_classes_or_a_single_one_keep_to_their_subjects(task, names, partial):
+    given = task([100] * 6, own=0.6)
+    labels, truth = labelled(given, [*names, *[None] * 4])
+    model = fit(given, labels, partial=partial)
+    assert accuracy(model.transduction_, truth) > 0.93
+    assert accuracy(model.predict(given.texts), truth) > 0.93
+
+
+@pytest.mark.parametrize("per_class", [1, 3, 10])
+def test_a_closed_corpus_is_labelled_whole(task, per_class):
+    given = task([100] * 4, own=0.6)
+    labels, truth = labelled(given, list("abcd"), per_class)
+    assert accuracy(fit(given, labels).transduction_, truth) > 0.98
+
+
+@pytest.mark.parametrize("method", ["default", "spreading"])
+def test_an_exact_tie_is_no_label(method):
+    model = GraphClassifier(method=method).fit(["cat", "dog", "cat dog"], ["a", "b", None])
+    assert model.transduction_.tolist() == ["a", "b", None]
+    assert model.predict(["dog cat", "cat"]).tolist() == [None, "a"]
+
+
+def test_the_classes_names_decide_nothing(task):
+    given = task([120, 60, 60], own=0.4)
+    one, other = (fit(given, labelled(given, names)[0]) for names in (list("abc"), list("cba")))
+    np.testing.assert_allclose(one.label_distributions_, other.label_distributions_[:, ::-1], atol=0.01)
+
+
+@for_any(st.floats(0.9, 10))
+@settings(max_examples=10, deadline=None)
+def test_membership_falls_along_the_ranks_and_adds_up_to_the_size(steepness):
+    chances = membership(steepness)
+    assert (np.diff(chances, axis=1) <= 0).all()
+    np.testing.assert_allclose((chances @ WIDTHS)[abs(GRID) < 6], SHARES[abs(GRID) < 6], rtol=0.02)
+
+
+@for_any(st.lists(st.integers(0, 5), min_size=1, max_size=30))
+def test_a_higher_score_has_a_lower_rank_and_equal_ones_share_it(scores):
+    scores = np.array(scores, np.float32)[:, None]
+    found = ranks(scores, scores)
+    assert (np.sign(found - found.T) == np.sign(scores.T - scores)).all()
