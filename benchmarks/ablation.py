@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from cells import Cell, load_corpus
-from draws import learn_from, macro_f1
+from draws import FIRST_SEED, learn_from, macro_f1
 
 from gssl.recipe import Recipe
 
@@ -24,9 +24,9 @@ CELLS = [
     Cell("banking77", 10),
 ]
 WITHOUT = {
-    "judging class sizes": Recipe(evenness=(0, 0, 0)),
+    "judging even against free rounds": Recipe(evenness=(0, 0, 0)),
     "the bonus for few examples": Recipe(rarity_bonus=0),
-    "matched clusters": Recipe(most_clusters=0),
+    "matched clusters": Recipe(most_clusters=-100),
     "held-out labels": Recipe(folds=0),
     "coherence": Recipe(coherence_power=0),
     "pieces and phrases": Recipe(small_corpus=0, short_text=0),
@@ -36,13 +36,13 @@ WITHOUT = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=3)
     args = parser.parse_args()
     corpora = {name: load_corpus(args.corpora, name) for name in {cell.corpus for cell in CELLS}}
 
     def score(cell: Cell, recipe: Recipe) -> float:
         features, truth = corpora[cell.corpus]
-        features, draws = replace(features, recipe=recipe), cell.draws(truth, range(args.draws))
+        features, draws = replace(features, recipe=recipe), cell.draws(truth, range(FIRST_SEED, FIRST_SEED + args.draws))
         return np.mean([macro_f1(learn_from(features, truth, known), truth, known) for known in draws])
 
     print(f"| without | {' | '.join(map(str, CELLS))} |\n" + "| --- " * (len(CELLS) + 1) + "|")

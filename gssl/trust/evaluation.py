@@ -50,7 +50,8 @@ class Evaluation:
             [f"{number:>2} {shown(label)}", *map(str, counts)]
             for number, (label, counts) in enumerate(zip(self.classes, self.confusion, strict=True), 1)
         ]
-        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + _table([header, *rows])
+        table = [row[:-1] if NONE in self.classes else row for row in [header, *rows]]  # it has a numbered column
+        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + _table(table)
 
     def _commonest_confusions(self) -> str:
         names, wrong = [*map(shown, self.classes), NONE], self.confusion.copy()
