@@ -14,6 +14,7 @@ class Recipe:
     small_corpus: int = 500_000  # (document, word) pairs; past this, pieces and phrases only cost time
     short_text: int = 20  # distinct words; texts this short need their phrases in a corpus of any size
     shortest_text: int = 12  # distinct words; in texts this short, stop words say as much as any other
+    few_documents: int = 100  # in fewer, a stop word seems coherent by chance, so it weighs less
     least_stop_weight: float = 0.2  # lighter stop words are left out, which saves most of the entries
     stop_power: float = 0.75  # coherence lowers stop words too, so their own weight is softened
     piece_letters: int = 4  # long enough to hold a stem, short enough to survive a misspelling

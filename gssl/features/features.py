@@ -156,7 +156,7 @@ class Features:
         if rows.nnz <= recipe.small_corpus:
             pieces = terms.pieces(self.words, stop_words(self.settings), recipe.piece_letters)
             rows = sparse.hstack([rows, pieces], "csr")
-        stop_weight = min(1, recipe.shortest_text / max(1, self.mean_length))
+        stop_weight = min(1, recipe.shortest_text / max(1, self.mean_length), len(self) / recipe.few_documents)
         prior = np.ones(rows.shape[1], np.float32)
         prior[np.flatnonzero(self.is_stop_word)] = stop_weight * (stop_weight >= recipe.least_stop_weight)
         kept = (holders(rows) > 1) & (prior > 0)
