@@ -24,6 +24,7 @@ def blend_of(run: Run, sizes: Sizes) -> Blend:
     walk = run.standardised(run.visits.copy())
     topic_ridge = ridge_view(run, [features.topical, features.smooth_topics])
     wording_ridge = ridge_view(run, [features.wording])
+    both_ridge = wording_ridge if features.meanings is None else ridge_view(run, [features.wording, features.meanings])
     even = even_rounds(run, run.standardised(run.start() + matched_clusters(run)), cores)
     free = free_rounds(run, topic_ridge)
     views = [
@@ -33,7 +34,7 @@ def blend_of(run: Run, sizes: Sizes) -> Blend:
         View("wording ridge", wording_ridge, recipe.wording_ridge_prior),
         View("even rounds", even, recipe.even_rounds_prior),
         View("free rounds", free, recipe.free_rounds_prior),
-        View("wording rounds", wording_rounds(run, wording_ridge, cores), recipe.wording_rounds_prior),
+        View("wording rounds", wording_rounds(run, both_ridge, cores), recipe.wording_rounds_prior),
     ]
     if features.meanings is not None:
         centroids = run.centroids(features.meanings, run.anchored(run.evened(even, cores), 0.1))
