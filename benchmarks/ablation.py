@@ -42,7 +42,10 @@ def main() -> None:
 
     def score(cell: Cell, recipe: Recipe) -> float:
         features, truth = corpora[cell.corpus]
-        features, draws = replace(features, recipe=recipe), cell.draws(truth, range(FIRST_SEED, FIRST_SEED + args.draws))
+        features, draws = (
+            replace(features, recipe=recipe),
+            cell.draws(truth, range(FIRST_SEED, FIRST_SEED + args.draws)),
+        )
         return np.mean([macro_f1(learn_from(features, truth, known), truth, known) for known in draws])
 
     print(f"| without | {' | '.join(map(str, CELLS))} |\n" + "| --- " * (len(CELLS) + 1) + "|")
