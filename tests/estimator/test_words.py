@@ -69,3 +69,9 @@ def test_texts_in_another_language_get_a_warning_that_names_it():
         GraphClassifier().fit(MONEY + SPORT, labels)
     assert caught[0].filename == __file__
     GraphClassifier(language="Chinese").fit(MONEY + SPORT, labels)
+
+
+def test_in_a_handful_of_texts_a_shared_stop_word_does_not_outweigh_a_shared_word():
+    texts = ["Credit cards have fees", "fees and interest", "The birthday card has cake", "cake and candles"]
+    model = GraphClassifier().fit(texts, ["bank", None, "party", None])
+    assert model.transduction_.tolist() == ["bank", "bank", "party", "party"]
