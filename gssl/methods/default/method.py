@@ -94,7 +94,7 @@ class Runs:
             return blend if fold is None else blend.only(fold)
 
         *parts, whole = self.pool.map(views, self.runs, [*self.folds, None])
-        pull = self.recipe.pull / sizes.worth.mean()
+        pull = self.recipe.pull / sizes.worth.max()
         reached = np.flatnonzero(whole.allowed.any(axis=1))
         corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
 
