@@ -84,11 +84,13 @@ def test_without_signal_the_class_with_one_label_does_not_win():
     things = ["kettle", "toaster", "blender", "mixer", "grinder", "scale"]
     faults = ["is late", "broke", "leaks", "rattles", "smells", "is dented", "lacks parts", "costs double"]
     texts = [f"{thing} {fault}" for thing in things for fault in faults]
-    for seed in range(5):
+    confidences = []
+    for seed in range(12):
         labels = np.random.default_rng(seed).permutation(["routine"] * 12 + ["urgent"] * 8 + ["spam"] + [None] * 27)
         model = GraphClassifier().fit(texts, labels)
-        assert model.transduction_.tolist().count("spam") <= 2
-        assert model.confidence_[labels == None].mean() < 0.75  # noqa: E711
+        assert model.transduction_.tolist().count("spam") == 1
+        confidences += model.confidence_[labels == None].tolist()  # noqa: E711
+    assert np.mean(confidences) < 0.68  # 0.6 is the commonest class's share; a single draw can hold a pattern
 
 
 @pytest.mark.parametrize("broad", ["other", "a"])
