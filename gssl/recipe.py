@@ -86,7 +86,9 @@ class Recipe:
     wording_pull: float = 0.22  # toward the cores' sizes; weak, as kinds of text are seldom equally common
     topic_weight: float = 2  # over the number of classes: topics steady a few classes, but blur many
     embedding_weight: float = 0.25  # of embeddings beside words, in a round
+    wording_embedding_weight: float = 0.5  # the same in the wording rounds
     match_sharpness: float = 3  # of the match between clusters and classes
+    match_stray: float = 0.15  # the chance that an example lies in any cluster, so that none decides the match alone
     most_clusters: int = 10  # with this many classes the match counts half; with more, the two rarely coincide
 
     # The blend
@@ -106,5 +108,6 @@ class Recipe:
     rarity_bonus: float = 0.8  # over a class's examples: a few show only part of it, so the rest scores too low
     size_offset: float = 0.45  # times a class's log size; at 1, small classes would vanish
     slip_offset: float = 0.8  # added to that for a doubtful class
-    count_offset: float = 0.52  # times the log size that its number of labels suggests
+    count_offset: float = 0.65  # times the log size that its number of labels suggests
     folds: int = 3  # each costs a run of all views
+    steadying: float = 0.8  # the folds' share of the result if no class had a label; none from `enough_labels` on

@@ -88,13 +88,16 @@ class Labels:
 
         scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
         """
-        numbers, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.seeds.sum(axis=0) > 0)
-        spare = np.random.default_rng(0).permutation(np.flatnonzero(self.documents @ (examples > 1)))
-        spare = spare[: MAX_HELD_OUT_CELLS // len(self.classes)]
-        # Sorted by class, with the classes in the order of their first documents, so that their names decide nothing.
-        _, first, places = np.unique(numbers[spare], return_index=True, return_inverse=True)
-        spare = spare[np.argsort(first[places], kind="stable")]
-        return [spare[i::count] for i in range(min(count, len(spare)))]
+        class_of, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.seeds.sum(axis=0) > 0)
+        # One order for any labels, so that one more label leaves the other classes' folds as they were.
+        order = np.random.default_rng(0).permutation(self.documents.shape[0])
+        spare = order[(self.documents @ (examples > 1))[order] > 0][: MAX_HELD_OUT_CELLS // len(self.classes)]
+        turns = np.empty(len(spare), np.intp)
+        # Each class starts one fold later, in the order of their first documents, so that their names decide nothing.
+        for start, number in enumerate(dict.fromkeys(class_of[self.given].tolist())):
+            members = class_of[spare] == number
+            turns[members] = (start + np.arange(members.sum())) % count
+        return [spare[turns == turn] for turn in np.unique(turns)]
 
 
 @dataclass(frozen=True)

@@ -39,43 +39,11 @@ class Coverage:
     @classmethod
     def of(cls, sizes: Sizes, ranks: Places, truth: Places, cuts: Floats, recipe: Recipe) -> "Coverage":
         """Weigh the draws again, by the core `ranks` of the held-out labels, and by the `sweep_cuts`."""
-        inside, draws = share_places(sizes.cores.sum(axis=1)), np.arange(len(sizes.draws))
-        curves = list(product(recipe.core_steepnesses, recipe.core_strays))
-        tally = tallied(ranks, truth, sizes.cores.shape[1])
-        tally *= (
-            recipe.core_temper * sizes.worth[:, None] * np.minimum(1, recipe.core_labels / (row_sums(tally) + TINY))
-        )
-        tight = np.rint(10 * sizes.cores / sizes.draws).astype(np.intp)  # tenths of each class that lie in its core
-        fits = np.array(
-            [
-                (_log_density(slope, stray) @ tally.T)[tight, inside[:, None], np.arange(len(tally))].sum(axis=1)
-                + np.log(np.where(sizes.closed, if_closed, if_open))
-                for slope, (stray, if_closed, if_open) in curves
-            ]
-        )
-        # Where a broad class is there to take what lies outside the cores, little is left for none.
-        broad = (sizes.draws - sizes.cores).sum(axis=1) / (1.001 - sizes.cores.sum(axis=1))
-        fits += sizes.log_weights - recipe.broad_takes * broad * ~sizes.closed
-        # A subject ends where the graph is thin, which places an open corpus's edge.
-        _reweigh(fits, ~sizes.closed, -recipe.gap_power * np.log(cuts[inside]))
-        # The ranks tell closed from open better than they tell one closed draw from another.
-        _reweigh(fits, sizes.closed, (recipe.closed_temper - 1) * (logsumexp(fits, axis=0) - sizes.log_weights))
-        if sizes.closed.any():  # a faint suspicion of none is dropped, so that a closed corpus's rows add up to one
-            chance = softmax(fits)[:, ~sizes.closed].sum()
-            kept = np.interp(chance, [recipe.least_open, 0.5, 1], [0, 0.5, 1])
-            fits[:, ~sizes.closed] += np.log((kept + TINY) / (chance + TINY) * (1 - chance + TINY) / (1 - kept + TINY))
-
-        beyond = np.column_stack([sizes.draws - sizes.cores, (1 - sizes.draws.sum(axis=1)).clip(0) * ~sizes.closed])
-        outside = np.zeros((len(GRID), beyond.shape[1]))
-        for (slope, (stray, *_)), weights in zip(curves, softmax(fits), strict=True):
-            by_size = sparse.csr_array((weights, (inside, draws)), (len(GRID), len(draws))) @ beyond
-            outside += (1 - membership(slope)).T @ (by_size * ((1 - stray * SHARES) / (1 - SHARES))[:, None])
-        outside[:, :-1] = sizes.symmetric(outside[:, :-1])
-        outside /= np.maximum(row_sums(outside) / MOST_OUTSIDE, 1)
+        fits = _fits(sizes, ranks, truth, cuts, recipe)
         return cls(
             replace(sizes, log_weights=logsumexp(fits, axis=0)),
             (recipe.leak * sizes.typical(sizes.cores)).astype(np.float32),
-            outside.astype(np.float32),
+            _outside(sizes, softmax(fits), recipe),
         )
 
     def split(self, among_classes: Floats, ranks: Floats) -> Split:
@@ -97,6 +65,47 @@ def trust(hidden: Split, truth: Places, corpus: Split, recipe: Recipe) -> float:
     sizes = Split(*(part.mean(axis=0)[truth] + TINY for part in corpus))
     fits = [np.log(own.mixed(share) / sizes.mixed(share) + recipe.trust_floor).sum() for share in TENTHS]
     return float(softmax(fits) @ TENTHS)
+
+
+def _fits(sizes: Sizes, ranks: Places, truth: Places, cuts: Floats, recipe: Recipe) -> Floats:
+    """(curves, draws) log weights."""
+    inside = share_places(sizes.cores.sum(axis=1))
+    tally = tallied(ranks, truth, sizes.cores.shape[1])
+    tally *= recipe.core_temper * sizes.worth[:, None] * np.minimum(1, recipe.core_labels / (row_sums(tally) + TINY))
+    tight = np.rint(10 * sizes.cores / sizes.draws).astype(np.intp)  # tenths of each class that lie in its core
+    fits = np.array(
+        [
+            (_log_density(slope, stray) @ tally.T)[tight, inside[:, None], np.arange(len(tally))].sum(axis=1)
+            + np.log(np.where(sizes.closed, if_closed, if_open))
+            for slope, (stray, if_closed, if_open) in product(recipe.core_steepnesses, recipe.core_strays)
+        ]
+    )
+    # Where a broad class is there to take what lies outside the cores, little is left for none.
+    broad = (sizes.draws - sizes.cores).sum(axis=1) / (1.001 - sizes.cores.sum(axis=1))
+    fits += sizes.log_weights - recipe.broad_takes * broad * ~sizes.closed
+    # A subject ends where the graph is thin, which places an open corpus's edge.
+    _reweigh(fits, ~sizes.closed, -recipe.gap_power * np.log(cuts[inside]))
+    # The ranks tell closed from open better than they tell one closed draw from another.
+    _reweigh(fits, sizes.closed, (recipe.closed_temper - 1) * (logsumexp(fits, axis=0) - sizes.log_weights))
+    if sizes.closed.any():  # a faint suspicion of none is dropped, so that a closed corpus's rows add up to one
+        chance = softmax(fits)[:, ~sizes.closed].sum()
+        kept = np.interp(chance, [recipe.least_open, 0.5, 1], [0, 0.5, 1])
+        fits[:, ~sizes.closed] += np.log((kept + TINY) / (chance + TINY) * (1 - chance + TINY) / (1 - kept + TINY))
+    return fits
+
+
+def _outside(sizes: Sizes, chances: Floats, recipe: Recipe) -> Floats:
+    """`Coverage.outside`, from the (curves, draws) chances."""
+    inside, draws = share_places(sizes.cores.sum(axis=1)), np.arange(len(sizes.draws))
+    curves = product(recipe.core_steepnesses, recipe.core_strays)
+    beyond = np.column_stack([sizes.draws - sizes.cores, (1 - sizes.draws.sum(axis=1)).clip(0) * ~sizes.closed])
+    outside = np.zeros((len(GRID), beyond.shape[1]))
+    for (slope, (stray, *_)), weights in zip(curves, chances, strict=True):
+        by_size = sparse.csr_array((weights, (inside, draws)), (len(GRID), len(draws))) @ beyond
+        outside += (1 - membership(slope)).T @ (by_size * ((1 - stray * SHARES) / (1 - SHARES))[:, None])
+    outside[:, :-1] = sizes.symmetric(outside[:, :-1])
+    outside /= np.maximum(row_sums(outside) / MOST_OUTSIDE, 1)
+    return outside.astype(np.float32)
 
 
 def _reweigh(fits: Floats, draws: Mask, gains: Floats) -> None:

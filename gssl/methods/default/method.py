@@ -1,7 +1,8 @@
 """The default method's steps, each run on all labels and on folds of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import cycle, islice
 from threading import Lock
 
@@ -9,7 +10,7 @@ import numpy as np
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from gssl.arrays import Floats, Places, total
+from gssl.arrays import Floats, Places, shares, total
 from gssl.features import Features
 from gssl.methods.base import Labels, Scores, class_numbers
 from gssl.methods.default.blend import Blend, fit_weights
@@ -22,7 +23,7 @@ from gssl.methods.default.sizes import Sizes, survey
 from gssl.methods.default.views import blend_of
 from gssl.progress import stage
 
-CELLS_AT_ONCE = 50_000_000  # documents times classes, over all threads
+CELLS_AT_ONCE = 100_000_000  # documents times classes, named or not, over all threads
 SIZE_SAMPLE = 1500  # documents from which the blend reads the classes' sizes
 
 
@@ -36,7 +37,8 @@ class Default:
             with turn:
                 advance(1)
 
-        threads = max(1, min(cpu_count(), CELLS_AT_ONCE // (len(features) * len(labels.classes))))
+        widest = len(features) * (len(labels.classes) + recipe.most_unnamed)
+        threads = max(1, min(cpu_count(), CELLS_AT_ONCE // widest))
         rounds = (recipe.open_rounds + sum(recipe.rounds) * (len(labels.classes) > 1)) * (len(folds) + 1)
         with stage("Propagating labels", rounds) as advance, ThreadPoolExecutor(threads) as pool:
             return Runs(features, labels, folds, pool, on_round).scores()
@@ -89,24 +91,34 @@ class Runs:
             allowed = [run.allowed.astype(np.float32) for run in self.runs]
             return allowed[-1], self.while_hidden(allowed)
 
-        def views(run: Run, fold: Places | None) -> Blend:
+        def hidden_part(run: Run, fold: Places) -> tuple[Blend, Floats]:
             blend = blend_of(run, sizes)
-            return blend if fold is None else blend.only(fold)
+            return blend.only(fold), blend.probabilities(blend.prior)
 
-        *parts, whole = self.pool.map(views, self.runs, [*self.folds, None])
-        pull = self.recipe.pull / sizes.worth.max()
+        waiting = self.pool.submit(blend_of, self.whole, sizes)
+        by_fold, whole = list(self.pool.map(hidden_part, self.runs, self.folds)), waiting.result()
+        if not by_fold:
+            found = whole.probabilities(whole.prior)
+            return found, found[:0]
+        parts, by_prior = zip(*by_fold, strict=True)
+        # While labels are few, one more can turn the rounds around. The runs that lack some labels steady the result.
+        whole = replace(whole, mix=np.mean([blend.mix for blend in (*parts, whole)], axis=0))
+        steadying = self.recipe.steadying * (1 - float(sizes.worth.max()))
+        found, *hidden = self.weighed([whole, *parts], self.recipe.pull / sizes.worth.max())
+        return shares((1 - steadying) * found + steadying * total(by_prior) / len(parts)), np.concatenate(hidden)
+
+    def weighed(self, blends: list[Blend], pull: float) -> Iterator[Floats]:
+        """The probabilities by the whole run's blend, and then by each fold's.
+
+        A fold's weights come from the other folds, or the estimate of accuracy would flatter.
+        """
+        whole, *parts = blends
         reached = np.flatnonzero(whole.allowed.any(axis=1))
         corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
-
-        def probabilities(blend: Blend) -> Floats:
-            """A fold's weights come from the other folds, or the estimate of accuracy would flatter."""
-            others = [(fold, part) for fold, part in zip(self.folds, parts, strict=True) if part is not blend]
-            if not others:
-                return blend.probabilities(blend.prior)
-            targets = np.concatenate([self.labels.documents[fold].toarray() * part.allowed for fold, part in others])
-            stacked, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
-            targets = targets[usable].astype(np.float32)
-            return blend.probabilities(fit_weights(stacked[usable], targets, blend.prior, pull, corpus))
-
-        found = probabilities(whole)
-        return found, np.concatenate([found[:0], *map(probabilities, parts)])
+        for blend in blends:
+            weights = blend.prior
+            if others := [(fold, part) for fold, part in zip(self.folds, parts, strict=True) if part is not blend]:
+                targets = np.vstack([self.labels.documents[fold].toarray() * part.allowed for fold, part in others])
+                stacked, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
+                weights = fit_weights(stacked[usable], targets[usable].astype(np.float32), weights, pull, corpus)
+            yield blend.probabilities(weights)

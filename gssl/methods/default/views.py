@@ -94,7 +94,9 @@ def matched_clusters(run: Run) -> Floats | float:
     scores = run.standardised(topics @ unit(centres @ axes.T).T)
     for _ in range(3):
         scores = run.even_round(run.evened(scores, np.ones(len(sizes))) * run.mass[:, None])
-    match = softmax(run.recipe.match_sharpness * (run.examples.tocsc().T @ scores))
+    stray = run.recipe.match_stray
+    fits = np.log((1 - stray) * softmax(run.recipe.match_sharpness * scores) + stray / len(sizes))
+    match = softmax(run.examples.tocsc().T @ fits)
     for _ in range(50):  # Sinkhorn's steps: where two matches are about as good, each counts in part
         match = shares(match / (match.sum(axis=0) + TINY))
     return weight * scores @ match.T
@@ -123,9 +125,12 @@ def free_rounds(run: Run, scores: Floats) -> Floats:
 
 
 def wording_rounds(run: Run, scores: Floats, sizes: Floats) -> Floats:
-    """Word rounds on the wording alone, held close to the examples, for classes that are not subjects."""
+    """Word rounds on the wording, held close to the examples, for classes that are not subjects."""
     for _ in range(run.recipe.rounds[2]):
         run.on_round()
         masses = run.anchored(run.evened(4 / 3 * scores, sizes, run.recipe.wording_pull), run.recipe.anchors[2])
         scores = run.through_words(run.features.wording, masses)
+        if run.features.meanings is not None:
+            by_meaning = run.centroids(run.features.meanings, masses)
+            scores = run.standardised(scores + run.recipe.wording_embedding_weight * by_meaning)
     return scores
