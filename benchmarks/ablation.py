@@ -3,13 +3,11 @@
 python benchmarks/ablation.py --corpora DIR
 """
 
-import argparse
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from cells import Cell, load_corpus
-from draws import FIRST_SEED, learn_from, macro_f1
+from draws import learn_from, macro_f1, parser, seeds
 
 from gssl.recipe import Recipe
 
@@ -34,17 +32,14 @@ WITHOUT = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--draws", type=int, default=3)
-    args = parser.parse_args()
+    args = parser(__doc__, draws=3).parse_args()
     corpora = {name: load_corpus(args.corpora, name) for name in {cell.corpus for cell in CELLS}}
 
     def score(cell: Cell, recipe: Recipe) -> float:
         features, truth = corpora[cell.corpus]
         features, draws = (
             replace(features, recipe=recipe),
-            cell.draws(truth, range(FIRST_SEED, FIRST_SEED + args.draws)),
+            cell.draws(truth, seeds(args)),
         )
         return np.mean([macro_f1(learn_from(features, truth, known), truth, known) for known in draws])
 

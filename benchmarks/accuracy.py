@@ -4,16 +4,13 @@ python benchmarks/accuracy.py --corpora DIR
 python benchmarks/accuracy.py --corpora DIR --embedding default agnews 20ng-train banking77
 """
 
-import argparse
 import warnings
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from cells import Cell, load_corpus
-from draws import FIRST_SEED, Mask, learn, learn_from, macro_f1
+from draws import Mask, learn, learn_from, macro_f1, parser, seeds, tf_idf
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.semi_supervised import LabelSpreading
 from sklearn.svm import LinearSVC
 
@@ -58,8 +55,8 @@ def ours(model: Model, truth: np.ndarray, known: Mask) -> list[float]:
 
 def seed_words_alone(features: Features, truth: np.ndarray) -> list[float]:
     """On agnews, whose classes in alphabetical order are those of SEED_WORDS."""
-    seeds = {word: label for label, words in zip(np.unique(truth), SEED_WORDS, strict=True) for word in words.split()}
-    return ours(learn(features, [None] * len(truth), seed_words=seeds), truth, np.zeros(len(truth), bool))
+    words = {word: label for label, some in zip(np.unique(truth), SEED_WORDS, strict=True) for word in some.split()}
+    return ours(learn(features, [None] * len(truth), seed_words=words), truth, np.zeros(len(truth), bool))
 
 
 def new_texts(model: Model, later: Features, truth: np.ndarray) -> list[float]:
@@ -75,25 +72,21 @@ def show(name: object, scores: list[float]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", help="corpora; all by default")
-    parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--embedding", help="a model for the default learner; the peers keep to Tf-Idf")
-    parser.add_argument("--draws", type=int, default=5)
-    parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    args = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("names", nargs="*", help="corpora; all by default")
+    options.add_argument("--embedding", help="a model for the default learner; the peers keep to Tf-Idf")
+    args = options.parse_args()
     warnings.filterwarnings("ignore", "The number of unique classes")  # one label a class is meant
 
     print("| corpus, labels a class | linear SVM | label spreading | gssl | calibration error |\n" + "| --- " * 5 + "|")
-    means, seeds = [], range(args.seed, args.seed + args.draws)
+    means = []
     for name in args.names or dict.fromkeys(cell.corpus for cell in CELLS):
         features, truth = load_corpus(args.corpora, name)
         features = replace(features, vectors=embed(features.texts, args.embedding) if args.embedding else None)
-        words = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5)
-        rows = sparse.csr_array(words.fit_transform(features.texts))
+        rows = tf_idf(features.texts)
         graph = nearest(rows, 15)
         for cell in (cell for cell in CELLS if cell.corpus == name):
-            runs = [(known, learn_from(features, truth, known)) for known in cell.draws(truth, seeds)]
+            runs = [(known, learn_from(features, truth, known)) for known in cell.draws(truth, seeds(args))]
             means.append(
                 np.mean([peers(rows, graph, truth, known) + ours(run, truth, known) for known, run in runs], 0)
             )

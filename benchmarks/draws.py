@@ -1,8 +1,12 @@
 """Corpora with true labels, seeded draws of known labels, and the score on the rest."""
 
+import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from gssl import sources
 from gssl.arrays import Mask
@@ -14,6 +18,25 @@ from gssl.text import TextSettings
 from gssl.trust.evaluation import evaluate
 
 FIRST_SEED = 100  # the defaults were chosen on seeds under 100
+
+
+def parser(description: str | None, draws: int = 5) -> argparse.ArgumentParser:
+    """With the options that these benchmarks share."""
+    made = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    made.add_argument("--corpora", type=Path, required=True)
+    made.add_argument("--draws", type=int, default=draws)
+    made.add_argument("--seed", type=int, default=FIRST_SEED)
+    return made
+
+
+def seeds(args: argparse.Namespace) -> range:
+    return range(args.seed, args.seed + args.draws)
+
+
+def tf_idf(texts: Sequence[str]) -> sparse.csr_array:
+    """The peers' features."""
+    words = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5)
+    return sparse.csr_array(words.fit_transform(texts))
 
 
 def load(folder: Path, name: str) -> tuple[Features, np.ndarray]:

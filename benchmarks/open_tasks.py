@@ -4,13 +4,10 @@ python benchmarks/open_tasks.py --corpora DIR
 python benchmarks/open_tasks.py --corpora DIR --embedding default
 """
 
-import argparse
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import numpy as np
-from draws import FIRST_SEED, draw, learn, load
-from sklearn.feature_extraction.text import TfidfVectorizer
+from draws import draw, learn, load, parser, seeds, tf_idf
 from sklearn.svm import LinearSVC
 
 from gssl import NONE
@@ -68,28 +65,24 @@ def run(features: Features, truth: np.ndarray, known: np.ndarray, partial: bool)
         figures["covered"] = [estimate.low <= hits[labelled].mean() <= estimate.high]
         figures["width"] = [estimate.high - estimate.low]
     if len(model.labels.classes) > 1:
-        words = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5)
-        rows = words.fit_transform(features.texts)
+        rows = tf_idf(features.texts)
         guesses = LinearSVC(random_state=0).fit(rows[known], truth[known]).predict(rows[~known])
         figures["linear SVM"] = [evaluate(right.tolist(), guesses.tolist()).macro_f1]
     return {name: [100 * float(value) for value in values] for name, values in figures.items()}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", help="corpora; all by default")
-    parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--embedding", help="a model for the default learner; the SVM keeps to Tf-Idf")
-    parser.add_argument("--draws", type=int, default=5)
-    parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    args = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("names", nargs="*", help="corpora; all by default")
+    options.add_argument("--embedding", help="a model for the default learner; the SVM keeps to Tf-Idf")
+    args = options.parse_args()
     columns, overall = ("linear SVM", "gssl", "misplaced", "right if sure"), defaultdict(list)
     print(f"| task | corpus | {' | '.join(columns)} |\n" + "| --- " * (len(columns) + 2) + "|")
     for task, name in ((task, name) for task, names in TASKS.items() for name in names):
         if args.names and name not in args.names:
             continue
         (whole, labels), cell = load(args.corpora, name), defaultdict(list)
-        for rng in map(np.random.default_rng, range(args.seed, args.seed + args.draws)):
+        for rng in map(np.random.default_rng, seeds(args)):
             rows, truth = reshaped(labels, task, rng)
             texts, known = [whole.texts[i] for i in rows], draw(truth, 50 if name == "sst2" else 10, rng)
             vectors = embed(texts, args.embedding) if args.embedding else None

@@ -5,11 +5,8 @@ python benchmarks/review.py --corpora DIR audit agnews
 python benchmarks/review.py --corpora DIR explain agnews --draws 1
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
-from draws import Mask, draw, learn_from, load, macro_f1
+from draws import Mask, draw, learn_from, load, macro_f1, parser, seeds
 
 from gssl.features import Features
 from gssl.model.model import Model
@@ -28,11 +25,11 @@ def follow(features: Features, truth: np.ndarray, known: Mask, model: Model, pic
     return macro_f1(model, truth, known)
 
 
-def suggesting(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
+def suggesting(features: Features, truth: np.ndarray, draws: range) -> dict[str, float]:
     """Macro-F1 at LABELS_A_CLASS in total, from one label a class and from none."""
     classes, runs = len(set(truth)), []
     picks = (LABELS_A_CLASS - 1) * classes
-    for rng in map(np.random.default_rng, range(draws)):
+    for rng in map(np.random.default_rng, draws):
         start = draw(truth, 1, rng)
         first, at_random = learn_from(features, truth, start), start.copy()
         at_random[rng.choice(np.flatnonzero(~start), picks, replace=False)] = True
@@ -51,10 +48,10 @@ def suggesting(features: Features, truth: np.ndarray, draws: int) -> dict[str, f
     return dict(zip(names, np.mean(runs, axis=0), strict=True)) | {"no start: one batch": unaided}
 
 
-def auditing(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
+def auditing(features: Features, truth: np.ndarray, draws: range) -> dict[str, float]:
     """The list is as long as there are flipped labels; a place left empty is a miss."""
     runs = []
-    for rng in map(np.random.default_rng, range(draws)):
+    for rng in map(np.random.default_rng, draws):
         known, labels = draw(truth, AUDITED_A_CLASS, rng), truth.copy()
         flipped = rng.choice(np.flatnonzero(known), round(FLIPPED_SHARE * known.sum()), replace=False)
         labels[flipped] = [rng.choice(sorted(set(truth) - {label})) for label in truth[flipped]]
@@ -65,11 +62,11 @@ def auditing(features: Features, truth: np.ndarray, draws: int) -> dict[str, flo
     return dict(zip(("top", "% flipped", "% of those with the true class"), np.mean(runs, axis=0), strict=True))
 
 
-def explaining(features: Features, truth: np.ndarray, draws: int) -> dict[str, float]:
-    """The probability of some documents' labels, model again after their named words or as many others are cut."""
+def explaining(features: Features, truth: np.ndarray, draws: range) -> dict[str, float]:
+    """The probability of some documents' labels, learned again after their named words or as many others are cut."""
     runs, analyzer = [], Analyzer(features.settings)
     words = list(map(analyzer.lemmas, features.texts))
-    for rng in map(np.random.default_rng, range(draws)):
+    for rng in map(np.random.default_rng, draws):
         known = draw(truth, EXPLAINED_FROM, rng)
         model, cuts = learn_from(features, truth, known), [list(features.texts) for _ in range(2)]
         documents = rng.choice(np.flatnonzero(~known), EXPLAINED, replace=False)
@@ -86,14 +83,12 @@ def explaining(features: Features, truth: np.ndarray, draws: int) -> dict[str, f
 
 def main() -> None:
     measures = {"suggest": suggesting, "audit": auditing, "explain": explaining}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=measures)
-    parser.add_argument("names", nargs="*", default=["agnews", "r8-words", "20ng-train"])
-    parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--draws", type=int, default=5)
-    arguments = parser.parse_args()
-    for name in arguments.names:
-        figures = measures[arguments.measure](*load(arguments.corpora, name), arguments.draws)
+    options = parser(__doc__)
+    options.add_argument("measure", choices=measures)
+    options.add_argument("names", nargs="*", default=["agnews", "r8-words", "20ng-train"])
+    args = options.parse_args()
+    for name in args.names:
+        figures = measures[args.measure](*load(args.corpora, name), seeds(args))
         print(f"{name:12}", " | ".join(f"{what} {value:.1f}" for what, value in figures.items()), flush=True)
 
 

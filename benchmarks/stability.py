@@ -3,13 +3,11 @@
 python benchmarks/stability.py --corpora DIR
 """
 
-import argparse
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from cells import load_corpus
-from draws import FIRST_SEED, draw, learn, learn_from, macro_f1
+from draws import draw, learn, learn_from, macro_f1, parser, seeds
 
 from gssl.features import Features
 
@@ -50,18 +48,13 @@ TRIALS: list[tuple[Callable[..., float], list[str], list[int]]] = [
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--corpora", type=Path, required=True)
-    parser.add_argument("--draws", type=int, default=50)
-    parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    args = parser.parse_args()
+    args = parser(__doc__, draws=50).parse_args()
     print("| label | corpus, labels a class | mean | least | most |\n" + "| --- " * 5 + "|")
     for trial, names, counts in TRIALS:
         for name in names:
             features, truth = load_corpus(args.corpora, name)
             for count in counts:
-                seeds = range(args.seed, args.seed + args.draws)
-                found = [trial(features, truth, count, np.random.default_rng(seed)) for seed in seeds]
+                found = [trial(features, truth, count, np.random.default_rng(seed)) for seed in seeds(args)]
                 figures = " | ".join(f"{figure(found):z.1f}" for figure in (np.mean, min, max))
                 print(f"| {trial.__name__} | {name}, {count} | {figures} |", flush=True)
 

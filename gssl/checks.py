@@ -11,6 +11,11 @@ NONE = "(none)"  # the label that says: I read it, and it is none of these
 MAX_CLASSES = 1000
 
 
+def with_none_spelled(label: Any) -> Any:
+    """The label itself, or NONE for that in any letter case."""
+    return NONE if isinstance(label, str) and label.strip().lower() == NONE else label
+
+
 def check_choice(option: str, value: Any, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")

@@ -69,7 +69,7 @@ class Recipe:
     broad_takes: float = 3  # log odds against none, if broad classes fill all that the cores leave
     closed_temper: float = 0.5  # again, among closed draws
     leak: float = 0.15  # times its core's size: a tight class's share of what lies outside
-    least_open: float = 0.2  # a lower chance that the corpus is open counts as none
+    least_open: float = 0.3  # a lower chance that the corpus is open counts as none
     gap_power: float = 6  # of the cut at the classes' edge
     trust_floor: float = 0.05  # so that one hopeless label does not decide
 

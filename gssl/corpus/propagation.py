@@ -93,7 +93,7 @@ def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least
     settings = settings if least is None else replace(settings, min_confidence=least)
     probabilities = cache.predictor(reader).probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
     classes = json.loads(reader.record.propagation)["classes"]
-    decision = decide(with_none(probabilities[:, : len(classes)], len(classes)), classes, settings.min_confidence)
+    decision = decide(with_none(probabilities, len(classes)), classes, settings.min_confidence)
     return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
 
 

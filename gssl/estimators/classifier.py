@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gssl.checks import NONE
+from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, NotFoundError
 from gssl.estimators.columns import column, label_array, link_groups, text_column
 from gssl.features import Features
@@ -93,9 +93,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         """(texts, classes) for new texts; zeros without evidence. Pass `vectors` if `embedding` was an array."""
         check_is_fitted(self)
         texts, model = text_column(X), self._model
-        return model.predictor.probabilities(texts, model.settings.vectors_of_new(texts, vectors))[
-            :, : len(self.classes_)
-        ]
+        vectors = model.settings.vectors_of_new(texts, vectors)
+        return model.predictor.probabilities(texts, vectors)[:, : len(self.classes_)]
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
@@ -104,7 +103,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE."""
-        predicted, truth = self.predict(X).tolist(), column(y, "labels")
+        predicted, truth = self.predict(X).tolist(), list(map(with_none_spelled, column(y, "labels")))
         predicted = [NONE if label is None else label for label in predicted]
         has_label = np.array([label is not None for label in truth], bool)
         if len(truth) != len(predicted) or not has_label.any():

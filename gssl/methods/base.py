@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from gssl.arrays import Floats, Mask, Places
-from gssl.checks import MAX_CLASSES, NONE
+from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.graph.blocks import one_hot
@@ -31,7 +31,8 @@ class Labels:
     @classmethod
     def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
         """From a label or None for each document, and the labels of words and phrases that the corpus holds."""
-        documents, seed_words = list(map(_spelled, documents)), {k: _spelled(v) for k, v in seed_words.items()}
+        documents = list(map(with_none_spelled, documents))
+        seed_words = {word: with_none_spelled(label) for word, label in seed_words.items()}
         words = list(map(seed_words.get, vocabulary))
         phrases = {
             key: seed_words[key] for key in sorted(seed_words.keys() - vocabulary) if seed_words[key] is not None
@@ -115,10 +116,6 @@ class Method(Protocol):
     """The keywords of its constructor are its options."""
 
     def scores(self, features: Features, labels: Labels) -> Scores: ...
-
-
-def _spelled(label: Any) -> Any:
-    return NONE if isinstance(label, str) and label.strip().lower() == NONE else label
 
 
 def class_numbers(given: sparse.csr_array) -> Places:

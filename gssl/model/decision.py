@@ -44,9 +44,11 @@ def decide(probabilities: Floats, named: Sequence[Label], min_confidence: float 
     return Decision(labels, probabilities[:, :-1].max(axis=1, initial=0).clip(0, 1))
 
 
-def telling_columns(probabilities: Floats) -> Floats:
-    """Without the column for none, unless it wins a real share of the rows, or only one class would be left."""
+def none_tells(probabilities: Floats) -> bool:
+    """Whether none wins a real share of the rows, or is the only rival of a class."""
     wins = np.count_nonzero(winners(probabilities) == probabilities.shape[1] - 1)
-    if probabilities.shape[1] == 2 or wins >= LEAST_NONE * len(probabilities):
-        return probabilities
-    return shares(probabilities[:, :-1])
+    return bool(probabilities.shape[1] == 2 or wins >= LEAST_NONE * len(probabilities))
+
+
+def telling_columns(probabilities: Floats) -> Floats:
+    return probabilities if none_tells(probabilities) else shares(probabilities[:, :-1])

@@ -14,7 +14,7 @@ from gssl.errors import InputError, NotFoundError
 from gssl.features import Features
 from gssl.methods.base import Labels, class_numbers
 from gssl.model import reasons
-from gssl.model.decision import Decision, decide, telling_columns, winners, with_none
+from gssl.model.decision import Decision, decide, none_tells, telling_columns, winners, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.results import (
     ClassSummary,
@@ -146,7 +146,7 @@ class Model:
         if not self.probabilities[i].any():
             raise InputError(f"No chain of shared words leads from {id!r} to a label, so there is nothing to explain.")
         ranked = np.lexsort((-self._without_label(i), -self.probabilities[i]))
-        if ranked[0] != len(classes) - 1 and telling_columns(self.probabilities).shape[1] < len(classes):
+        if ranked[0] != len(classes) - 1 and not none_tells(self.probabilities):
             ranked = ranked[ranked < len(classes) - 1]  # hardly any document is none, so no word speaks for it
         winner, runner_up = ranked[:2]
         words, odds = reasons.word_odds(self.features, self.labels, self.probabilities, i, [winner, runner_up])

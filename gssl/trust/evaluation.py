@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gssl.checks import NONE
+from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, shown
 
 MAX_MATRIX_CLASSES = 25  # a wider matrix fits no screen
@@ -69,7 +69,7 @@ def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluatio
         raise InputError(f"There are {len(truth)} true labels but {len(predicted)} predicted ones.")
     if not len(truth):
         raise InputError("There is no document to score. Give true labels for documents whose labels were predicted.")
-    truth = [NONE if label.lower() == NONE else label for label in truth]
+    truth = list(map(with_none_spelled, truth))
     if NONE in truth:
         predicted = [label or NONE for label in predicted]
     classes = sorted({*truth, *filter(None, predicted)})
