@@ -29,7 +29,7 @@ REMOVED = [row["id"] for row in FIRST[100:160]]
 STEPS = {
     "ingest": lambda corpus: corpus.ingest(FIRST, link="thread"),
     "propagate": lambda corpus: corpus.propagate(),
-    "update": lambda corpus: corpus.ingest(SECOND, link="thread"),
+    "update": lambda corpus: corpus.ingest(SECOND, link="thread", replace_texts="keep-labels"),
     "remove": lambda corpus: corpus.remove(REMOVED),
     "propagate again": lambda corpus: corpus.propagate(seed_words={"red0": "red"}),
     "drop": lambda corpus: corpus.drop(),

@@ -7,7 +7,7 @@ MATCH (c:Corpus {name: $corpus, gssl: true})
 RETURN properties(c);
 
 // name: create
-CREATE (c:Corpus {gssl: true})
+CREATE (c:Corpus {gssl: true}), (:GsslLedger {corpus: $corpus, version: 0, changes: 0, classes: [], declared: []})
 SET c += $properties;
 
 // Never committed. The constraint makes a second transaction wait until the first ends or its client dies.
@@ -24,7 +24,8 @@ RETURN revision;
 
 // name: delete
 MATCH (c:Corpus {name: $corpus, gssl: true})
-DETACH DELETE c;
+OPTIONAL MATCH (l:GsslLedger {corpus: $corpus})
+DETACH DELETE c, l;
 
 // name: sizes
 RETURN COUNT { (d:Document {corpus: $corpus, gssl: true}) WHERE d.name IS NOT NULL } AS documents,

@@ -14,7 +14,13 @@ RETURN collect([d.name, elementId(d), d.id, d.in_weight, d.out_weight, d.label])
 // name: as_last_ingested
 UNWIND $nodes AS node
 MATCH (d) WHERE elementId(d) = node
-RETURN collect([d.digest, d.file_label]);
+RETURN collect([node, d.digest, d.file_label]);
+
+// name: digests
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name > $after AND d.gssl
+WITH d ORDER BY d.corpus, d.name LIMIT $limit
+RETURN collect([d.name, d.digest, d.label]);
 
 // name: texts
 UNWIND $nodes AS node
@@ -25,7 +31,7 @@ RETURN collect([node, toStringOrNull(d.text), d.digest]);
 UNWIND range(0, size($names) - 1) AS i
 CREATE (d:Document {
   id: $first + i, corpus: $corpus, gssl: true, name: $names[i], text: $texts[i], digest: $digests[i],
-  label: $labels[i], file_label: $labels[i], in_weight: $in_weights[i], out_weight: 0
+  in_weight: $in_weights[i], out_weight: 0
 })
 RETURN collect(elementId(d));
 
@@ -33,9 +39,19 @@ RETURN collect(elementId(d));
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (d) WHERE elementId(d) = $nodes[i]
 SET d.text = $texts[i], d.digest = $digests[i], d.in_weight = $in_weights[i]
-REMOVE d.predicted_label, d.confidence;
+REMOVE d.predicted_label, d.confidence, d.best_guess, d.guess_confidence;
 
-// name: set_file_labels
-UNWIND range(0, size($nodes) - 1) AS i
-MATCH (d) WHERE elementId(d) = $nodes[i]
-SET d.label = $labels[i], d.file_label = $labels[i];
+// name: cells
+UNWIND $nodes AS node
+MATCH (d) WHERE elementId(d) = node
+RETURN collect([node, d.cell_types, d.cells]);
+
+// name: set_cells
+UNWIND $rows AS row
+MATCH (d) WHERE elementId(d) = row[0]
+SET d.cell_types = row[1], d.cells = row[2];
+
+// name: results
+UNWIND $nodes AS node
+MATCH (d) WHERE elementId(d) = node
+RETURN collect([node, d.label, d.predicted_label, d.confidence, d.best_guess, d.guess_confidence]);

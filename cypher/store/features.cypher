@@ -17,12 +17,6 @@ CREATE (f:Feature {
 })
 RETURN collect(elementId(f));
 
-// name: create_phrases
-UNWIND range(0, size($rows) - 1) AS i
-CREATE (:Feature {
-  id: $first + i, corpus: $corpus, gssl: true, word: $rows[i][0], label: $rows[i][1], in_weight: 0, out_weight: 0
-});
-
 // A labelled word stays when its last document goes: the label is the user's.
 // name: delete_unused
 UNWIND $nodes AS node

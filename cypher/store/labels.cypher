@@ -1,21 +1,37 @@
-// A propagation repeats a given label as its prediction, with confidence 1. That echo goes with the label.
-// name: set_on_documents
-UNWIND $rows AS row
-MATCH (n:Document {corpus: $corpus, name: row[0]})
+// name: of_documents
+UNWIND $keys AS name
+MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl
-WITH n, row, n.confidence = 1 AND n.predicted_label = n.label AND row[1] IS NULL AS stale
-SET n.label = row[1]
+RETURN collect([name, elementId(n), n.id, n.label, n.file_label]);
+
+// A word is known by its spelling alone, since a phrase's node comes and goes.
+// name: of_features
+UNWIND $keys AS word
+MATCH (n:Feature {corpus: $corpus, word: word})
+WHERE n.gssl
+RETURN collect([word, elementId(n), 0, n.label, null]);
+
+// A propagation repeats a given label as its prediction, with confidence 1. That echo goes with the label.
+// name: set
+UNWIND $rows AS row
+MATCH (n) WHERE elementId(n) = row[0]
+WITH n, row, n.confidence = 1 AND n.predicted_label = toString(n.label) AND n.predicted_label <> coalesce(row[1], '')
+  AS stale
+SET n.label = row[1], n.file_label = row[2]
 WITH n WHERE stale
 REMOVE n.predicted_label, n.confidence;
 
-// name: set_on_features
-UNWIND $rows AS row
-MATCH (n:Feature {corpus: $corpus, word: row[0]})
-WHERE n.gssl
-WITH n, row, n.confidence = 1 AND n.predicted_label = n.label AND row[1] IS NULL AS stale
-SET n.label = row[1]
-WITH n WHERE stale
-REMOVE n.predicted_label, n.confidence;
+// name: given_documents
+MATCH (n:Document {corpus: $corpus})
+WHERE n.name > $after AND n.label IS NOT NULL AND n.gssl
+WITH n ORDER BY n.corpus, n.name LIMIT $limit
+RETURN collect([n.name, n.label]);
+
+// name: given_features
+MATCH (n:Feature {corpus: $corpus})
+WHERE n.word > $after AND n.label IS NOT NULL AND n.gssl
+WITH n ORDER BY n.corpus, n.word LIMIT $limit
+RETURN collect([n.word, n.label]);
 
 // name: classes
 CALL () {
@@ -29,6 +45,26 @@ RETURN n.label, count(*);
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (n) WHERE elementId(n) = $nodes[i]
 SET n.predicted_label = $labels[i], n.confidence = $confidences[i];
+
+// name: set_best_guesses
+UNWIND range(0, size($nodes) - 1) AS i
+MATCH (n) WHERE elementId(n) = $nodes[i]
+SET n.predicted_label = $labels[i], n.confidence = $confidences[i],
+  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i];
+
+// name: rename_some_predictions
+CALL () {
+  MATCH (n:Document {corpus: $corpus}) WHERE n.name IS NOT NULL AND n.gssl RETURN n
+  UNION ALL
+  MATCH (n:Feature {corpus: $corpus}) WHERE n.word IS NOT NULL AND n.gssl RETURN n
+}
+WITH n WHERE $old IN [n.predicted_label, n.best_guess]
+WITH n, n.best_guess IS NULL AS sure LIMIT $limit
+SET n.predicted_label = CASE WHEN sure THEN $new END, n.best_guess = CASE WHEN NOT sure THEN $new END
+WITH n
+SET n.confidence = CASE WHEN n.predicted_label IS NOT NULL THEN n.confidence END,
+  n.guess_confidence = CASE WHEN n.best_guess IS NOT NULL THEN n.guess_confidence END
+RETURN count(*);
 
 // name: documents_page
 MATCH (d:Document {corpus: $corpus})

@@ -1,5 +1,6 @@
 // name: delete_one_piece
 MATCH (m:GsslModel {corpus: $corpus})
+WHERE NOT m.part IN $kept AND ($part IS NULL OR m.part = $part)
 WITH m LIMIT 1
 DETACH DELETE m
 RETURN count(*);

@@ -13,6 +13,9 @@ CREATE INDEX gssl_feature IF NOT EXISTS FOR (f:Feature) ON (f.corpus, f.word);
 // name: gssl_group
 CREATE INDEX gssl_group IF NOT EXISTS FOR (g:Group) ON (g.corpus, g.column, g.value);
 
+// name: gssl_change
+CREATE INDEX gssl_change IF NOT EXISTS FOR (c:GsslChange) ON (c.corpus, c.number);
+
 // name: gssl_lock
 CREATE CONSTRAINT gssl_lock IF NOT EXISTS FOR (l:GsslLock) REQUIRE l.corpus IS UNIQUE;
 

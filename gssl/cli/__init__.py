@@ -20,7 +20,10 @@ SECTIONS = {
     },
     "Improve its labels": {
         "suggest": "review",
-        "label": "review",
+        "label": "labels",
+        "classes": "labels",
+        "history": "labels",
+        "undo": "labels",
         "explain": "review",
         "audit": "review",
         "evaluate": "review",

@@ -5,8 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gssl.cli.options import corpus_option, ingest_options, learning_options, open_corpus, out_option, source_options
-from gssl.errors import InputError
+from gssl.cli.options import (
+    corpus_option,
+    ingest_options,
+    learning_options,
+    named,
+    open_corpus,
+    out_option,
+    source_options,
+)
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus, Prediction, Summary
@@ -24,27 +31,25 @@ def run(source: str, corpus_name: str | None, out: Path | None, **options: Any) 
     """Load a file or folder and label all of it.
 
     SOURCE is a table with the columns id, text and label, a folder with a subfolder for each class, or - for
-    standard input.
+    standard input. --out gets SOURCE back with its labels filled in. Correct that file, and run it again.
     """
-    from gssl.sources import default_name, read
+    from gssl.sources import default_name
 
-    _refuse_overwriting(source, out)
     corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    documents = read(source, **options)
-    summary = corpus.run(documents, **options)
-    if out:
-        by_id = {row.id: row for row in corpus.predictions()}
-        _write([by_id[name] for name in documents.ids if name in by_id], out)
-    _report(corpus, summary, out)
+    _report(corpus, corpus.run(source, out=out, **named(options)), out)
 
 
 @click.command()
 @corpus_option
+@out_option
 @learning_options
-def propagate(corpus_name: str, **options: Any) -> None:
-    """Label a stored corpus's documents and words."""
+def propagate(corpus_name: str, out: Path | None, **options: Any) -> None:
+    """Label a stored corpus's documents and words.
+
+    --out gets all documents in your own columns, with their labels.
+    """
     corpus = open_corpus(corpus_name)
-    _report(corpus, corpus.propagate(**options), None)
+    _report(corpus, corpus.propagate(out=out, **named(options)), out)
 
 
 @click.command()
@@ -63,13 +68,11 @@ def predictions(corpus_name: str, out: Path | None) -> None:
 @source_options
 def predict(source: str, corpus_name: str, out: Path | None, **options: Any) -> None:
     """Label new texts without storing them."""
-    _refuse_overwriting(source, out)
-    _write(open_corpus(corpus_name).predict(source, **options), out)
+    from gssl.sources.tables import check_output
 
-
-def _refuse_overwriting(source: str, out: Path | None) -> None:
-    if out and out.is_file() and Path(source).is_file() and out.samefile(source):
-        raise InputError(f"--out would replace {source} with a table that has no texts. Name another file.")
+    if out and str(out) != "-":
+        check_output(out, [source])
+    _write(open_corpus(corpus_name).predict(source, **named(options)), out)
 
 
 def _write(rows: "list[Prediction]", out: Path | None) -> None:
@@ -108,6 +111,8 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         ]
     name = quote(corpus.name)
     lines += ["", str(summary.estimate or summary.no_estimate)]
+    if summary.changed is not None:
+        lines.append(f"Predictions changed since the last propagation: {summary.changed:,}.")
     lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")
     if corpus.browser_url:
         lines.append(f"Neo4j Browser: {corpus.browser_url} (`gssl db open --corpus {name}` shows how to log in)")

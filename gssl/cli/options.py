@@ -22,7 +22,9 @@ def open_corpus(name: str) -> "Corpus":
     _import_driver()
     from gssl.corpus import Corpus
 
-    return click.get_current_context().with_resource(Corpus(name))
+    corpus = click.get_current_context().with_resource(Corpus(name))
+    corpus.author = corpus.author._replace(origin="command")
+    return corpus
 
 
 def _import_driver() -> None:
@@ -65,12 +67,23 @@ encoding_option = click.option("--encoding", metavar="NAME", help="Of the file, 
 
 file_options = _together(
     encoding_option,
-    click.option("--format", metavar="NAME", help="csv, tsv, jsonl, json, xlsx or parquet, if the name does not say."),
+    click.option(
+        "--format", metavar="NAME", help="csv, tsv, jsonl, json, xlsx, parquet, ris, or txt for a text a line."
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
+    click.option("--no-header", is_flag=True, help="The first row is a document. Name the columns by number."),
+)
+unlabelled_option = click.option(
+    "--unlabelled", multiple=True, metavar="VALUE", help="What marks a row without a label; '' for only an empty cell."
 )
 source_options = _together(
-    click.option("--text-column", multiple=True, metavar="NAME", help="Default: text. Repeat it to join several."),
-    click.option("--id-column", metavar="NAME", help="Default: id. Without one, ids come from the texts."),
+    click.option(
+        "--text-column",
+        multiple=True,
+        metavar="NAME",
+        help="Default: as last time, or text. Repeat it to join several.",
+    ),
+    click.option("--id-column", metavar="NAME", help="Default: as last time, or id. With '', ids come from the texts."),
     file_options,
 )
 text_options = _together(
@@ -79,18 +92,34 @@ text_options = _together(
     click.option("--preset", type=click.Choice(PRESETS, case_sensitive=False), help="thesis: its cut vocabulary."),
 )
 ingest_options = _together(
-    click.option("--label-column", metavar="NAME", help="Default: label. An empty cell is no label."),
+    click.option("--label-column", metavar="NAME", help="Default: as last time, or label. An empty cell is no label."),
+    unlabelled_option,
     click.option("--link", multiple=True, metavar="COLUMN", help="Relate documents that share this column's value."),
     source_options,
+    click.option("--remove-missing", is_flag=True, help="Delete the stored documents that SOURCE does not have."),
+    click.option(
+        "--replace-texts",
+        type=click.Choice(["keep-labels", "drop-labels"], case_sensitive=False),
+        help="Let quite other texts replace those stored under the same ids.",
+    ),
     text_options,
 )
 learning_options = _together(
-    click.option("--method", type=click.Choice(METHODS, case_sensitive=False), default="default"),
-    click.option("--embedding", metavar="MODEL", help="`default`, an ONNX model's name or folder, or a .npy file."),
+    click.option("--method", type=click.Choice(METHODS, case_sensitive=False)),
+    click.option(
+        "--embedding", metavar="MODEL", help="`default`, an ONNX model's name or folder, a .npy file, or `none`."
+    ),
     click.option(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),
-    click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave less sure ones unlabelled."),
-    click.option("--partial", is_flag=True, help="The classes cover only a part of the corpus."),
+    click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave less sure ones unlabelled."),
+    click.option("--partial/--no-partial", default=None, help="The classes cover only a part of the corpus."),
+    click.option("--reset-options", is_flag=True, help="Forget the last propagation's options, which otherwise stay."),
     method_options,
 )
+
+
+def named(options: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that the user left out, so that the corpus's own apply."""
+    given = {name: value for name, value in options.items() if value not in (None, (), {})}
+    return given | ({"embedding": None} if given.get("embedding", "").lower() == "none" else {})

@@ -61,6 +61,7 @@ def _command(entry: "Query") -> click.Command:
     @corpus_option
     @out_option
     def run(corpus_name: str, out: Path | None, **options: Any) -> None:
+        from gssl.corpus.staleness import note_if_stale
         from gssl.sources.tables import write_table
 
         values = {name: value for name, value in options.items() if value is not None}
@@ -68,6 +69,8 @@ def _command(entry: "Query") -> click.Command:
         if writes:
             corpus.label({values["document"]: values["label"]})  # with the checks that Browser lacks
             values["label"] = None  # so the query only shows the result
+        if entry.reads_predictions and corpus.record().predictions != "none":
+            corpus.read(note_if_stale)
         write_table(*corpus.read(lambda reader: entry.run(reader, values), predictions=entry.reads_predictions), out)
 
     run.params[:0] = [_option(parameter, writes and not parameter.is_number) for parameter in entry.parameters]

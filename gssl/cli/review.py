@@ -1,42 +1,14 @@
-"""The commands that check and improve a corpus's labels."""
+"""The commands that check a corpus's labels."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gssl.cli.options import corpus_option, file_options, open_corpus, out_option, top_option
+from gssl.cli.options import corpus_option, file_options, named, open_corpus, out_option, top_option, unlabelled_option
 from gssl.errors import shown
 
 EXCERPT = 300
-
-
-@click.command()
-@corpus_option
-@click.argument("key", required=False, metavar="[ID")
-@click.argument("value", required=False, metavar="LABEL]")
-@click.option("--file", metavar="FILE", help="Labels in the columns id and label. An empty label clears one.")
-@click.option("--clear", is_flag=True, help="Clear the label of ID.")
-@click.option("--word", is_flag=True, help="Label words, not documents. A file then has the columns word and label.")
-@file_options
-def label(
-    corpus_name: str, key: str | None, value: str | None, file: str | None, clear: bool, word: bool, **reading: Any
-) -> None:
-    """Set or clear labels, one or from a file.
-
-    Put -- before an id or label that starts with a dash.
-    """
-    from gssl.sources import read_labels
-
-    if file is not None and key is None and not clear:
-        labels = read_labels(file, key="word" if word else "id", **reading)
-    elif file is None and key and clear == (value is None):
-        labels = {key: value}
-    else:
-        raise click.UsageError("Give ID LABEL, or ID --clear, or --file FILE.")
-    corpus = open_corpus(corpus_name)
-    count = corpus.label_words(labels) if word else corpus.label(labels)
-    click.echo(f"Labels set or cleared: {count:,}. They count from the next `gssl propagate`.")
 
 
 @click.command()
@@ -93,17 +65,15 @@ def explain(corpus_name: str, id: str, top: int) -> None:
 @click.argument("truth", required=False, metavar="FILE")
 @click.option("--file", metavar="FILE", help="The same as the argument.")
 @file_options
+@unlabelled_option
 def evaluate(corpus_name: str, truth: str | None, file: str | None, **reading: Any) -> None:
     """Score the predictions against a file of true labels.
 
     FILE has the columns id and label. Documents with a given label do not count.
     """
-    from gssl.sources import read_labels
-
     if bool(truth) == bool(file):
         raise click.UsageError("Give one file of true labels.")
-    labels = read_labels(truth or file or "", **reading)
-    click.echo(open_corpus(corpus_name).evaluate(labels))
+    click.echo(open_corpus(corpus_name).evaluate(truth or file or "", **named(reading)))
 
 
 def _write_with_excerpts(header: tuple[str, ...], rows: list[Any], out: Path | None) -> None:

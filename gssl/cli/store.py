@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gssl.cli.options import corpus_option, ingest_options, open_corpus, text_options
+from gssl.cli.options import corpus_option, ingest_options, named, open_corpus, text_options
 from gssl.cli.paper_options import weighting_options
 
 
@@ -18,7 +18,7 @@ def ingest(source: str, corpus_name: str | None, **options: Any) -> None:
     from gssl.sources import default_name
 
     corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    click.echo(f"Corpus {corpus.name!r}: {corpus.ingest(source, **options)}")
+    click.echo(f"Corpus {corpus.name!r}: {corpus.ingest(source, **named(options))}")
 
 
 @click.command()

@@ -1,7 +1,19 @@
 """The Python API over a stored corpus."""
 
 from gssl.corpus.api import Corpus, corpora
+from gssl.corpus.history import Step
 from gssl.corpus.results import Changes, Prediction
 from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
 
-__all__ = ["Changes", "Corpus", "Doubt", "Explanation", "Prediction", "Suggestion", "Summary", "Word", "corpora"]
+__all__ = [
+    "Changes",
+    "Corpus",
+    "Doubt",
+    "Explanation",
+    "Prediction",
+    "Step",
+    "Suggestion",
+    "Summary",
+    "Word",
+    "corpora",
+]

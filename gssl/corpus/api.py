@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import local
@@ -10,27 +11,42 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from neo4j import Driver
 
-from gssl.corpus import export, inputs, labels, upkeep
+from gssl.corpus import classes, export, history, inputs, labels, table, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.database import Database
-from gssl.corpus.ingest import ingest
+from gssl.corpus.history import Author, Change, Step, Undone
+from gssl.corpus.ingest import Load, ingest
 from gssl.corpus.inputs import IngestOptions, TextOptions
+from gssl.corpus.migration import migrate
 from gssl.corpus.results import Changes, Prediction
-from gssl.graph import END, START, Blocks, Tokens, tokenize
+from gssl.corpus.returned import with_copies_matched
+from gssl.corpus.staleness import note_if_stale
+from gssl.graph import END, START, Blocks, tokenize
 from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
-from gssl.progress import note
-from gssl.sources import Documents, LabelSource, SourceOptions, read, read_labels
+from gssl.sources import (
+    Columns,
+    Documents,
+    FileOptions,
+    LabelRows,
+    LabelSource,
+    SourceOptions,
+    read,
+    read_label_rows,
+)
+from gssl.sources.streams import size_on_disk
+from gssl.sources.tables import check_output
 from gssl.store import Connection
 from gssl.store.access import Reader, Writer, read_whole, whole_record, writing
-from gssl.store.drop import drop
 from gssl.store.labels import labelled_rows
-from gssl.store.record import CorpusRecord, read_record
+from gssl.store.ledger import Ledger
+from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.text import TextSettings
 from gssl.trust.evaluation import Evaluation, evaluate
 
 # What learns is imported where it is used, since scikit-learn takes a second to load.
 if TYPE_CHECKING:
     from gssl.corpus.cache import Cache
+    from gssl.corpus.propagation import Request
 
 T = TypeVar("T")
 
@@ -52,47 +68,60 @@ class Corpus:
     ) -> None:
         self.name = inputs.checked_name(name)
         self.patience = patience
+        self.author = inputs.user("python")  # for the history, where a call names no other
         self._database = driver if isinstance(driver, Database) else Database(driver, database)
         self._thread = local()  # holds the `writer` of a thread that has the lock
 
     def ingest(self, source: Any, **options: Unpack[IngestOptions]) -> Changes:
         """Add new ids and update changed ones, from a path, a DataFrame, or a list of texts or of mappings."""
-        documents, asked, tokens = self._prepare(source, options)
+        load = self._prepare(source, options)
         with self.writing() as writer:
-            return ingest(writer, documents, asked, tokens)[0]
+            return ingest(writer, load)[0]
 
-    def propagate(self, *, seed_words: LabelSource | None = None, **settings: Any) -> Summary:
+    def propagate(self, *, seed_words: LabelSource | None = None, out: table.Out = None, **settings: Any) -> Summary:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
 
-        `settings` are the fields of LearningSettings: method, options, embedding, min_confidence and partial.
+        `settings` are method, options, embedding, min_confidence and partial. Those left out stay as in the last
+        propagation, unless `reset_options`. `out` gets the whole corpus as a `sheet`.
         """
-        from gssl.corpus.propagation import LearningSettings, propagate
+        from gssl.corpus.propagation import propagate
 
-        chosen, seeds = LearningSettings(**settings), read_labels({} if seed_words is None else seed_words, "word")
+        request = self._request(settings, seed_words, out)
         with self.writing() as writer:
-            return propagate(writer, self._cache, chosen, seeds).summary()
+            summary = propagate(writer, self._cache, request)
+            if out is not None:
+                table.write_corpus(writer, out)
+        return summary
 
-    def run(self, source: Any, *, seed_words: LabelSource | None = None, **options: Any) -> Summary:
-        """`ingest` and then `propagate`, with the keywords of both, but faster on a new corpus."""
-        from gssl.corpus.propagation import LearningSettings, run
+    def run(
+        self, source: Any, *, seed_words: LabelSource | None = None, out: table.Out = None, **options: Any
+    ) -> Summary:
+        """`ingest` and then `propagate`, with the keywords of both. `out` gets the source's rows with their labels."""
+        from gssl.corpus.propagation import SETTINGS, run
 
-        chosen = LearningSettings(
-            **{name: options.pop(name) for name in LearningSettings.__annotations__ & options.keys()}
+        request = self._request(
+            {name: options.pop(name) for name in SETTINGS & options.keys()}, seed_words, out, source
         )
-        seeds, prepared = read_labels({} if seed_words is None else seed_words, "word"), self._prepare(source, options)
+        load = self._prepare(source, options)
         with self.writing() as writer:
-            return run(writer, self._cache, chosen, seeds, *prepared).summary()
+            summary = run(writer, self._cache, request, load)
+            if out is not None:
+                table.write_source(writer, load.source, out)
+        return summary
 
     def predictions(self) -> list[Prediction]:
         """One for each document, in the order of their arrival."""
 
         def rows(reader: Reader) -> list[Prediction]:
-            if reader.record.predictions != "current":
-                since = "yet" if reader.record.predictions == "none" else "since its documents changed"
-                note(f"Corpus {self.name!r} has not been propagated {since}. Run `gssl propagate`.")
+            note_if_stale(reader)
             return [Prediction.of(name, *row) for name, _, *row in labelled_rows(reader, "documents")]
 
         return self.read(rows)
+
+    def sheet(self, out: str | Path) -> None:
+        """Write all documents in the user's own columns, with their labels, confidence, source and best guess."""
+        self.read(note_if_stale)
+        self.read(lambda reader: table.write_corpus(reader, out))
 
     def words(self) -> list[Word]:
         rows = self.read(lambda reader: labelled_rows(reader, "features"))
@@ -105,26 +134,49 @@ class Corpus:
         from gssl.corpus.propagation import predict
 
         inputs.check_options(options, SourceOptions)
-        documents = read(source, **options)
+        options["label_column"] = ""
+        documents = read(source, *self._memory(source), **options)
         return self.read(lambda reader: predict(reader, self._cache, documents, vectors, min_confidence))
 
-    def evaluate(self, truth: LabelSource) -> Evaluation:
+    def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation:
         """Score the predictions against true labels. Documents with a given label do not count."""
-        true_labels = read_labels(truth, "id")
-        self.read(lambda reader: labels.check_truth(reader, true_labels))
-        scored = [row for row in self.predictions() if row.source != "given" and true_labels.get(row.id)]
-        return evaluate([str(true_labels[row.id]) for row in scored], [row.label for row in scored])
+        rows = read_label_rows(truth, "id", *self._memory(truth), **options)
+        true_labels = self.read(lambda reader: labels.true_labels(reader, rows.own))
+        scored = [row for row in self.predictions() if row.source != "given" and row.id in true_labels]
+        return evaluate([true_labels[row.id] for row in scored], [row.label for row in scored])
 
-    def label(self, given: LabelSource) -> int:
+    def label(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
         """Set labels by id; None clears one. Returns their number."""
-        checked = read_labels(given, "id")
-        labels.label_documents(self._reader(), checked)
-        return len(checked)
+        rows = read_label_rows(given, "id", *self._memory(given), **options)
+        return labels.label_documents(self.change(self.author.of_file(rows.file)), rows, None)
 
-    def label_words(self, given: LabelSource) -> int:
+    def label_words(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
         """Set or clear seed words, which may be phrases. Returns how many the corpus has of them."""
-        checked = read_labels(given, "word")
-        return labels.label_words(self._reader(), checked, self.writing)
+        rows = read_label_rows(given, "word", **options)
+        return labels.label_words(self.change(self.author.of_file(rows.file)), rows.labels, self.writing)
+
+    def history(self, top: int | None = None, *, id: str | None = None) -> list[Step]:
+        """The changes of labels, newest first: all, or those of one document."""
+        reader = self._migrated()
+        if id is not None:
+            labels.find_documents(reader, [id := str(id)], "")
+        return history.steps(reader, top, id)
+
+    def undo(self, number: int | None = None, *, person: str | None = None) -> Undone:
+        """Take back that change, or the last one that stands. Labels that were changed again since stay."""
+        return history.undo(self._migrated(), number, person, self.writing)
+
+    def classes(self) -> "list[classes.ClassSize]":
+        return self.read(classes.sizes)
+
+    def add_class(self, name: str, *, author: Author | None = None) -> str:
+        """Name a class before it has a label. Returns its stored spelling."""
+        return classes.declare(self._migrated(), name, author or self.author)
+
+    def rename_class(self, old: str, new: str | None, *, author: Author | None = None) -> int:
+        """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
+        with self.writing() as writer:
+            return classes.rename(writer, old, new, author or self.author).changed
 
     def suggest(self, top: int = 10) -> list[Suggestion]:
         """The documents to label next."""
@@ -163,7 +215,7 @@ class Corpus:
         """Delete the corpus with all its labels."""
         with self.writing() as writer:
             writer.require_corpus()
-            drop(writer)
+            upkeep.drop(writer)
         vars(self).pop("_cache", None)
 
     def query(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
@@ -186,6 +238,7 @@ class Corpus:
             return
         with writing(self.connection, self.name, None if patiently else self.patience) as self._thread.writer:
             try:
+                migrate(self._thread.writer)
                 yield self._thread.writer
             finally:
                 del self._thread.writer
@@ -218,20 +271,60 @@ class Corpus:
 
         return Cache()
 
+    def change(self, author: Author, **about: Any) -> Change:
+        """A change of labels that is yet to be made."""
+        return Change(self._migrated(), author, **about)
+
+    def read_source(self, source: Any, **options: Unpack[SourceOptions]) -> Documents:
+        """Read and check it by the columns that the corpus remembers, without storing it."""
+        if isinstance(source, Documents):
+            return source
+        remembered, names = self._memory(source)
+        documents = read(source, remembered, names if remembered.names else (), **options)
+        if documents.returned and not documents.has_ids and remembered.names:
+            return with_copies_matched(Reader(self.connection, CorpusRecord(name=self.name)), documents)
+        return documents
+
     def _reader(self) -> Reader:
         return Reader(self.connection, whole_record(self.connection, self.name, patience=self.patience))
 
-    def _prepare(self, source: Any, options: Any) -> tuple[Documents, dict[str, str], Tokens | None]:
+    def _migrated(self) -> Reader:
+        if (reader := self._reader()).record.format_version < FORMAT_VERSION:
+            with self.writing() as writer:
+                return Reader(self.connection, writer.record)
+        return reader
+
+    def _memory(self, source: Any) -> tuple[Columns, list[str]]:
+        """The corpus's columns and classes. No server is started for a source that is not there."""
+        if self._database.is_unborn or (size := size_on_disk(source)) is None:
+            return Columns(), []
+        record = read_record(self._database.connect(size), self.name)
+        if not record or record.state == "dropping":
+            return Columns(), []
+        return Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record)).names
+
+    def _request(self, settings: Mapping[str, Any], seed_words: Any, out: table.Out, source: Any = None) -> "Request":
+        from gssl.corpus.propagation import Request
+
+        if isinstance(out, str | Path) and str(out) != "-":
+            check_output(out, [source, seed_words])
+        seeds = LabelRows({}) if seed_words is None else read_label_rows(seed_words, "word")
+        return Request.of(seeds, self.author, **settings)
+
+    def _prepare(self, source: Any, options: Any) -> Load:
         """Read the source, and count its words if the server is still starting then."""
         inputs.check_options(options, IngestOptions)
-        asked, documents = inputs.text_settings(options), read(source, **options)
+        asked, leave = inputs.text_settings(options), inputs.leave(options)
+        load = Load(
+            documents := self.read_source(source, **options), asked, leave, options.get("author") or self.author
+        )
         if not self._database.may_need_starting:
-            return documents, asked, None
+            return load
         size = sum(map(len, documents.texts))
         starting = in_background(lambda: self._database.connect(size))
         tokens = None if wait([starting], timeout=1).done else tokenize(documents.texts, TextSettings(**asked))
         starting.result()
-        return documents, asked, tokens
+        return replace(load, tokens=tokens)
 
 
 def corpora(driver: Driver | None = None, *, database: str | None = None) -> list[CorpusRecord]:

@@ -1,6 +1,7 @@
 """What a Corpus keeps in memory between calls, so that a change of labels alone costs little."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from threading import Lock
@@ -8,15 +9,24 @@ from typing import Any, Literal
 
 from gssl.corpus import last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
+from gssl.corpus.staleness import learned_from
 from gssl.methods.base import Labels
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
-from gssl.sources import check_classes
 from gssl.store.access import Reader
+from gssl.text.class_names import spellings
 from gssl.text.seeds import held
 
 Purpose = Literal["current", "stored", "predictor"]
+
+
+def folded_labels(
+    given: Sequence[str | None], seeds: Mapping[str, str | None], words: Sequence[str], classes: Sequence[str] = ()
+) -> Labels:
+    """Labels typed in Browser may spell a class in other ways than it is stored."""
+    spelled: dict[Any, str] = spellings(Counter(filter(None, [*given, *seeds.values()])), classes)
+    return Labels.of(list(map(spelled.get, given)), {word: spelled.get(label) for word, label in seeds.items()}, words)
 
 
 class Cache:
@@ -36,8 +46,8 @@ class Cache:
     ) -> Model:
         """A kept model, if one had the same input."""
         features, words = snapshot.features, snapshot.features.blocks.words
-        labels = Labels.of(given, {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}, words)
-        check_classes(labels.classes)
+        seeds = {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}
+        labels = folded_labels(given, seeds, words, snapshot.classes)
         for _, _, kept in list(self._kept.values()):
             if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):
                 return kept
@@ -57,7 +67,7 @@ class Cache:
 
         def learn() -> Model:
             snapshot = self.snapshot(reader, settings := last_run.settings(reader))
-            given, seeds = last_run.labels(reader)
+            given, seeds = learned_from(reader)
             return self.learn(snapshot, settings, list(map(given.get, snapshot.documents.keys)), seeds)
 
         return self.current(reader) if reader.record.predictions == "none" else self._get("stored", reader, learn)

@@ -5,6 +5,7 @@ from threading import Lock
 
 from neo4j import Driver
 
+from gssl.home import home
 from gssl.progress import note
 from gssl.store import Connection
 from gssl.store.record import CorpusRecord, all_records
@@ -23,6 +24,11 @@ class Database:
     @property
     def may_need_starting(self) -> bool:
         return not (self._given or self._own or os.environ.get("NEO4J_URI"))
+
+    @property
+    def is_unborn(self) -> bool:
+        """Whether it is the local server, which has never run and so holds no corpus."""
+        return self.may_need_starting and not (home() / "neo4j" / "data").exists()
 
     def connect(self, input_bytes: int = 0) -> Connection:
         if self._given:

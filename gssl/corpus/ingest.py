@@ -1,96 +1,98 @@
 """Adding a source's rows to a corpus, and updating those that changed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from shlex import quote
 from typing import TypeVar
 
 import numpy as np
 
+from gssl.corpus import upkeep
 from gssl.corpus.labels import check_new_classes
+from gssl.corpus.plan import Leave, Plan
 from gssl.corpus.results import Changes
-from gssl.corpus.upkeep import apply_difference, begin_change, finish_change, needs_recount, recount
-from gssl.errors import InputError
+from gssl.errors import InputError, some
 from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.progress import note
 from gssl.sources import Documents
 from gssl.store import groups
 from gssl.store.access import Writer
-from gssl.store.documents import as_last_ingested, create_documents, digest, read_texts, set_file_labels, set_texts
-from gssl.store.drop import drop
-from gssl.store.nodes import Counts, Handles, Nodes, find_nodes
+from gssl.store.documents import create_documents, set_cells, set_texts
+from gssl.store.history import Author, Change
+from gssl.store.nodes import Counts, Handles, Nodes
 from gssl.text import TextSettings
+from gssl.text.class_names import note_spellings
 from gssl.text.guess import misreading, other_language
 from gssl.text.lemmas import lemmatizer
 
 T = TypeVar("T")
 
 
-@dataclass
-class _Plan:
-    """Rows of the source, by what must be written for them."""
+@dataclass(frozen=True)
+class Load:
+    """A source that has been read, with all that the user said of it."""
 
-    stored: Nodes
-    at: Counts  # each row's place in `stored`, or -1
-    added: list[int] = field(default_factory=list)
-    edited: list[int] = field(default_factory=list)
-    relabelled: list[int] = field(default_factory=list)
-    regrouped: dict[str, list[int]] = field(default_factory=dict)
-
-    @property
-    def changes(self) -> Changes:
-        changed = set(self.edited).union(self.relabelled, *self.regrouped.values()).difference(self.added)
-        return Changes(len(self.added), len(changed), len(self.at) - len(self.added) - len(changed))
+    source: Documents
+    settings: Mapping[str, str]  # the text settings that the user named
+    leave: Leave
+    author: Author
+    tokens: Tokens | None = None  # the whole source under those settings, if at hand
 
 
 def ingest(
-    writer: Writer,
-    source: Documents,
-    asked: Mapping[str, str],
-    tokens: Tokens | None = None,
-    on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None = None,
+    writer: Writer, load: Load, on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None = None
 ) -> tuple[Changes, Handles, Nodes | None]:
-    """`asked` holds the text settings that the user named, and `tokens` the whole source under them, if at hand.
-
-    Also returns the added documents, and the words of the added and edited ones unless all were counted again.
-    """
+    """Also returns the added documents, and the words of the added and edited ones unless all were counted again."""
     if writer.record.state == "dropping":
-        drop(writer)
-    is_new, settings = not writer.exists, _settings(writer, asked)
-    _note_other_language(writer.record.name, source.texts, settings.language)
-    plan = _plan(writer, source)
-    check_new_classes(
-        writer,
-        replaced=_pick(plan.stored.labels, plan.at[plan.relabelled].tolist()),
-        new=_pick(source.labels, plan.added + plan.relabelled),
-    )
-    edited = plan.stored.take(plan.at[plan.edited])
-    old_texts, edited_by_hand = read_texts(writer, edited)
-    texts_change = bool(plan.added or plan.edited)
-    count_all = not is_new and bool(edited_by_hand or needs_recount(writer, texts_change))
-    if not (is_new or count_all or plan.changes.added or plan.changes.changed):
-        return plan.changes, np.empty(0, object), None
+        upkeep.drop(writer)
+    settings = _settings(writer, load.settings)
+    _note_other_language(writer.record.name, load.source.texts, settings.language)
+    plan = Plan.of(writer, load.source, load.leave)
+    added, features = _carry_out(writer, load, plan, settings, on_new_corpus)
+    if not load.leave.remove_missing:
+        plan.note_missing()
+    elif plan.missing:
+        upkeep.remove(writer, list(plan.missing))
+        note(f"Removed the {len(plan.missing):,} documents that are not in this file: {some(plan.missing, 3)}.")
+    return plan.changes, added, features
+
+
+def _carry_out(
+    writer: Writer,
+    load: Load,
+    plan: Plan,
+    settings: TextSettings,
+    on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None,
+) -> tuple[Handles, Nodes | None]:
+    is_new, texts_change, source = not writer.exists, bool(plan.added or plan.edited), load.source
+    change = check_new_classes(Change(writer, load.author.of_file(source.file)), plan.labels.values())
+    count_all = not is_new and (plan.edited_by_hand or upkeep.needs_recount(writer, texts_change))
+    columns, changes = plan.columns.to_json(), plan.changes
+    if not (is_new or count_all or changes.added or changes.changed):
+        if columns != writer.record.columns:
+            writer.mark(columns=columns)
+        return np.empty(0, object), None
     if not is_new and writer.record.state != "ready":
         note("An earlier change to this corpus was interrupted. If it was another one than this, run it again too.")
 
     # With `count_all` the texts are counted once they are stored, with all the others.
-    rows = plan.edited + plan.added
+    rows, tokens = plan.edited + plan.added, load.tokens
     if not (is_new and tokens):
         tokens = tokenize([""] * len(rows) if count_all else _pick(source.texts, rows), settings)
     new = count(tokens)
-    in_weights = new.DF.sum(axis=1) + 2 * new.sentences
 
-    begin_change(writer, "ingesting", settings)
+    outdates = texts_change or count_all or any(plan.regrouped.values())
+    upkeep.begin_change(writer, "ingesting", settings, outdates=outdates, columns=columns)
     if is_new and on_new_corpus:
         on_new_corpus(settings, tokens, new)
-    added = _write_rows(writer, source, plan, in_weights)
-    features = None
+    upkeep.forget_vectors(lambda: plan.old_texts)
+    added, features = _write_rows(writer, plan, change, new.DF.sum(axis=1) + 2 * new.sentences), None
     if count_all:
-        recount(writer)
+        upkeep.recount(writer)
     elif texts_change:
-        features = apply_difference(writer, old_texts, new, edited, added)
-    finish_change(writer)
-    return plan.changes, added, features
+        features = upkeep.apply_difference(writer, plan.old_texts, new, plan.stored.take(plan.at[plan.edited]), added)
+    upkeep.finish_change(writer)
+    return added, features
 
 
 def _settings(writer: Writer, asked: Mapping[str, str]) -> TextSettings:
@@ -114,34 +116,17 @@ def _note_other_language(corpus: str, texts: Sequence[str], language: str) -> No
         note(f"{misreading(likely, language)} To change that and keep the labels, run: {command}")
 
 
-def _plan(writer: Writer, source: Documents) -> _Plan:
-    stored = find_nodes(writer, "documents", source.ids if writer.exists else [])
-    plan = _Plan(stored, stored.places(source.ids))
-    last, places = as_last_ingested(writer, stored), plan.at.tolist()
-    for row, (place, text, label) in enumerate(zip(places, source.texts, source.labels, strict=True)):
-        if place < 0:
-            plan.added.append(row)
-            continue
-        last_digest, last_label = last[place]
-        if digest(text) != last_digest:
-            plan.edited.append(row)
-        if label not in (None, last_label):
-            plan.relabelled.append(row)
-    stored_links = groups.read_links(writer, stored.handles) if source.links else {}
-    for column, values in source.links.items():
-        was = [*stored_links.get(column, [None] * len(stored)), None]
-        plan.regrouped[column] = [row for row, place in enumerate(places) if values[row] != was[place]]
-    return plan
-
-
-def _write_rows(writer: Writer, source: Documents, plan: _Plan, in_weights: Counts) -> Handles:
+def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) -> Handles:
     """`in_weights` are those of the edited rows and then the added ones. Returns the added documents."""
-    handles = np.append(plan.stored.handles, np.array([None]))[plan.at]
+    source, handles = plan.source, np.append(plan.stored.handles, np.array([None]))[plan.at]
     edited_weights, added_weights = np.split(in_weights, [len(plan.edited)])
     names, texts = _pick(source.ids, plan.added), _pick(source.texts, plan.added)
-    handles[plan.added] = create_documents(writer, names, texts, _pick(source.labels, plan.added), added_weights)
+    handles[plan.added] = create_documents(writer, names, texts, added_weights)
+    # Before the texts: after an interruption, only the old text shows that a label must go.
+    change.relabel("documents", plan.labels, of_file=plan.file_labels)
+    note_spellings(change.spelled)
     set_texts(writer, handles[plan.edited], _pick(source.texts, plan.edited), edited_weights)
-    set_file_labels(writer, handles[plan.relabelled], _pick(source.labels, plan.relabelled))
+    set_cells(writer, ((handles[row], cells) for row, cells in plan.cells))
     for column, rows in plan.regrouped.items():
         groups.move(writer, column, handles[rows], _pick(source.links[column], rows))
     return handles[plan.added]

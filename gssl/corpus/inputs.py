@@ -1,10 +1,15 @@
 """What callers pass to a Corpus, checked."""
 
+import getpass
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_args
 
+from gssl.checks import check_choice
+from gssl.corpus.mismatch import ReplaceTexts
+from gssl.corpus.plan import Leave
 from gssl.errors import InputError, some
 from gssl.sources import SourceOptions, read_labels
+from gssl.store.history import Author
 from gssl.text import TextSettings
 
 MAX_NAME = 200
@@ -17,7 +22,9 @@ class TextOptions(TypedDict, total=False):
 
 
 class IngestOptions(SourceOptions, TextOptions, total=False):
-    pass
+    replace_texts: ReplaceTexts | None
+    remove_missing: bool | None
+    author: Author | None
 
 
 def checked_name(name: str) -> str:
@@ -36,6 +43,20 @@ def text_settings(options: Mapping[str, Any]) -> dict[str, str]:
     asked = {name: options[name] for name in TextOptions.__annotations__ if options.get(name) is not None}
     TextSettings(**asked)
     return asked
+
+
+def leave(options: Mapping[str, Any]) -> Leave:
+    if (replace_texts := options.get("replace_texts")) is not None:
+        check_choice("way to replace texts", replace_texts, get_args(ReplaceTexts))
+    return Leave(replace_texts, bool(options.get("remove_missing")))
+
+
+def user(origin: str) -> Author:
+    """Whoever is logged in to this machine."""
+    try:
+        return Author(origin, getpass.getuser())
+    except (OSError, KeyError):
+        return Author(origin)
 
 
 def ids(given: Any) -> list[str]:

@@ -2,24 +2,27 @@
 
 import io
 import json
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
+from gssl.corpus.staleness import LABELS_PART
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
+from gssl.progress import note
 from gssl.store.access import Reader
 from gssl.store.model import read_part
 from gssl.store.nodes import all_nodes
 
 
-def as_parts(model: Model) -> dict[str, bytes]:
-    classes, words = model.labels.classes, model.features.blocks.words
+def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
+    """`seeds` holds all the words' labels, also of those that no text holds now."""
+    classes, seeds = model.labels.classes, {word: label for word, label in seeds.items() if label}
     given = {model.ids[i]: classes[number] for i, number in zip(*model.labels.documents.nonzero(), strict=True)}
-    seeds = {words[i]: classes[number] for i, number in zip(*model.labels.words.nonzero(), strict=True)}
-    seeds |= {phrase: classes[number] for phrase, number in model.labels.phrases.items()}
-    parts = {"predictor": model.predictor.to_bytes(), "labels": json.dumps([given, seeds]).encode()}
+    parts = {"predictor": model.predictor.to_bytes(), LABELS_PART: json.dumps([given, seeds]).encode()}
     if model.features.vectors is not None and not model.settings.embedding_model:
         file, names = io.BytesIO(), np.frombuffer(json.dumps(list(model.ids)).encode(), np.uint8)
         np.savez(file, vectors=model.features.vectors, names=names)
@@ -61,9 +64,27 @@ def settings(reader: Reader, *, with_vectors: bool = True) -> LearningSettings:
     )
 
 
-def labels(reader: Reader) -> list[dict[str, str | None]]:
-    """Those that it learned from: of documents by id, and of words."""
-    return json.loads(read_part(reader, "labels"))
+def continued(reader: Reader, asked: LearningSettings, named: set[str]) -> LearningSettings:
+    """What was not `named` stays as it was. Another method starts without the last one's options."""
+    last, usual = dict(vars(settings(reader, with_vectors="embedding" not in named))), vars(LearningSettings())
+    if "method" in named and asked.method != last["method"]:
+        del last["options"], last["partial"]
+    kept = {name: value for name, value in last.items() if name not in named}
+    if said := [_in_words(name, value) for name, value in kept.items() if _differs(value, usual[name])]:
+        note(f"As in the last propagation: {', '.join(said)}.")
+    return replace(asked, **kept)
+
+
+def _differs(value: Any, usual: Any) -> bool:
+    return isinstance(value, np.ndarray) or value != usual
+
+
+def _in_words(name: str, value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return "your own vectors, which documents added since then lack"
+    if name == "options":
+        return ", ".join(_in_words(*option) for option in value.items())
+    return f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
 
 
 def predictor(reader: Reader) -> Predictor:

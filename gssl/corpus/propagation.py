@@ -3,112 +3,141 @@
 import json
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from gssl.corpus import last_run, upkeep
+from gssl.corpus import guesses, last_run, upkeep
 from gssl.corpus.background import in_background
-from gssl.corpus.cache import Cache
-from gssl.corpus.ingest import ingest
+from gssl.corpus.cache import Cache, folded_labels
+from gssl.corpus.ingest import Load, ingest
+from gssl.corpus.labels import check_new_classes
 from gssl.corpus.results import Prediction
 from gssl.corpus.snapshot import group_matrices
+from gssl.corpus.staleness import note_if_stale
 from gssl.errors import NotReadyError
 from gssl.features import Features
 from gssl.graph import Blocks, Tokens
-from gssl.methods.base import Labels
 from gssl.model.decision import decide, with_none
 from gssl.model.model import Model
+from gssl.model.results import Summary
 from gssl.model.settings import LearningSettings
 from gssl.progress import note
-from gssl.sources import Documents, check_classes
+from gssl.sources import Documents, LabelRows
 from gssl.store.access import Reader, Writer
+from gssl.store.history import Author, Change, Labels
 from gssl.store.labels import set_predictions
 from gssl.store.model import delete_model, write_part
-from gssl.store.nodes import Handles, Nodes
-from gssl.store.phrases import set_seeds
+from gssl.store.nodes import Counts, Handles, Nodes
+from gssl.store.phrases import phrase_nodes
 from gssl.text import TextSettings
+from gssl.text.class_names import note_spellings
 from gssl.text.seeds import stored_words
 
-SeedWords = Mapping[str, str | None]
+SETTINGS = {*LearningSettings.__annotations__, "reset_options"}
 
 
-def propagate(writer: Writer, cache: Cache, settings: LearningSettings, typed_seeds: SeedWords) -> Model:
+@dataclass(frozen=True)
+class Request:
+    settings: LearningSettings
+    named: set[str]  # of the settings; the others stay as they were
+    seeds: LabelRows  # as they were typed
+    author: Author
+
+    @classmethod
+    def of(cls, seeds: LabelRows, author: Author, reset_options: bool = False, **settings: Any) -> "Request":
+        return cls(LearningSettings(**settings), SETTINGS if reset_options else set(settings), seeds, author)
+
+
+@dataclass(frozen=True)
+class _Learned:
+    model: Model
+    parts: Mapping[str, bytes]
+    seeds: Labels  # the request's, as they are stored
+
+
+def propagate(writer: Writer, cache: Cache, request: Request) -> Summary:
     writer.require_whole()
     if upkeep.has_older_words(writer):
         note("Another release counted this corpus's words, so they are counted again. Its labels stay.")
         upkeep.rebuild(writer, {})
-    snapshot = cache.snapshot(writer, settings)
+    snapshot = cache.snapshot(writer, settings := last_run.continued(writer, request.settings, request.named))
     if snapshot.edited_by_hand:
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")
         upkeep.rebuild(writer, {})
         snapshot = cache.snapshot(writer, settings)
-    features = snapshot.features
-    seeds = stored_words(typed_seeds, features.settings, features.blocks.words, features.phrase_counts)
-    model = cache.learn(snapshot, settings, snapshot.documents.labels, {**snapshot.seed_words, **seeds})
-    _write_back(
-        writer, model.require_classes(), last_run.as_parts(model), seeds, snapshot.documents.handles, snapshot.words
-    )
+    features, documents = snapshot.features, snapshot.documents
+    seeds = stored_words(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
+    all_seeds = {**snapshot.seed_words, **seeds}
+    model = cache.learn(snapshot, settings, documents.labels, all_seeds).require_classes()
+    learned = _Learned(model, last_run.as_parts(model, all_seeds), seeds)
+    summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)
-    return model
+    return summary
 
 
-def run(
-    writer: Writer,
-    cache: Cache,
-    settings: LearningSettings,
-    typed_seeds: SeedWords,
-    source: Documents,
-    asked: Mapping[str, str],
-    tokens: Tokens | None,
-) -> Model:
+def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
     """Ingest and propagate. A new corpus is learned from its counts while the server stores them."""
-    started: list[Future[tuple[Model, dict[str, bytes], SeedWords]]] = []
+    started: list[Future[_Learned]] = []
+    source = load.source
 
-    def learn(text_settings: TextSettings, tokens: Tokens, blocks: Blocks) -> tuple[Model, dict[str, bytes], SeedWords]:
+    def learn(text_settings: TextSettings, tokens: Tokens, blocks: Blocks) -> _Learned:
+        settings = request.settings
         features = Features(blocks, text_settings, source.texts, group_matrices(source.links), counted_tokens=tokens)
-        seeds = stored_words(typed_seeds, text_settings, blocks.words, features.phrase_counts)
-        labels = Labels.of(source.labels, seeds, blocks.words)
-        check_classes(labels.classes)
+        seeds = stored_words(request.seeds.labels, text_settings, blocks.words, features.phrase_counts)
+        labels = folded_labels(source.labels, seeds, blocks.words, sorted(set(filter(None, source.labels))))
         model = Model.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
-        return model, last_run.as_parts(model), seeds
+        return _Learned(model, last_run.as_parts(model, seeds), seeds)
 
     changes, documents, words = ingest(
-        writer, source, asked, tokens, lambda *counted: started.append(in_background(lambda: learn(*counted)))
+        writer, load, lambda *counted: started.append(in_background(lambda: learn(*counted)))
     )
     note(str(changes))
     if not (started and words):
-        return propagate(writer, cache, settings, typed_seeds)
-    model, parts, seeds = started[0].result()
-    _write_back(writer, model, parts, seeds, documents, words)
-    return model
+        return propagate(writer, cache, request)
+    return _write_back(writer, started[0].result(), request, documents, np.arange(len(documents)), words)
 
 
 def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least: float | None) -> list[Prediction]:
     """`least` is the least confidence, or None for that of the last propagation."""
     if reader.record.predictions == "none":
         raise NotReadyError(f"Corpus {reader.record.name!r} has learned nothing yet. Run `gssl propagate` first.")
+    note_if_stale(reader)
     settings = last_run.settings(reader, with_vectors=False)
     settings = settings if least is None else replace(settings, min_confidence=least)
     probabilities = cache.predictor(reader).probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
-    classes = json.loads(reader.record.propagation)["classes"]
-    decision = decide(with_none(probabilities, len(classes)), classes, settings.min_confidence)
+    # Since it learned, classes may have been merged, or removed.
+    learned = json.loads(reader.record.propagation)["classes"]
+    classes = list(dict.fromkeys(name for name in learned if name is not None))
+    merging = np.array([[name == other for other in classes] for name in learned], np.float32)
+    reached = probabilities.any(axis=1, keepdims=True)
+    outcomes = with_none(np.hstack([probabilities[:, : len(learned)] @ merging, reached]), len(classes))
+    decision = decide(outcomes, classes, settings.min_confidence)
     return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
 
 
 def _write_back(
-    writer: Writer, model: Model, parts: Mapping[str, bytes], seeds: SeedWords, documents: Handles, words: Nodes
-) -> None:
+    writer: Writer, learned: _Learned, request: Request, documents: Handles, numbers: Counts, words: Nodes
+) -> Summary:
     """Every document and word is written, so that no earlier prediction is left."""
+    model, seeds = learned.model, learned.seeds
     # A cleared phrase loses its node.
     words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
     by_word = {row.word: (row.label, row.confidence) for row in model.words}
-    rows = [*map(model.documents.row, range(len(documents))), *(by_word.get(key, (None, None)) for key in words.keys)]
+    rows = [(*model.documents.row(i), *model.best_guess(i)) for i in range(len(documents))]
+    asked = ((numbers[i], *rows[i][:2]) for i in np.flatnonzero(~model.labels.observed))
+    now, last = guesses.Guesses.of(asked, writer.record.next_document), next(guesses.newest_first(writer), None)
+    change = check_new_classes(Change(writer, request.author.of_file(request.seeds.file)), seeds.values())
+
     writer.begin(predictions="writing")
-    set_seeds(writer, seeds)
-    set_predictions(writer, np.concatenate([documents, words.handles]), rows)
-    delete_model(writer)
-    for part, data in parts.items():
+    with phrase_nodes(writer, seeds):
+        change.relabel("features", seeds)
+    note_spellings(change.spelled)
+    set_predictions(writer, documents, rows)
+    set_predictions(writer, words.handles, [by_word.get(key, (None, None)) for key in words.keys])
+    delete_model(writer, kept=guesses.kept_parts(writer))
+    for part, data in learned.parts.items():
         write_part(writer, part, data)
-    writer.mark(predictions="current", propagation=last_run.as_record(model))
+    writer.mark(predictions="current", propagation=last_run.as_record(model), **guesses.keep(writer, now))
+    return replace(model.summary(), changed=now.changed_since(last) if last else None)

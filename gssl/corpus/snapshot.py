@@ -12,6 +12,7 @@ from gssl.store.access import Reader
 from gssl.store.documents import read_texts
 from gssl.store.export import are_current, read_blocks
 from gssl.store.groups import Links, read_links
+from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes
 
 
@@ -20,6 +21,7 @@ class Snapshot:
     documents: Nodes
     words: Nodes
     links: Links
+    classes: list[str]  # as they are stored
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
 
@@ -43,7 +45,7 @@ def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot 
     else:
         features = Features(read_blocks(reader, documents, words), reader.record.settings, texts, group_matrices(links))
     edited_by_hand = bool(edited) or len(documents) != reader.record.documents
-    return Snapshot(documents, words, links, settings.applied_to(features), edited_by_hand)
+    return Snapshot(documents, words, links, Ledger.read(reader).names, settings.applied_to(features), edited_by_hand)
 
 
 def group_matrices(links: Links) -> dict[str, sparse.csr_array]:

@@ -1,16 +1,18 @@
 """Keeping a stored graph equal to a fresh load of its documents, as they come and go."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from gssl.corpus.labels import find_documents
 from gssl.graph import Blocks, count, tokenize
+from gssl.home import embeddings_home
 from gssl.store.access import Reader, Writer, half_written
 from gssl.store.batches import Batch, spans
 from gssl.store.counts import EditedByHand, write_all, write_difference
 from gssl.store.documents import read_texts, set_texts
+from gssl.store.drop import delete_corpus
 from gssl.store.groups import delete_empty_groups
 from gssl.store.nodes import Handles, Nodes, all_nodes, delete_nodes, find_nodes
 from gssl.text import TextSettings
@@ -31,10 +33,10 @@ def has_older_words(reader: Reader) -> bool:
     return reader.record.lemmatizer_version != analyzer_version(reader.record.settings)
 
 
-def begin_change(writer: Writer, state: str, settings: TextSettings) -> None:
-    predictions = "outdated" if writer.record.predictions == "current" else writer.record.predictions
+def begin_change(writer: Writer, state: str, settings: TextSettings, *, outdates: bool = True, **changes: str) -> None:
+    predictions = "outdated" if outdates and writer.record.predictions == "current" else writer.record.predictions
     version = {} if writer.exists else {"lemmatizer_version": analyzer_version(settings)}
-    writer.begin(state=state, predictions=predictions, **asdict(settings), **version)
+    writer.begin(state=state, predictions=predictions, **asdict(settings), **version, **changes)
 
 
 def finish_change(writer: Writer) -> None:
@@ -83,6 +85,7 @@ def remove(writer: Writer, ids: list[str]) -> int:
     texts, edited_by_hand = read_texts(writer, doomed)
     count_all = bool(edited_by_hand) or needs_recount(writer, texts_change=True)
     begin_change(writer, "removing", writer.record.settings)
+    forget_vectors(lambda: texts)
     for span in spans(doomed.in_weights, Batch.edges):
         delete_nodes(writer, doomed.handles[span].tolist())
     if count_all:
@@ -92,6 +95,19 @@ def remove(writer: Writer, ids: list[str]) -> int:
         apply_difference(writer, texts, nothing, doomed.take([]), np.empty(0, object))
     finish_change(writer)
     return len(doomed)
+
+
+def drop(writer: Writer) -> None:
+    forget_vectors(lambda: read_texts(writer, all_nodes(writer, "documents"))[0])
+    delete_corpus(writer)
+
+
+def forget_vectors(texts: Callable[[], list[str]]) -> None:
+    """A cached embedding gives much of its text away, so it goes with the text."""
+    if any(embeddings_home().glob("*.sqlite")):
+        from gssl.features.embedding import forget
+
+        forget(texts())
 
 
 def _require_undropped(writer: Writer) -> None:

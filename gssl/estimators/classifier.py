@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, NotFoundError
-from gssl.estimators.columns import column, label_array, link_groups, text_column
+from gssl.estimators.columns import column, label_array, label_column, link_groups, text_column
+from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.model.decision import decide, with_none
@@ -45,6 +46,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     transduction_ : (texts,) each text's given or predicted label, or None.
     label_distributions_ : (texts, classes) probabilities. What a row lacks to 1 is the chance of none of these.
     confidence_ : (texts,) the largest of them.
+    held_out_ : (texts, classes) a labelled text's probabilities while its label was hidden. NaN for the others.
     word_labels_ : {word: label}, surest first.
     estimate_ : the accuracy on held-out labels, or None if they cannot tell it.
     no_estimate_ : then why, and what would tell it.
@@ -81,6 +83,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.classes_ = label_array(model.labels.named)
         self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
+        self.held_out_ = np.full(self.label_distributions_.shape, np.nan, np.float32)
+        tried = model.held_out.any(axis=1)
+        self.held_out_[model.labels.given[tried]] = model.held_out[tried, :-1]
         surest = sorted(model.words, key=lambda row: -(row.confidence or 0))
         self.word_labels_ = {row.word: row.label for row in surest if row.label is not None}
         self.estimate_, self.no_estimate_ = model.estimate, model.no_estimate
@@ -99,11 +104,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
         probabilities = with_none(self.predict_proba(X, vectors=vectors), len(self.classes_))
-        return label_array(decide(probabilities, self.classes_.tolist(), self.min_confidence).labels)
+        labels = decide(probabilities, self.classes_.tolist(), self.min_confidence).labels
+        if None in labels:
+            check_scorer()
+        return label_array(labels)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE."""
-        predicted, truth = self.predict(X).tolist(), list(map(with_none_spelled, column(y, "labels")))
+        predicted, truth = self.predict(X).tolist(), list(map(with_none_spelled, label_column(y)))
         predicted = [NONE if label is None else label for label in predicted]
         has_label = np.array([label is not None for label in truth], bool)
         if len(truth) != len(predicted) or not has_label.any():
@@ -133,7 +141,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
         settings = LearningSettings(self.method, self.options, self.embedding, self.min_confidence, self.partial)
         texts = text_column(X)
-        labels = [None] * len(texts) if y is None else column(y, "labels")
+        labels = [None] * len(texts) if y is None else label_column(y)
         if not texts:
             raise InputError("There are no texts.")
         if len(labels) != len(texts):
@@ -160,6 +168,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 if typed.setdefault(word, label) != label:
                     raise InputError(f"The seed word {word!r} is given to both {typed[word]!r} and {label!r}.")
         return typed
+
+    def __sklearn_clone__(self) -> Self:
+        check_helper()
+        return super().__sklearn_clone__()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

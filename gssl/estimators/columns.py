@@ -10,6 +10,8 @@ from scipy import sparse
 from gssl.errors import InputError, some
 from gssl.graph.blocks import memberships
 
+_CAST_GAPS = {"nan", "None", "<NA>"}
+
 
 def column(values: Any, what: str) -> list[Any]:
     """The values by position, as Python objects, with None for NaN, pandas' NA and NaT, and blank strings."""
@@ -35,6 +37,15 @@ def _plain(value: Any, what: str) -> Any:
     if not isinstance(value, Hashable):
         raise InputError(f"Each of the {what} must be a single value, not {some([value])}.")
     return value if (value == value) is True or (value == value) is np.True_ else None  # NA == NA is NA
+
+
+def label_column(values: Any) -> list[Any]:
+    """NaN becomes "nan" in an array of strings. Elsewhere it is a class, unless `astype(str)` left it in most rows."""
+    labels = column(values, "labels")
+    is_cast = getattr(getattr(values, "dtype", None), "kind", "") in ("U", "T")
+    fills_most = None not in labels and sum(label in _CAST_GAPS for label in labels) > len(labels) / 2
+    gaps = _CAST_GAPS if fills_most else {"nan"} if is_cast else set()
+    return [None if label in gaps else label for label in labels]
 
 
 def text_column(data: Any) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from gssl.arrays import Floats
 from gssl.errors import GsslError, InputError
-from gssl.home import home
+from gssl.home import embeddings_home
 from gssl.progress import stage
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ LOCK_SECONDS = 60
 def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
     encoder, _ = _opened(str(model))
-    path = home() / "embeddings" / f"{encoder.fingerprint}.sqlite" if keep else None
+    path = embeddings_home() / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
             ((_, probe),) = encoder.encode(["a"])
@@ -37,6 +37,18 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     except (sqlite3.Error, OSError) as error:
         raise GsslError(f"Cannot keep embeddings in {path}: {error}. Delete it, or set another GSSL_HOME.") from error
     return vectors
+
+
+def forget(texts: Sequence[str]) -> None:
+    """Delete their vectors under every model, and overwrite them on the disk."""
+    hashes = [(_hash(text.strip()),) for text in texts]
+    for path in embeddings_home().glob("*.sqlite") if hashes else ():
+        try:
+            with closing(_open(path)) as cache, cache:
+                cache.execute("PRAGMA secure_delete = ON")
+                cache.executemany("DELETE FROM vectors WHERE text_hash = ?", hashes)
+        except sqlite3.Error as error:
+            raise GsslError(f"Cannot delete the texts' embeddings in {path}: {error}. Delete that file.") from error
 
 
 def pinned(model: str) -> str:
@@ -85,9 +97,13 @@ def _open(path: Path | None) -> sqlite3.Connection:
     return cache
 
 
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+
+
 def _fill(vectors: Floats, texts: list[str], encoder: "Encoder", cache: sqlite3.Connection) -> Iterator[int]:
     """Set each text's row, yielding counts of finished texts."""
-    hashes = {text: hashlib.sha256(text.encode(errors="surrogatepass")).digest() for text in texts if text}
+    hashes = {text: _hash(text) for text in texts if text}
     found = {}
     for text, text_hash in hashes.items():
         if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [text_hash]).fetchone():

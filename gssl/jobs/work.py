@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from gssl.corpus import Corpus, last_run
+from gssl.corpus import Corpus
 from gssl.errors import InputError
 from gssl.progress import stage
-from gssl.sources import FORMATS, Documents, read
+from gssl.sources import FORMATS, Documents
 from gssl.store.access import Writer
 from gssl.store.jobs import Job, forget_jobs, read_upload
 
@@ -28,7 +28,7 @@ def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Wri
             case "ingest":
                 return corpus.ingest(documents, **options)._asdict()
             case "propagate":
-                return _propagate(corpus, writer, options, embedding)
+                return _propagate(corpus, options, embedding)
             case "remove":
                 return {"removed": corpus.remove(json.loads(b"".join(read_upload(corpus.connection, job.id))))}
             case "rebuild":
@@ -41,14 +41,12 @@ def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Wri
                 return {}
 
 
-def _propagate(corpus: Corpus, writer: Writer, asked: dict[str, Any], embedding: str | None) -> dict[str, Any]:
-    """Settings that the request leaves out are those of the corpus's last propagation."""
-    writer.require_whole()
-    last = asdict(last_run.settings(writer))
-    if asked.get("method", last["method"]) != last["method"]:
-        del last["options"], last["partial"]
-    summary = corpus.propagate(**last | asked | ({"embedding": embedding} if embedding else {}))
-    counts = {name: getattr(summary, name) for name in ("documents", "given", "predicted", "unlabelled", "seed_words")}
+def _propagate(corpus: Corpus, asked: dict[str, Any], embedding: str | None) -> dict[str, Any]:
+    summary = corpus.propagate(**asked | ({"embedding": embedding} if embedding else {}))
+    counts = {
+        name: getattr(summary, name)
+        for name in ("documents", "given", "predicted", "unlabelled", "seed_words", "changed")
+    }
     none = {"documents": summary.none_of_these.predicted, "words": summary.none_of_these.words}
     return {**counts, "none_of_these": none, "estimate": summary.estimate and asdict(summary.estimate)}
 
@@ -61,6 +59,6 @@ def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[s
         with path.open("wb") as file:
             file.writelines(read_upload(corpus.connection, job.id))
         try:
-            return read(path, **options)
+            return replace(corpus.read_source(path, **options), file=filename)
         except InputError as error:
             raise InputError(str(error).replace(str(path), filename or "The upload")) from error

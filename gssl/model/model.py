@@ -74,6 +74,12 @@ class Model:
             decision.labels[i], decision.confidence[i] = NONE, 1
         return decision
 
+    def best_guess(self, document: int) -> tuple[Label | None, float | None]:
+        """The likeliest class of a document that got no label, with its confidence."""
+        if self.documents.labels[document] is not None or not (confidence := self.documents.confidence[document]):
+            return None, None
+        return self.labels.named[self.probabilities[document, :-1].argmax()], round(float(confidence), 4)
+
     @cached_property
     def predictor(self) -> Predictor:
         return Predictor.fit(self.features, self.labels.observed, telling_columns(self.probabilities))

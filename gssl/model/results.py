@@ -72,6 +72,7 @@ class Summary:
     estimate: Estimate | None
     no_estimate: str | None  # why the labels cannot tell the accuracy, and what would
     none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
+    changed: int | None = None  # predictions, since a stored corpus's last propagation
 
     @property
     def unlabelled(self) -> int:

@@ -32,7 +32,15 @@ class TextSettings(Request):
     preset: str | None = one_of(PRESETS)
 
 
-class Upload(TextSettings):
+class Loading(TextSettings):
+    unlabelled: Names = Field([], description="What marks a row without a label; an empty one for only an empty cell.")
+    replace_texts: Literal["keep-labels", "drop-labels"] | None = Field(
+        None, description="Let quite other texts replace those stored under the same ids."
+    )
+    remove_missing: bool = Field(False, description="Delete the stored documents that are not among these.")
+
+
+class Upload(Loading):
     corpus: str
     filename: Name | None = Field(None, description="Its ending tells the format, and messages quote it.")
     text_column: Names = Field([], description="Default: text. Several are joined.")
@@ -42,9 +50,10 @@ class Upload(TextSettings):
     encoding: Name | None = None
     format: Name | None = None
     sheet: Name | None = None
+    no_header: bool = Field(False, description="The first row is a document. Name the columns by number.")
 
 
-class Ingest(TextSettings):
+class Ingest(Loading):
     documents: list[dict[str, Cell]] = Field(
         min_length=1,
         description="Each has a `text`, and may have an `id`, a `label` and the fields that `link` names.",

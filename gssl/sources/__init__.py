@@ -1,17 +1,21 @@
 """Files, folders and Python data to checked documents and labels, and tables back to files."""
 
 from gssl.sources.collect import Documents
+from gssl.sources.columns import Columns
 from gssl.sources.formats import FORMATS, default_name
-from gssl.sources.reading import LabelSource, SourceOptions, read, read_labels
-from gssl.sources.values import check_classes
+from gssl.sources.labels import LabelRows
+from gssl.sources.reading import FileOptions, LabelSource, SourceOptions, read, read_label_rows, read_labels
 
 __all__ = [
     "FORMATS",
+    "Columns",
     "Documents",
+    "FileOptions",
+    "LabelRows",
     "LabelSource",
     "SourceOptions",
-    "check_classes",
     "default_name",
     "read",
+    "read_label_rows",
     "read_labels",
 ]

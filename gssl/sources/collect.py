@@ -1,17 +1,23 @@
 """A table's rows to checked documents."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from gssl.errors import InputError, some
 from gssl.progress import note, stage
-from gssl.sources.columns import Column, Table, folded
+from gssl.sources.columns import Columns, Layout, MissingColumn, Place
+from gssl.sources.formulas import unguarded
+from gssl.sources.header import HEADER_SEARCH_ROWS, Row, Table, headerless_advice, is_blank
 from gssl.sources.identity import ids_from_texts
-from gssl.sources.spool import SpooledTexts
-from gssl.sources.values import MAX_LABEL, MAX_LINK, MAX_TEXT, Classes, as_category, as_id, as_text, within
+from gssl.sources.label_cells import LabelCells
+from gssl.sources.own_output import ResultColumns, Returned
+from gssl.sources.sheet import Sheet
+from gssl.sources.spool import Spool, spooled_rows, spooled_texts
+from gssl.sources.values import MAX_LINK, MAX_TEXT, Unreadable, as_category, as_id, as_text, within
 
 _PROGRESS_ROWS = 5000
 
@@ -22,84 +28,147 @@ class Documents:
 
     ids: list[str]
     texts: Sequence[str]
-    labels: list[str | None]
-    links: Mapping[str, list[str | None]] = field(default_factory=dict)  # per linked column, each row's value
+    labels: list[str | None]  # without gssl's own guesses
+    links: Mapping[str, list[str | None]]  # per linked column, each row's value
+    sheet: Sheet
+    columns: Columns  # for the corpus to remember
+    has_ids: bool  # or else they come from the texts
+    returned: Mapping[int, Returned] = field(default_factory=dict)  # by row, if the table is gssl's own output
+    file: str | None = None  # its name, without the folder
 
 
-def document_columns(options: Mapping[str, Any]) -> list[Column]:
-    """The columns in the order that `collect` takes their cells: id, label, texts, links."""
-    id_column, label_column = options.get("id_column"), options.get("label_column")
-    return [
-        Column(id_column or "id", bool(id_column), "Name the column of ids with --id-column."),
-        Column(label_column or "label", bool(label_column), "Name the column of labels with --label-column."),
-        *(
-            Column(name, True, "Name the column of texts with --text-column.", is_text=True)
-            for name in _distinct(options.get("text_column")) or ["text"]
-        ),
-        *(
-            Column(within(name, MAX_LABEL, "linked column's name"), True, "Give --link one of these.")
-            for name in _distinct(options.get("link"))
-        ),
-    ]
+def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
+    """Read and check every row. The texts and the other cells stay out of memory."""
+    if table.has_header:  # before a large file is read
+        _check_header(table, asked, remembered)
+    rows = read_rows(table)
+    if not rows:
+        raise InputError("There are no documents in it. Give at least one text.")
+    results = ResultColumns.find(table.names, (row[1] for row in rows), remembered.names, bool(remembered.names))
+    own = [i for i in range(len(table.names)) if not results or i not in results.places]
+    names = [table.names[i] for i in own]
+    layout = Layout.of(names, asked, remembered, table.texts)
+    reader = _RowReader(table, layout, own, results, LabelCells(asked.unlabelled or remembered.unlabelled))
+    texts = spooled_texts(reader.texts(rows))
+    if not texts:
+        raise InputError("There are no documents in it. Give at least one text.")
+    meant = reader.label_cells.finish(reader.labels, look_for_marks=not results, classes=classes)
+    labels, columns = [meant[label] for label in reader.labels], layout.columns(asked, remembered)
+    marks, label_type = reader.label_cells.unlabelled, reader.label_cells.type or remembered.label_type
+    columns = replace(columns, unlabelled=tuple(marks or ()) or None, label_type=label_type)
+    columns = replace(columns, separator=table.separator or remembered.separator)
+    _note_gaps(names, layout, texts, asked, reader.formulas)
+    has_ids = any(reader.ids) or bool(asked.id)
+    ids = reader.checked_ids() if has_ids else ids_from_texts(texts, [labels, *reader.links.values()])
+    types = [table.types[i] for i in own] if table.types else ()
+    layout = layout if has_ids else replace(layout, id=None)
+    sheet = Sheet(names, _OwnCells(rows, reader), layout, label_type, table.separator, types)
+    return Documents(ids, texts, labels, reader.links, sheet, columns, has_ids, reader.returned)
 
 
-def _distinct(names: str | Sequence[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names or ())))
-
-
-def collect(table: Table, columns: Sequence[Column]) -> Documents:
-    """Read and check every row. Only the texts stay out of memory."""
-    first_link = 2 + sum(column.is_text for column in columns)
-    ids: list[str] = []
-    labels: list[str | None] = []
-    links: dict[str, list[str | None]] = {column.name: [] for column in columns[first_link:]}
-    linked = list(enumerate(links.values(), first_link))
-    without_id: list[int] = []
-    classes = Classes()
-
-    @lru_cache(maxsize=1 << 16)  # rows of one group then share one string
-    def link_value(spelling: str) -> str | None:
-        return as_category(spelling, MAX_LINK, "link value")
-
-    def texts() -> Iterator[str]:
+def read_rows(table: Table) -> Spool[Row]:
+    def counted() -> Iterator[Row]:
         with stage("Reading") as advance:
-            for number, cells in table.rows:
-                try:
-                    name, label, text = as_id(cells[0]), classes.clean(cells[1]), _joined(cells[2:first_link])
-                    if not name and not label and not text.strip() and _has(table, columns[0]):
-                        continue  # a stray note or a formula filled down, beside the table
-                    for place, values in linked:
-                        values.append(link_value(as_text(cells[place], "link value")))
-                except InputError as error:
-                    raise InputError(f"{table.unit.capitalize()} {number}: {error}") from None
-                if not name and len(without_id) < 10:
-                    without_id.append(number)
-                ids.append(name)
-                labels.append(label)
-                yield text
-                if len(ids) % _PROGRESS_ROWS == 0:
+            for done, row in enumerate(table.rows, 1):
+                yield row
+                if done % _PROGRESS_ROWS == 0:
                     advance(_PROGRESS_ROWS)
 
-    spooled = SpooledTexts(texts())
-    if not ids:
-        raise InputError("There are no documents in it. Give at least one text.")
-    classes.finish()
-    _note_unused(table, columns)
-    if not any(text.strip() for text in spooled):
-        note("Every text is blank. If another column holds the texts, name it with --text-column.")
-    if not any(ids) and not columns[0].required:
-        return Documents(ids_from_texts(spooled, [labels, *links.values()]), spooled, labels, links)
-    if without_id:
-        raise InputError(
-            f"The column {columns[0].name!r} is empty in {table.unit} {some(without_id)}. Give every document an id, "
-            "or remove the column to get ids from the texts."
-        )
-    if len(set(ids)) < len(ids):
-        repeated = (name for name, count in Counter(ids).items() if count > 1)
-        raise InputError(
-            f"Duplicate ids: {some(repeated)}. Give each document its own id, or name another column with --id-column."
-        )
-    return Documents(ids, spooled, labels, links)
+    return spooled_rows(counted())
+
+
+@contextmanager
+def naming_row(table: Table, number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{table.unit.capitalize()} {number}: {error}") from None
+
+
+def key_cell(place: Place | None, cells: Sequence[Any], table: Table) -> Any:
+    """Of an id, a label or a link, without the apostrophe that keeps a CSV cell from being run."""
+    cell = place.cell(cells) if place else None
+    return unguarded(cell) if table.separator and cell else cell
+
+
+class _RowReader:
+    def __init__(
+        self, table: Table, layout: Layout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
+    ) -> None:
+        self.table, self.layout, self.own, self.results, self.label_cells = table, layout, own, results, label_cells
+        self.ids: list[str] = []
+        self.labels: list[str | None] = []
+        self.links: dict[str, list[str | None]] = {name: [] for name in layout.links}
+        self.returned: dict[int, Returned] = {}
+        self.strays: set[int] = set()  # places of rows that are no documents
+        self.formulas = 0  # without a value, in the other columns
+        self._without_id: list[int] = []
+        self._link_values: dict[str | None, str | None] = {}  # so that the rows of one group share one string
+
+    def texts(self, rows: Spool[Row]) -> Iterator[str]:
+        for place, (number, cells) in enumerate(rows):
+            try:
+                text = self._read(number, cells)
+            except InputError:
+                with naming_row(self.table, number):
+                    raise
+            if text is None:
+                self.strays.add(place)
+            else:
+                yield text
+
+    def own_cells(self, cells: Sequence[Any]) -> Sequence[Any]:
+        if not self.results:
+            return cells
+        kept = [cells[i] if i < len(cells) else None for i in self.own]
+        return list(map(unguarded, kept)) if self.table.separator else kept
+
+    def checked_ids(self) -> list[str]:
+        if self._without_id and self.layout.id:
+            raise InputError(
+                f"The column {self.layout.id.name!r} is empty in {self.table.unit} {some(self._without_id)}. "
+                "Give every document an id, or add --id-column '' to get ids from the texts."
+            )
+        if len(set(self.ids)) < len(self.ids):
+            repeated = (name for name, count in Counter(self.ids).items() if count > 1)
+            raise InputError(
+                f"Duplicate ids: {some(repeated)}. Give each document its own id, name another column with "
+                "--id-column, or add --id-column '' to get ids from the texts."
+            )
+        return self.ids
+
+    def _read(self, number: int, whole: Sequence[Any]) -> str | None:
+        layout, cells = self.layout, self.own_cells(whole)
+
+        def key(place: Place | None) -> Any:
+            return place and place.cell(cells) if self.results else key_cell(place, cells, self.table)
+
+        name, label = as_id(key(layout.id)), self.label_cells.clean(key(layout.label))
+        text = _joined([place.cell(cells) for place in layout.texts])
+        if not name and not label and not text.strip() and layout.id:
+            return None  # a stray note or a formula filled down, beside the table
+        for column, place in layout.links.items():
+            value = as_category(key(place), MAX_LINK, "link value")
+            self.links[column].append(self._link_values.setdefault(value, value))
+        if self.results and (returned := self.results.returned(whole, label)):
+            self.returned[len(self.ids)], label = returned, returned.own_label
+        if not name and len(self._without_id) < 10:
+            self._without_id.append(number)
+        if self.table.has_header and not self.table.separator:
+            self.formulas += sum(isinstance(cell, Unreadable) and cell[0] == "=" for cell in cells)
+        self.ids.append(name)
+        self.labels.append(label)
+        return text
+
+
+@dataclass(frozen=True)
+class _OwnCells:
+    rows: Spool[Row]
+    reader: _RowReader
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        reader = self.reader
+        return (reader.own_cells(cells) for place, (_, cells) in enumerate(self.rows) if place not in reader.strays)
 
 
 def _joined(cells: Sequence[object]) -> str:
@@ -110,12 +179,28 @@ def _joined(cells: Sequence[object]) -> str:
     return within(text, MAX_TEXT, "text", "Split it into several documents.")
 
 
-def _has(table: Table, column: Column) -> bool:
-    return folded(column.name) in map(folded, table.names)
+def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
+    try:
+        Layout.of(table.names, asked, remembered, table.texts)
+    except MissingColumn as missing:
+        rows: list[Sequence[Any]] = []
+        with suppress(InputError):
+            rows.extend(cells for _, cells in islice(table.rows, HEADER_SEARCH_ROWS))
+        knows_a_name = asked.sought(remembered).names & {name.strip().casefold() for name in table.names}
+        if asked.no_header or knows_a_name or not (options := headerless_advice(table.names, rows)):
+            raise
+        raise InputError(
+            f"The header is missing: the row {some(table.names)} looks like a document. To read the file as it is, add "
+            f"{options}, where the numbers count its columns. If that row is the header, use --text-column alone."
+        ) from missing.__cause__
 
 
-def _note_unused(table: Table, columns: Sequence[Column]) -> None:
-    used = {"", *(folded(column.name) for column in columns)}
-    others = [name for name in table.names if folded(name) not in used]
-    if others and not _has(table, columns[1]):
+def _note_gaps(names: list[str], layout: Layout, texts: Sequence[str], asked: Columns, formulas: int) -> None:
+    used = {place.at for place in [*layout.texts, layout.id, *layout.links.values()] if place}
+    others = [name for i, name in enumerate(names) if i not in used and not is_blank([name])]
+    if others and not layout.label and asked.label is None:
         note(f"There is no column 'label'. If one of {some(others)} holds labels, name it with --label-column.")
+    if not any(text.strip() for text in texts):
+        note("Every text is blank. If another column holds the texts, name it with --text-column.")
+    if formulas:
+        note(f"{formulas:,} formulas in the other columns have no stored value, and are kept as text.")

@@ -1,97 +1,156 @@
-"""Finding the wanted columns among a table's, and its header among its first rows."""
+"""Which columns hold the ids, texts, labels and links: those that were named, remembered, or are usual."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from unicodedata import normalize
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
 
 from gssl.errors import InputError, some
-from gssl.progress import note
+from gssl.sources.header import Sought, folded, is_blank
+from gssl.sources.values import MAX_LABEL, as_text, within
 
-HEADER_SEARCH_ROWS = 50
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """What the user says of a table's columns, or what a corpus remembers. None is unsaid, and "" is no column."""
+
+    texts: tuple[str, ...] = ()
+    id: str | None = None
+    label: str | None = None
+    links: tuple[str, ...] = ()
+    unlabelled: tuple[str, ...] | None = None  # what stands for no label, beside an empty cell
+    no_header: bool = False
+    names: tuple[str, ...] = ()  # all of them, in their order
+    label_type: str = "s"  # a letter of cells.py
+    separator: str | None = None
+
+    @classmethod
+    def asked(cls, options: Mapping[str, Any]) -> "Columns":
+        no_header, marks = bool(options.get("no_header")), options.get("unlabelled")
+
+        def named(name: Any) -> Any:
+            return name if name is None else f"column {name}" if no_header and str(name).isdecimal() else str(name)
+
+        def several(names: Any) -> tuple[Any, ...]:
+            return tuple(dict.fromkeys(names if isinstance(names, list | tuple) else [] if names is None else [names]))
+
+        links = tuple(within(named(name), MAX_LABEL, "linked column's name") for name in several(options.get("link")))
+        return cls(
+            texts=tuple(map(named, several(options.get("text_column")))),
+            id=named(options.get("id_column")),
+            label=named(options.get("label_column")),
+            links=links,
+            unlabelled=tuple(as_text(mark, "mark").strip() for mark in several(marks)) or None,
+            no_header=no_header,
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> "Columns":
+        stored: dict[str, Any] = json.loads(text, object_pairs_hook=_with_tuples)
+        return cls(**stored)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    def sought(self, remembered: "Columns") -> Sought:
+        """For a table of documents."""
+        named = [*filter(None, [self.id, self.label, *self.links])]
+        texts = [self.texts] if self.texts else [*filter(None, [remembered.texts]), ("text",)]
+        optional = [self.id or "id", self.label or "label", remembered.id or "", remembered.label or ""]
+        headerless = self.no_header or (None if remembered.no_header and not self.texts else False)
+        return Sought([[*choice, *named] for choice in texts], optional, headerless)
 
 
-@dataclass(frozen=True)
-class Column:
+class Place(NamedTuple):
+    """A column, and the way into its cells if they are objects, as `data.text` names it."""
+
     name: str
-    required: bool
-    remedy: str  # what to do when it is required and missing
-    is_text: bool = False
+    at: int
+    path: tuple[str, ...] = ()
+
+    def cell(self, cells: Sequence[Any]) -> Any:
+        value = cells[self.at] if self.at < len(cells) else None
+        for key in self.path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+
+class MissingColumn(InputError):
+    def __init__(self, name: str, names: Sequence[str], remedy: str) -> None:
+        present = some((name for name in names if not is_blank([name])), 20) or "none"
+        super().__init__(f"There is no column {name!r}; the columns are: {present}. {remedy}")
+
+
+def find_all(name: str, names: Sequence[str]) -> list[Place]:
+    """The columns of that name, whatever its case and spaces. Exact names go first."""
+    found = [Place(own, i) for i, own in enumerate(names) if name and folded(own) == folded(name)]
+    if not found and "." in name:
+        outer, _, inner = name.rpartition(".")
+        return [Place(f"{place.name}.{inner}", place.at, (*place.path, inner)) for place in find_all(outer, names)]
+    return [place for place in found if place.name == name] or found
+
+
+def find(name: str | None, names: Sequence[str]) -> Place | None:
+    found = find_all(name or "", names)
+    if len(found) > 1:
+        raise InputError(f"Several columns have one name: {some(place.name for place in found)}. Rename one.")
+    return found[0] if found else None
+
+
+def require(name: str, names: Sequence[str], remedy: str) -> Place:
+    if not (place := find(name, names)):
+        raise MissingColumn(name, names, remedy)
+    return place
 
 
 @dataclass(frozen=True)
-class Table:
-    """What every reader gives: each row's number, and its cells in the order of the wanted columns."""
+class Layout:
+    """Where one table has them."""
 
-    names: list[str]  # of all its columns; for records, of those met so far
-    rows: Iterator[tuple[int, Sequence[object]]]
-    unit: str = "row"  # what the numbers count
+    texts: list[Place]
+    id: Place | None
+    label: Place | None
+    links: dict[str, Place]
 
+    @classmethod
+    def of(cls, names: Sequence[str], asked: Columns, remembered: Columns, usual_texts: Sequence[str]) -> "Layout":
+        """A column that was named must be there. A remembered one counts if it is, and else the usual one."""
 
-def folded(name: object) -> str:
-    return " ".join(normalize("NFC", str(name).replace("\ufeff", "")).casefold().split())
+        def one(named: str | None, known: str | None, usual: list[str], what: str) -> Place | None:
+            if named is not None:
+                return require(named, names, f"Name the column of {what}s with --{what}-column.") if named else None
+            choices = [known, *usual[:-1]] if known == "" else [known, *usual]
+            return next(filter(None, (find(name, names) for name in choices)), None)
 
+        choices = [asked.texts] if asked.texts else [*filter(None, [remembered.texts]), usual_texts]
+        texts = next((choice for choice in choices if all(find_all(name, names) for name in choice)), choices[0])
+        for name in texts:
+            if not find_all(name, names):
+                whose = "The corpus's texts came from it. " * (texts == remembered.texts != ("text",))
+                raise MissingColumn(name, names, f"{whose}Name the column of texts with --text-column.")
+        links = {name: place for name in remembered.links if (place := find(name, names))}
+        links = {name: place for name, place in links.items() if folded(name) not in map(folded, asked.links)}
+        return cls(
+            [place for name in texts for place in find_all(name, names)],
+            one(asked.id, remembered.id, ["id"], "id"),
+            one(asked.label, remembered.label, ["gssl_label", "label"], "label"),
+            links | {name: require(name, names, "Give --link one of these.") for name in asked.links},
+        )
 
-def is_blank(cells: Iterable[object]) -> bool:
-    for cell in cells:  # noqa: SIM110 - this runs for every row, and all() over a generator is slower
-        if cell is not None and (not isinstance(cell, str) or cell.strip()):
-            return False
-    return True
-
-
-def find(column: Column, names: Sequence[object]) -> int | None:
-    """The column's place, whatever the case and spaces of its name. Among several, only an exact name decides."""
-    wanted = folded(column.name)
-    places = [place for place, name in enumerate(names) if folded(name) == wanted]
-    if len(places) > 1:
-        exact = [place for place in places if names[place] == column.name]
-        if len(exact) != 1:
-            raise InputError(f"Several columns have one name: {some(names[place] for place in places)}. Rename one.")
-        return exact[0]
-    return places[0] if places else None
-
-
-def locate(columns: Sequence[Column], names: Sequence[object]) -> list[int | None]:
-    places = [find(column, names) for column in columns]
-    for column, place in zip(columns, places, strict=True):
-        if place is None and column.required:
-            present = some((name for name in names if not is_blank([name])), 20) or "none"
-            raise InputError(f"There is no column {column.name!r}; the columns are: {present}. {column.remedy}")
-    return places
-
-
-@dataclass(frozen=True)
-class Header:
-    index: int  # among the rows that were searched
-    names: list[str]
-    matches: int  # how many of the wanted columns it has
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        return self.matches, sum(not is_blank([name]) for name in self.names)
+    def columns(self, asked: Columns, remembered: Columns) -> Columns:
+        """What to remember: what was named, and for a new corpus also what was found."""
+        texts = tuple(dict.fromkeys(place.name for place in self.texts))
+        id, label = (place.name if place else None for place in (self.id, self.label))
+        is_new = not remembered.texts
+        return replace(
+            remembered,
+            texts=texts if asked.texts or is_new else remembered.texts,
+            id=id or asked.id if asked.id is not None or remembered.id is None else remembered.id,
+            label=label or asked.label if asked.label is not None or remembered.label is None else remembered.label,
+            links=tuple(dict.fromkeys([*remembered.links, *self.links])),
+            no_header=asked.no_header if asked.texts or is_new else remembered.no_header,
+        )
 
 
-def find_header(columns: Sequence[Column], rows: Sequence[Sequence[object]]) -> Header:
-    """The first row that names the most wanted columns; failing that, the first of the fullest rows."""
-    wanted = {folded(column.name) for column in columns}
-    best = Header(0, [], 0)
-    fullest = 0
-    for index, row in enumerate(rows):
-        names = [_as_name(cell) for cell in row]
-        header = Header(index, names, len(wanted & {folded(name[:1000]) for name in names}))
-        filled = header.rank[1]
-        # One match in the midst of a table is a value, such as "text" in a column of channels.
-        if header.matches == 1 and fullest >= max(filled, 2) and not is_blank(rows[index - 1]):
-            continue
-        if header.matches > best.matches or (not best.matches and filled > fullest):
-            best = header
-        fullest = max(fullest, filled)
-    return best
-
-
-def note_skipped(rows: Sequence[Sequence[object]]) -> None:
-    if titles := [next(cell for cell in row if not is_blank([cell])) for row in rows if not is_blank(row)]:
-        note(f"Skipped the rows above the header: {some(titles, 3)}.")
-
-
-def _as_name(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def _with_tuples(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in pairs}

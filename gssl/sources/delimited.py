@@ -2,64 +2,114 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain, islice
-from operator import itemgetter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import IO, Any
 
-from gssl.errors import InputError, some
-from gssl.sources.columns import HEADER_SEARCH_ROWS, Column, Table, find_header, is_blank, locate, note_skipped
-from gssl.sources.formulas import unguarded
+from gssl.errors import InputError
+from gssl.sources.header import (
+    HEADER_SEARCH_ROWS,
+    Sought,
+    Table,
+    below_survey_header,
+    find_header,
+    folded,
+    is_blank,
+    note_skipped,
+    numbered_names,
+)
+from gssl.sources.lines import read_lines
+from gssl.sources.streams import lines_of
 from gssl.sources.values import MAX_ROW
+from gssl.sources.widths import QUOTING_RULE, of_even_width
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\uffff"  # a noncharacter: in a file of one column, commas belong to the text
 _HEADER_SEARCH_CHARACTERS = 1 << 20
-_QUOTING_RULE = 'A cell with a separator, quote or line break goes in quotes, with its own quotes doubled ("").'
 
 
-def read_delimited(text: IO[str], columns: Sequence[Column]) -> Table:
+def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> Table:
+    """With `or_lines`, a file that shows no columns holds a text on each line."""
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
     start = text.read(_HEADER_SEARCH_CHARACTERS).lstrip("\ufeff")
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", start)[:HEADER_SEARCH_ROWS]
+    by_spaces = re.match(r'"[^"]*"( "[^"]*")+\s*$', lines[0])  # R's write.table
     # The row that would start on each line, so that a stray quote in a title cannot hide the header.
     splits = {
         separator: [
-            next(csv.reader(lines[line:], delimiter=separator, skipinitialspace=True)) for line in range(len(lines))
+            next(csv.reader(lines[line:], delimiter=separator, skipinitialspace=separator != " "))
+            for line in range(len(lines))
         ]
-        for separator in _SEPARATORS
+        for separator in _SEPARATORS + " " * bool(by_spaces)
     }
-    headers = {separator: find_header(columns, rows) for separator, rows in splits.items()}
+    headers = {separator: find_header(sought, rows) for separator, rows in splits.items()}
     separator = max(headers, key=lambda separator: (headers[separator].rank, len(headers[separator].names)))
     header = headers[separator]
     if not header.names:
         raise InputError(f"It is empty, or its first {HEADER_SEARCH_ROWS} lines are. Check the export that made it.")
-    locate(columns, header.names)
-    note_skipped(splits[separator][: header.index])
+    is_first = all(map(is_blank, splits[separator][: header.index]))
+    if not sought.fits(header.names) or (or_lines and len(header.names) == 1 and not is_first):
+        even = _even_separator(text, header.index if sought.headerless is False and not or_lines else 0)
+        if or_lines and not even and not (header.matches and len(header.names) > 1):
+            return read_lines(text)
+        separator = even or separator
+        header = headers[separator]
+    if sought.lacks_header(header):
+        return _without_header(text)
+    if sought.fits(header.names):
+        note_skipped(splits[separator][: header.index])
 
-    dialect: dict[str, Any] = {
-        "delimiter": separator if len(header.names) > 1 else _NO_SEPARATOR,
-        "skipinitialspace": f"{separator} " in lines[header.index],
-        "strict": True,
-    }
-    # Many programs write TSV without quoting. Then quotes need not pair up, but every line is a whole row.
-    one_row_a_line = dialect["delimiter"] == "\t" and _has_even_tabs(_lines(text, header.index))
-    if one_row_a_line and '"' not in lines[header.index] and _is_unquoted(_lines(text, header.index), dialect):
-        dialect["quoting"] = csv.QUOTE_NONE
-    rows = _rows(text, header.index, dialect, one_row_a_line)
-    names = next(rows)[1]
-    return Table(names, _wanted_cells(rows, names, columns), "line")
+    first, *rest = lines[header.index :]
+    below = list(islice(csv.reader(map(_without_escapes, rest), delimiter=separator), HEADER_SEARCH_ROWS))
+    dialect = _dialect(separator if len(header.names) > 1 else _NO_SEPARATOR, first)
+    from_r = _has_row_names(first, header.names, below[: 1 if first.startswith('"') else None], separator)
+    rows = _rows(text, header.index, dialect, from_r)
+    names = [""] * from_r + next(rows)[1]
+    texts = {folded(choice[0]) for choice in sought.needed}
+    least = next((place for place, name in enumerate(names, 1) if folded(name) in texts), 1)
+    return Table(
+        names, below_survey_header(names, of_even_width(rows, names, least)), "line", True, separator=separator
+    )
 
 
-def _lines(text: IO[str], skipped: int) -> Iterator[str]:
-    text.seek(0)
-    lines = islice(iter(partial(text.readline, MAX_ROW + 1), ""), skipped, None)
-    for line in chain([next(lines).lstrip("\ufeff")], lines):
-        if len(line) > MAX_ROW:
-            raise InputError(f"A line is longer than the limit of {MAX_ROW:,} characters. Split that document.")
-        yield line
+def _dialect(separator: str, first_line: str) -> dict[str, Any]:
+    return {"delimiter": separator, "skipinitialspace": f"{separator} " in first_line, "strict": True}
+
+
+def _without_header(text: IO[str]) -> Table:
+    separator = _even_separator(text, 0)
+    dialect = _dialect(separator or _NO_SEPARATOR, "")
+    names = numbered_names(max(len(row) for _, row in islice(_rows(text, 0, dialect), HEADER_SEARCH_ROWS)))
+    table = Table(names, of_even_width(_rows(text, 0, dialect), names, 1), "line", True, separator=separator or ",")
+    return replace(table, texts=tuple(names)) if len(names) == 1 else table
+
+
+def _even_separator(text: IO[str], skipped: int) -> str | None:
+    """Without a header to show it: one that gives all the first rows as many cells, or else tabs in most of them."""
+    widths = {}
+    for separator in "\t;|,":
+        rows = islice(csv.reader(lines_of(text, skipped), delimiter=separator), HEADER_SEARCH_ROWS)
+        widths[separator] = found = [len(row) for row in rows if not is_blank(row)]
+        if len(set(found)) == 1 and found[0] > 1 and (len(found) > 1 or separator == "\t"):
+            return separator
+    return "\t" if sum(width > 1 for width in widths["\t"]) > len(widths["\t"]) / 2 else None
+
+
+def _has_row_names(header: str, names: list[str], rows: list[list[str]], separator: str) -> bool:
+    """R writes each row's name first, and no header cell for it. It quotes the header, unless it was told not to."""
+    rows = [row for row in rows if row]
+    if not rows or any(len(row) != len(names) + 1 for row in rows):
+        return False
+    if header.strip() == separator.join(f'"{name}"' for name in names):
+        return bool(rows[0][-1]) or rows[0][0] == "1" and "id" not in map(folded, names[:1])
+    return separator == "\t" and all(row[0].isdecimal() for row in rows) and any(row[-1] for row in rows)
+
+
+def _without_escapes(line: str) -> str:
+    """R puts a backslash before a quote."""
+    return line.replace('\\"', '""')
 
 
 def _has_even_tabs(lines: Iterator[str]) -> bool:
@@ -80,10 +130,16 @@ def _is_unquoted(lines: Iterator[str], dialect: dict[str, Any]) -> bool:
 
 
 def _rows(
-    text: IO[str], skipped: int, dialect: dict[str, Any], one_row_a_line: bool
+    text: IO[str], skipped: int, dialect: dict[str, Any], from_r: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with the line it starts on."""
-    reader = csv.reader(_lines(text, skipped), **dialect)
+    # Many programs write TSV without quoting. Then quotes need not pair up, but every line is a whole row.
+    one_row_a_line = dialect["delimiter"] == "\t" and _has_even_tabs(lines_of(text, skipped))
+    is_quoted = '"' in next(lines_of(text, skipped))
+    if one_row_a_line and not is_quoted and _is_unquoted(lines_of(text, skipped), dialect):
+        dialect = {**dialect, "quoting": csv.QUOTE_NONE}
+    lines = lines_of(text, skipped)
+    reader = csv.reader(map(_without_escapes, lines) if from_r and is_quoted else lines, **dialect)
     line = skipped + 1
     try:
         for row in reader:
@@ -91,14 +147,14 @@ def _rows(
             if following - line > 1 and (one_row_a_line or _swallows_rows(row, dialect["delimiter"], following - line)):
                 raise InputError(
                     f"A quote on line {line} closes only on line {following - 1}, and takes in lines that look like "
-                    f"rows. {_QUOTING_RULE} If they really are one cell, save the file as Excel or JSON Lines."
+                    f"rows. {QUOTING_RULE} If they really are one cell, save the file as Excel or JSON Lines."
                 )
             if row and (row[0].strip() or not is_blank(row)):
                 yield line, row
             line = following
     except csv.Error as error:
         raise InputError(
-            f"The row on line {line} has a quote that is not closed, or text after a closing quote. {_QUOTING_RULE}"
+            f"The row on line {line} has a quote that is not closed, or text after a closing quote. {QUOTING_RULE}"
         ) from error
 
 
@@ -109,34 +165,3 @@ def _swallows_rows(row: list[str], separator: str, lines: int) -> bool:
         return False
     shapes = {(re.sub(r"\d+", "0", part.split(separator)[0]), part.count(separator)) for part in joined.splitlines()}
     return len(shapes) == 1 and "0" in shapes.pop()[0]
-
-
-def _wanted_cells(
-    rows: Iterator[tuple[int, list[str]]], names: list[str], columns: Sequence[Column]
-) -> Iterator[tuple[int, Sequence[object]]]:
-    pick = itemgetter(*(-1 if place is None else place for place in locate(columns, names)))
-    keys = [number for number, column in enumerate(columns) if not column.is_text]
-    named = max(place for place, name in enumerate(names, 1) if name.strip())
-    width = None
-    for line, row in rows:
-        if len(row) > 1 and row[-1] == names[-1] and [row[0].lstrip("\ufeff"), *row[1:]] == names:
-            continue  # the header again, in files joined end to end
-        # The header or the rows may end in spare separators, but all rows alike: else a cell may have shifted.
-        if width is None:
-            width = len(row) if len(row) >= named else len(names)
-        if len(row) != width or (width > len(names) and not is_blank(row[len(names) :])):
-            raise _ragged(line, row, len(names), width)
-        row.append("")  # the cell of an absent column
-        cells = list(pick(row))
-        for key in keys:
-            if "'" in cells[key]:
-                cells[key] = unguarded(cells[key])
-        yield line, cells
-
-
-def _ragged(line: int, row: list[str], in_header: int, in_first_row: int) -> InputError:
-    expected = f"the header has {in_header}" if len(row) != in_header else f"the rows before it have {in_first_row}"
-    return InputError(
-        f"The row on line {line} has {len(row)} cell{'s' * (len(row) > 1)} ({some(row)}), but {expected}. "
-        f"An empty cell needs its separator too. {_QUOTING_RULE}"
-    )

@@ -1,53 +1,78 @@
 """Excel and OpenDocument workbooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile, islice
-from typing import IO
+from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from gssl.errors import InputError, some
-from gssl.sources.columns import (
+from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
-    Column,
     Header,
+    Row,
+    Sought,
     Table,
+    below_survey_header,
     find_header,
     folded,
     is_blank,
-    locate,
     note_skipped,
+    numbered_names,
 )
+from gssl.sources.uncomputed import Cells, uncomputed_formulas
+from gssl.sources.values import Unreadable
+
+_EXACT_FLOATS = 2**53
 
 
-def read_excel(stream: IO[bytes], columns: Sequence[Column], sheet: str | None) -> Table:
+def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
     try:
         with CalamineWorkbook.from_filelike(stream) as workbook:
-            cells, header = _best_sheet(workbook, columns, sheet)
+            cells, header = _best_sheet(workbook, sought, sheet)
     except CalamineError as error:
         raise InputError(
             f"It cannot be read as a workbook ({error}). Save it again as .xlsx without a password or stray "
             "cells far from the table, or name its real format with --format."
         ) from error
-    places = locate(columns, header.names)
-    numbered = _numbered_rows(cells)
-    note_skipped([row for _, row in islice(numbered, header.index + 1)][:-1])
-    rows = (
-        (number, [None if place is None else row[place] for place in places])
-        for number, row in numbered
-        if not is_blank(row)
-    )
-    return Table(header.names, rows)
+    numbered, names = _numbered_rows(cells, uncomputed_formulas(stream, cells.name)), header.names
+    if sought.lacks_header(header):
+        names = numbered_names(len(names))
+    elif (above := [row for _, row in islice(numbered, header.index + 1)][:-1]) and sought.fits(names):
+        note_skipped(above)
+    rows = below_survey_header(names, (row for row in numbered if not is_blank(row[1])))
+    table = Table(names, rows, has_header=True)
+    return replace(table, texts=tuple(names)) if names == numbered_names(1) else table
 
 
-def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
-    rows = enumerate(sheet.iter_rows() if sheet.height else [], 1)
-    return dropwhile(lambda numbered: is_blank(numbered[1]), rows)
+def _numbered_rows(sheet: CalamineSheet, formulas: Cells) -> Iterator[Row]:
+    def rows() -> Iterator[Row]:
+        left = sheet.start[1] if sheet.start else 0
+        found = sheet.iter_rows(preserve_errors=True, empty_as_none=True) if sheet.height else iter([])
+        number = 0
+        for number, row in enumerate(found, 1):
+            yield number, _with_formulas(list(map(_plain, row)), formulas.get(number, {}), left)
+        for below in sorted(row for row in formulas if row > number):
+            yield below, _with_formulas([None] * sheet.width, formulas[below], left)
+
+    return dropwhile(lambda numbered: is_blank(numbered[1]), rows())
 
 
-def _best_sheet(
-    workbook: CalamineWorkbook, columns: Sequence[Column], sheet: str | None
-) -> tuple[CalamineSheet, Header]:
+def _with_formulas(cells: list[Any], formulas: dict[int, str], left: int) -> list[Any]:
+    for column, formula in formulas.items():
+        if 0 <= column - left < len(cells):
+            cells[column - left] = Unreadable(formula)
+    return cells
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_FLOATS:
+        return int(cell)
+    return Unreadable(cell.value) if isinstance(cell, CellError) else cell
+
+
+def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -> tuple[CalamineSheet, Header]:
     """The one sheet that has the columns. A second that has them too is not dropped in silence."""
     sheets = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     if sheet is None:
@@ -58,14 +83,13 @@ def _best_sheet(
             raise InputError(f"There is no sheet {sheet!r}; the sheets are: {some((s.name for s in sheets), 20)}.")
     found = []
     for name in names:
-        cells = workbook.get_sheet_by_name(name)
-        header = find_header(columns, [row for _, row in islice(_numbered_rows(cells), HEADER_SEARCH_ROWS)])
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        header = find_header(sought, [row for _, row in islice(_numbered_rows(cells, {}), HEADER_SEARCH_ROWS)])
         if header.names:
             found.append((cells, header))
     if not found:
         raise InputError("It is empty. Check the export that made it, or name a hidden sheet with --sheet.")
-    required = {folded(column.name) for column in columns if column.required}
-    fitting = [(cells, header) for cells, header in found if required <= set(map(folded, header.names))]
+    fitting = [(cells, header) for cells, header in found if sought.headerless or sought.fits(header.names)]
     if len(fitting) > 1:
         raise InputError(
             f"Several sheets have these columns: {some(cells.name for cells, _ in fitting)}. Choose one with --sheet."

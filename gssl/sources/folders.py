@@ -1,5 +1,6 @@
-"""A folder of text files, with a subfolder for each class."""
+"""A folder of text files with a subfolder for each class, or of Parquet parts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from mimetypes import MimeTypes
 from pathlib import Path
@@ -7,8 +8,8 @@ from unicodedata import normalize
 
 from gssl.errors import InputError, some
 from gssl.progress import note
-from gssl.sources.columns import Table
 from gssl.sources.formats import is_table
+from gssl.sources.header import Table
 from gssl.sources.streams import open_bytes, open_text
 from gssl.sources.values import MAX_TEXT
 
@@ -17,12 +18,25 @@ _NO_CLASS = {"unlabelled", "unlabeled"}
 _NOT_TEXT = ("image/", "audio/", "video/", "application/pdf", "application/zip", "application/msword")
 
 
+def parquet_parts(folder: Path) -> list[Path]:
+    """Empty if the folder also holds texts. Writers leave files such as _SUCCESS and README.md beside the parts."""
+    parts = []
+    for path in _files(folder, frozenset()):
+        if any(name.startswith("_") for name in path.relative_to(folder).parts) or path.stem.upper() == "README":
+            continue
+        if path.suffix.lower() == ".parquet":
+            parts.append(path)
+        elif not is_table(path):
+            return []
+    return sorted(parts, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path)))
+
+
 def read_folder(folder: Path, encoding: str | None) -> Table:
     """Each file as the cells id, label and text. Its id is its path within the folder."""
 
     def rows() -> Iterator[tuple[int, Sequence[object]]]:
         types = MimeTypes()  # Python's own list, the same on every machine
-        skipped = []
+        skipped, number = [], 0
         for number, path in enumerate(_files(folder, frozenset()), 1):
             relative = path.relative_to(folder)
             name = normalize("NFC", relative.as_posix())
@@ -31,6 +45,8 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
                 continue
             has_class = len(relative.parts) > 1 and relative.parts[0].casefold() not in _NO_CLASS
             yield number, (name, relative.parts[0] if has_class else None, _text(path, name, encoding))
+        if skipped and len(skipped) == number:
+            raise InputError(f"It holds no text files, only {some(skipped)}. Give one table at a time.")
         if skipped:
             note(f"Skipped what is not a text file ({len(skipped):,}): {some(skipped)}.")
 

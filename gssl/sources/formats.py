@@ -1,14 +1,16 @@
 """Which reader a file gets."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from gssl.errors import InputError
-from gssl.sources.columns import Column, Table
 from gssl.sources.delimited import read_delimited
+from gssl.sources.header import Sought, Table
+from gssl.sources.lines import read_lines, read_references
 from gssl.sources.records import read_json
 from gssl.sources.streams import STANDARD_INPUT, first_bytes, open_bytes, open_text
 
@@ -17,8 +19,11 @@ _KINDS = {
     **dict.fromkeys(["jsonl", "ndjson", "json"], "json"),
     **dict.fromkeys(["xlsx", "xlsm", "xlsb", "xls", "ods"], "workbook"),
     "parquet": "parquet",
+    "ris": "ris",
+    "txt": "lines",
 }
 _SIGNATURES = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
+_STARTS = {"json": rb'\A\s*(\{|\[\s*[\]{"])', "ris": rb"(?m)^TY  - ", "lines": rb"(?m)^__label__"}
 
 FORMATS = tuple(_KINDS)
 
@@ -32,38 +37,47 @@ def default_name(source: str | Path) -> str:
 
 
 def is_table(path: Path) -> bool:
-    return _suffix(path) in _KINDS
+    return _suffix(path) in _KINDS and _suffix(path) != "txt"  # which may hold anything
 
 
 @contextmanager
-def open_table(
-    source: str | Path, columns: Sequence[Column], encoding: Any = None, format: Any = None, sheet: Any = None
-) -> Iterator[Table]:
-    if format and format.lower() not in _KINDS:
+def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -> Iterator[Table]:
+    """Of the `options`, it takes encoding, format and sheet."""
+    format, sheet = (options.get("format") or "").lower(), options.get("sheet")
+    if format and format not in _KINDS:
         raise InputError(f"{format!r} is not a format. Choose one of: {', '.join(FORMATS)}.")
     with open_bytes(source) as stream:
         if not first_bytes(stream, 1):
             raise InputError("It is empty. Check the export that made it.")
-        kind = _KINDS[format.lower()] if format else _kind(Path(source), stream)
+        kind = _KINDS[format] if format else _kind(Path(source), stream)
         if sheet is not None and kind != "workbook":
             raise InputError("It is not a workbook, so it has no sheets. Leave out --sheet.")
         if kind == "workbook":
             from gssl.sources.excel import read_excel
 
-            yield read_excel(stream, columns, sheet)
+            yield read_excel(stream, sought, sheet)
         elif kind == "parquet":
             from gssl.sources.parquet import read_parquet
 
-            yield read_parquet(stream, columns)
+            yield read_parquet(stream)
         else:
-            with open_text(stream, encoding) as text:
-                yield read_json(text, columns) if kind == "json" else read_delimited(text, columns)
+            with open_text(stream, options.get("encoding")) as text:
+                yield _read_text(text, kind, sought, Path(source))
+
+
+def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
+    if kind == "delimited":
+        return read_delimited(text, sought, or_lines=_suffix(path) == "txt" and not sought.headerless)
+    return read_json(text, sought) if kind == "json" else read_references(text) if kind == "ris" else read_lines(text)
 
 
 def _kind(path: Path, stream: IO[bytes]) -> str:
-    start = first_bytes(stream, 1000)
-    opens_json = start.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"["))
-    return _SIGNATURES.get(start[:4]) or _KINDS.get(_suffix(path)) or ("json" if opens_json else "delimited")
+    start = first_bytes(stream, 1000).removeprefix(codecs.BOM_UTF8)
+    if kind := _SIGNATURES.get(start[:4]) or (start.startswith(b"__label__") and "lines"):
+        return kind
+    if is_table(path):
+        return _KINDS[_suffix(path)]
+    return next((kind for kind, pattern in _STARTS.items() if re.search(pattern, start)), "delimited")
 
 
 def _without_gz(path: Path) -> Path:

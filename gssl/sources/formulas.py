@@ -11,5 +11,5 @@ def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and guarded(cell[1:]) == cell else cell
+def unguarded(cell: str | None) -> str | None:
+    return cell[1:] if cell and cell[0] == "'" and guarded(cell[1:]) == cell else cell

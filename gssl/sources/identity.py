@@ -1,5 +1,6 @@
 """Ids for rows that have none."""
 
+import re
 from collections.abc import Sequence
 from hashlib import blake2b
 from unicodedata import normalize
@@ -12,6 +13,10 @@ def text_id(text: str) -> str:
     """
     plain = normalize("NFC", text.strip().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     return "t" + blake2b(plain.encode(), digest_size=10).hexdigest()
+
+
+def is_text_id(name: str) -> bool:
+    return bool(re.fullmatch(r"t[0-9a-f]{20}(-[0-9]+)?", name))
 
 
 def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[str | None]]) -> list[str]:

@@ -1,36 +1,51 @@
-"""Parquet."""
+"""Parquet: a file, or a folder of parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import repeat
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 import pyarrow
 from pyarrow.parquet import ParquetFile
 
 from gssl.errors import InputError
-from gssl.sources.columns import Column, Table, is_blank, locate
+from gssl.sources.cells import plain_cell
+from gssl.sources.header import Row, Table, is_blank
 
 _BATCH_ROWS = 2048
 
 
-def read_parquet(stream: IO[bytes], columns: Sequence[Column]) -> Table:
+def read_parquet(stream: IO[bytes]) -> Table:
     with _refusing_damage():
         file = ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        names = file.schema_arrow.names
-    places = locate(columns, names)
+        return _table(file.schema_arrow, file.iter_batches(_BATCH_ROWS, use_threads=False))
 
-    def rows() -> Iterator[tuple[int, Sequence[object]]]:
+
+def read_parts(folder: Path, parts: list[Path]) -> Table:
+    """As Spark, Dask and pandas write them. A subfolder such as `queue=billing` adds that column."""
+    from pyarrow import dataset
+
+    with _refusing_damage():
+        paths, options = list(map(str, parts)), {"partitioning": "hive", "partition_base_dir": str(folder)}
+        found = dataset.dataset(paths, **options)
+        # A part in which a column is empty does not know its type.
+        schemas = [found.schema, *(part.physical_schema for part in found.get_fragments())]
+        schema = pyarrow.unify_schemas(schemas, promote_options="permissive")
+        batches = dataset.dataset(paths, schema, **options).to_batches(batch_size=_BATCH_ROWS, use_threads=False)
+        return _table(schema, batches)
+
+
+def _table(schema: Any, batches: Iterable[Any]) -> Table:
+    def rows() -> Iterator[Row]:
         before = 0
         with _refusing_damage():
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                values = [repeat(None) if place is None else batch.column(place).to_pylist() for place in places]
-                for row, cells in enumerate(zip(*values, strict=False)):
-                    if not (is_blank(cells) and is_blank(column[row].as_py() for column in batch.columns)):
-                        yield before + row + 1, cells
+            for batch in batches:
+                columns = [map(plain_cell, column.to_pylist()) for column in batch.columns]
+                numbered = enumerate(zip(*columns, strict=True), before + 1)
+                yield from (row for row in numbered if not is_blank(row[1]))
                 before += len(batch)
 
-    return Table(names, rows())
+    return Table(schema.names, rows(), types=schema.types)
 
 
 @contextmanager

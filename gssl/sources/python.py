@@ -5,26 +5,30 @@ from dataclasses import replace
 from typing import Any
 
 from gssl.errors import InputError
-from gssl.sources.columns import Column, Table, folded, locate
+from gssl.sources.cells import plain_cell
+from gssl.sources.columns import Columns, find
+from gssl.sources.header import Row, Table, folded
 from gssl.sources.records import read_records
 
 
-def python_table(data: Any, columns: Sequence[Column], labels: Any, ids: Any) -> Table:
+def python_table(data: Any, asked: Columns, remembered: Columns, labels: Any, ids: Any) -> Table:
     """`labels` and `ids` go by position, in place of the data's own. Without ids, even a blank text keeps its row."""
     if hasattr(data, "columns"):
-        table, length = _from_frame(data, columns), len(data)
+        table, length = _from_frame(data), len(data)
     else:
         items = _as_list(data, "The documents")
         has_fields = any(isinstance(item, Mapping) for item in items[:1])
         records = items if has_fields else ({"text": item} for item in items)
-        table, length = read_records(enumerate(records), columns, "item", keep_empty=True), len(items)
-    for place, (values, what) in enumerate([(ids, "ids"), (labels, "labels")]):
+        table, length = read_records(enumerate(records), "item", keep_empty=True), len(items)
+    for values, name, what in [
+        (ids, asked.id or remembered.id, "id"),
+        (labels, asked.label or remembered.label, "label"),
+    ]:
         if values is not None:
-            given = _as_list(values, f"The {what}")
+            given = _as_list(values, f"The {what}s")
             if len(given) != length:
-                raise InputError(f"There are {length:,} documents but {len(given):,} {what}. Give one for each.")
-            table.names.append(columns[place].name)
-            table = replace(table, rows=_with_column(table.rows, place, given))
+                raise InputError(f"There are {length:,} documents but {len(given):,} {what}s. Give one for each.")
+            table = replace(table, rows=_with_column(table.rows, table.names, name or what, given))
     return table
 
 
@@ -34,16 +38,23 @@ def _as_list(values: Any, what: str) -> list[Any]:
     return list(values)
 
 
-def _from_frame(frame: Any, columns: Sequence[Column]) -> Table:
+def _from_frame(frame: Any) -> Table:
     index_name = getattr(getattr(frame, "index", None), "name", None)
     if index_name is not None and folded(index_name) not in map(folded, frame.columns):
         frame = frame.reset_index()
     names = list(frame.columns)
-    values = [[None] * len(frame) if place is None else frame[names[place]] for place in locate(columns, names)]
-    return Table([str(name) for name in names], enumerate(zip(*values, strict=True)), "item")
+    values = [frame.iloc[:, i] if hasattr(frame, "iloc") else frame[name] for i, name in enumerate(names)]
+    return Table(
+        list(map(str, names)), enumerate(list(map(plain_cell, row)) for row in zip(*values, strict=True)), "item"
+    )
 
 
-def _with_column(
-    rows: Iterator[tuple[int, Sequence[object]]], place: int, values: Sequence[object]
-) -> Iterator[tuple[int, Sequence[object]]]:
-    return ((number, [*cells[:place], values[number], *cells[place + 1 :]]) for number, cells in rows)
+def _with_column(rows: Iterator[Row], names: list[str], name: str, values: Sequence[object]) -> Iterator[Row]:
+    index = None
+    for number, cells in rows:
+        if index is None:  # only now are the first record's names known
+            index = place.at if (place := find(name, names)) else len(names)
+            names[index : index + 1] = names[index : index + 1] or [name]
+        row = [*cells, *[None] * (len(names) - len(cells))]
+        row[index] = plain_cell(values[number])
+        yield number, row

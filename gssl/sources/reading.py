@@ -1,67 +1,108 @@
 """Documents and labels from a file, a folder, standard input or Python data."""
 
 import errno
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any, Literal, TypedDict, Unpack
 
 from gssl.errors import InputError
-from gssl.sources.collect import Documents, collect, document_columns
-from gssl.sources.columns import Column, Table
-from gssl.sources.folders import read_folder
+from gssl.sources.cells import plain_cell
+from gssl.sources.collect import Documents, collect
+from gssl.sources.columns import Columns
+from gssl.sources.folders import parquet_parts, read_folder
 from gssl.sources.formats import open_table
-from gssl.sources.labels import collect_labels
+from gssl.sources.header import Table
+from gssl.sources.labels import LabelRows, collect_labels, is_sheet, sought_for_labels
 from gssl.sources.python import python_table
 from gssl.sources.streams import STANDARD_INPUT
 
 LabelSource = Mapping[Any, Any] | str | PathLike[str]  # labels by id or word, or a file of them
 
+_NOTHING = Columns()
 
-class SourceOptions(TypedDict, total=False):
+
+class FileOptions(TypedDict, total=False):
+    encoding: str | None
+    format: str | None
+    sheet: str | None
+    no_header: bool | None
+    unlabelled: Any  # a value or several
+
+
+class SourceOptions(FileOptions, total=False):
     labels: Sequence[Any] | None  # by position, for data in memory
     ids: Sequence[Any] | None
     text_column: str | Sequence[str] | None
     id_column: str | None
     label_column: str | None
     link: str | Sequence[str] | None
-    encoding: str | None  # for files
-    format: str | None
-    sheet: str | None
 
 
-def read(source: Any, **options: Unpack[SourceOptions]) -> Documents:
-    """Read and check the whole source, so that a bad one is refused before anything is written."""
+def read(
+    source: Any, remembered: Columns = _NOTHING, classes: Collection[str] = (), **options: Unpack[SourceOptions]
+) -> Documents:
+    """Read and check the whole source, so that a bad one is refused before anything is written.
+
+    `remembered` and `classes` are those of the corpus that it is meant for.
+    """
     if isinstance(source, Documents):
         return source
-    columns, labels, ids = document_columns(options), options.get("labels"), options.get("ids")
+    asked, labels, ids = Columns.asked(options), options.get("labels"), options.get("ids")
     if not isinstance(source, str | PathLike):
-        return collect(python_table(source, columns, labels, ids), columns)
+        table = python_table(source, asked, remembered, labels, ids)
+        return collect(table, asked, remembered, classes)
     if labels is not None or ids is not None:
         raise InputError("A file's labels and ids come from its columns. To pass one text, put it in a list.")
     with _naming(source) as place:
         if place == STANDARD_INPUT or not Path(place).is_dir():
-            with open_table(
-                place, columns, options.get("encoding"), options.get("format"), options.get("sheet")
-            ) as table:
-                return collect(table, columns)
-        if any(map(options.get, SourceOptions.__annotations__.keys() - {"encoding"})):
+            with open_table(place, asked.sought(remembered), options) as table:
+                return replace(collect(table, asked, remembered, classes), file=_file_name(place))
+        if parts := parquet_parts(Path(place)):
+            from gssl.sources.parquet import read_parts
+
+            table = read_parts(Path(place), parts)
+        elif any(map(options.get, SourceOptions.__annotations__.keys() - {"encoding"})):
             raise InputError("A folder is read as text files, without columns, format or sheet. Leave those out.")
-        return collect(read_folder(Path(place), options.get("encoding")), columns)
+        else:
+            table, asked = read_folder(Path(place), options.get("encoding")), Columns(unlabelled=("",))
+        return replace(collect(table, asked, remembered, classes), file=_file_name(place))
 
 
-def read_labels(source: LabelSource, key: Literal["id", "word"] = "id", **file_options: Any) -> dict[str, str | None]:
-    """A mapping, or a file's column `label` by its column `key`, cleaned alike. An empty label is None."""
+def read_label_rows(
+    source: LabelSource | LabelRows,
+    key: Literal["id", "word"] = "id",
+    remembered: Columns = _NOTHING,
+    classes: Collection[str] = (),
+    **options: Unpack[FileOptions],
+) -> LabelRows:
+    """A mapping, or a file's column `label` by its column `key`, or a sheet with the `remembered` columns."""
+    if isinstance(source, LabelRows):
+        return source
     if hasattr(source, "items"):
-        return collect_labels(Table([key, "label"], enumerate(source.items(), 1), "entry"), key)
+        rows = ((number, list(map(plain_cell, pair))) for number, pair in enumerate(source.items(), 1))
+        return collect_labels(Table([key, "label"], rows, "entry"), key, _NOTHING, _NOTHING, None)
     if not isinstance(source, str | PathLike):
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")
-    remedy = f"Start the file with a header that names the columns {key} and label."
-    columns = [Column(key, True, remedy), Column("label", True, remedy)]
-    with _naming(source) as place, open_table(place, columns, **file_options) as table:
-        return collect_labels(table, key)
+    asked = Columns.asked(options)
+    with _naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
+        if key == "id" and is_sheet(table.names, remembered):
+            return replace(LabelRows.of(collect(table, asked, remembered, classes)), file=_file_name(place))
+        return replace(collect_labels(table, key, asked, remembered, classes), file=_file_name(place))
+
+
+def read_labels(
+    source: LabelSource | LabelRows, key: Literal["id", "word"] = "id", **options: Unpack[FileOptions]
+) -> dict[str, str | None]:
+    """An empty label is None, and gssl's own guesses are left out."""
+    return read_label_rows(source, key, **options).own
+
+
+def _file_name(place: str | Path) -> str:
+    return "standard input" if place == STANDARD_INPUT else Path(place).resolve().name
 
 
 @contextmanager

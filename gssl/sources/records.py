@@ -1,110 +1,103 @@
-"""Records with named fields: JSON Lines, JSON arrays and Python mappings."""
+"""Records with named fields: Python mappings, and JSON as programs export it."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
 from typing import IO, Any
 
 from gssl.errors import InputError, some
-from gssl.sources.columns import Column, Table, find, is_blank, locate
-from gssl.sources.values import MAX_ROW
+from gssl.sources.cells import plain_cell
+from gssl.sources.columns import find_all
+from gssl.sources.header import Row, Sought, Table, folded, is_blank
+from gssl.sources.json_values import JsonValues
 
-_BLOCK = 1 << 20
+MAX_FIELDS = 16_384  # as in Excel
 _KEY_ORDERS_KEPT = 1000
-_ABSENT = object()  # a key that no record has
-_GAP = re.compile(r"[\s,\ufeff]*")
-_SHAPE = "Give one object a line, or one array of objects."
 
 
-def read_records(
-    records: Iterable[tuple[int, Any]], columns: Sequence[Column], unit: str, *, keep_empty: bool = False
-) -> Table:
-    """A record may lack any field, so a column is known to be missing only at the end."""
+def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: bool = False) -> Table:
+    """A record may lack any field, so the names are known only at the end."""
     names: list[str] = []
 
-    def rows() -> Iterator[tuple[int, Sequence[object]]]:
-        met: set[str] = set()
-        wanted_keys: dict[tuple[str, ...], list[object]] = {}
+    def places_of(keys: tuple[Any, ...]) -> list[int]:
+        """A key in another case is the same column, unless the record has both."""
+        own = list(map(str, keys))
+        exact, alike = {name: i for i, name in enumerate(names)}, {folded(name): i for i, name in enumerate(names)}
+        taken, places = {exact[key] for key in own if key in exact}, []
+        for key in own:
+            if (place := exact.get(key)) is None and ((place := alike.get(folded(key))) is None or place in taken):
+                place = len(names)
+                names.append(key)
+            taken.add(place)
+            places.append(place)
+        if len(names) > MAX_FIELDS:
+            raise InputError(f"The records have more than {MAX_FIELDS:,} different fields. Give one record a document.")
+        return places
+
+    def rows() -> Iterator[Row]:
+        known: dict[tuple[Any, ...], list[int]] = {}
         for number, record in records:
             if not isinstance(record, (dict, Mapping)):
                 raise InputError(f"{unit.capitalize()} {number} holds {some([record])}, which has no named fields.")
-            keys = tuple(record)
-            if keys not in wanted_keys:
-                if len(wanted_keys) > _KEY_ORDERS_KEPT:
-                    wanted_keys.clear()
-                places = [find(column, keys) for column in columns]
-                wanted_keys[keys] = [_ABSENT if place is None else keys[place] for place in places]
-                names.extend(key for key in keys if key not in met)
-                met.update(keys)
-            if keep_empty or not is_blank(record.values()):
-                yield number, list(map(record.get, wanted_keys[keys]))
-        if names:
-            locate(columns, list({str(name).casefold().strip(): name for name in names}.values()))
+            if (keys := tuple(record)) not in known:
+                if len(known) > _KEY_ORDERS_KEPT:
+                    known.clear()
+                known[keys] = places_of(keys)
+            cells = [None] * len(names)
+            try:
+                for place, value in zip(known[keys], record.values(), strict=True):
+                    cells[place] = plain_cell(value)
+            except RecursionError:
+                raise InputError(f"{unit.capitalize()} {number} nests too deep.") from None
+            if keep_empty or not is_blank(cells):
+                yield number, cells
 
     return Table(names, rows(), unit)
 
 
-def read_json(text: IO[str], columns: Sequence[Column]) -> Table:
-    return read_records(_JsonValues(text), columns, "line")
+def read_json(text: IO[str], sought: Sought) -> Table:
+    values = iter(JsonValues(text))
+    first = list(islice(values, 2))
+    if len(first) == 1 and (records := _unpacked(first[0][1], sought)) is not None:
+        return read_records(enumerate(records, 1), "record")
+    if first and isinstance(data := first[0][1].get("data"), dict) and "annotations" in first[0][1]:
+        tasks = ((line, _with_chosen_label(task)) for line, task in chain(first, values))
+        texts = [name for name, value in data.items() if isinstance(value, str)]
+        return replace(read_records(tasks, "line"), texts=(f"data.{texts[0] if len(texts) == 1 else 'text'}",))
+    return read_records(chain(first, values), "line")
 
 
-class _JsonValues:
-    """The values of JSON Lines, or the items of an array, with their lines. Only a block is in memory at a time."""
+def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
+    """The records in a file that is one object, as pandas and many web services write. None if it is one record."""
+    cells = [place.cell(list(whole.values())) for names in sought.needed for place in find_all(names[0], list(whole))]
+    if "annotations" in whole or not whole or any(isinstance(cell, str | int | float) for cell in cells):
+        return None
+    if isinstance(names := whole.get("columns"), list) and isinstance(rows := whole.get("data"), list):
+        return [dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row for row in rows]
+    if all(isinstance(value, dict) for value in whole.values()):
+        if not cells and sought.fits(next(iter(whole.values()))):
+            return list(whole.values())
+        keys = dict.fromkeys(chain.from_iterable(whole.values()))
+        return [{name: column.get(key) for name, column in whole.items()} for key in keys]
+    lists = [value for value in whole.values() if isinstance(value, list)]
+    if cells and len(lists) == len(whole) and len(set(map(len, lists))) == 1:
+        return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
+    tables = [value for value in lists if value and isinstance(value[0], dict)]
+    fitting = [table for table in tables if sought.fits(table[0])] or tables
+    return fitting[0] if len(fitting) == 1 else None
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
-        self._decoder = json.JSONDecoder(strict=False)
-        self._block = ""
-        self._at = 0
-        self._line = 1
 
-    def __iter__(self) -> Iterator[tuple[int, Any]]:
-        in_array = False
-        while character := self._next_character():
-            if character == ("]" if in_array else "["):
-                in_array = not in_array
-                self._at += 1
-            else:
-                yield self._line, self._value()
-        if in_array:
-            raise InputError("The JSON array has no closing ], so the file may be cut short. Export it again.")
-
-    def _next_character(self) -> str:
-        while True:
-            gap = _GAP.match(self._block, self._at)
-            self._move_to(gap.end() if gap else self._at)
-            if self._at < len(self._block) or not self._read_more():
-                return self._block[self._at : self._at + 1]
-
-    def _value(self) -> Any:
-        while True:
-            try:
-                value, end = self._decoder.raw_decode(self._block, self._at)
-            except json.JSONDecodeError as error:
-                at_edge = error.msg.startswith("Unterminated") or error.pos > len(self._block) - 20
-                near = self._block[max(self._at, error.pos - 30) : error.pos + 30]
-                if at_edge and len(self._block) - self._at > MAX_ROW:
-                    raise InputError(
-                        f"The record on line {self._line} is longer than the limit of {MAX_ROW:,} characters. {_SHAPE}"
-                    ) from None
-                if not (at_edge and self._read_more()):
-                    raise InputError(
-                        f"The record on line {self._line} is not valid JSON, near {near!r} ({error.msg}). {_SHAPE}"
-                    ) from None
-            except (RecursionError, ValueError) as error:
-                raise InputError(f"The record on line {self._line} nests too deep or has too long a number.") from error
-            else:
-                if not isinstance(value, dict):
-                    raise InputError(f"Line {self._line} holds {some([value])}, not a JSON object. {_SHAPE}")
-                self._move_to(end)
-                return value
-
-    def _move_to(self, place: int) -> None:
-        self._line += self._block.count("\n", self._at, place)
-        self._at = place
-
-    def _read_more(self) -> bool:
-        rest = self._block[self._at :]
-        more = self._text.read(min(max(_BLOCK, len(rest)), MAX_ROW + 1 - len(rest)))
-        self._block, self._at = rest + more, 0
-        return bool(more)
+def _with_chosen_label(task: dict[str, Any]) -> dict[str, Any]:
+    """A task of Label Studio, with what its annotators chose. A model's predictions there are no labels."""
+    try:
+        chosen = [
+            choice
+            for annotation in task.get("annotations") or ()
+            if not annotation.get("was_cancelled")
+            for result in annotation.get("result", ())
+            for choice in result.get("value", {}).get("choices", ())
+        ]
+        chosen = list(dict.fromkeys(chosen))
+    except (AttributeError, TypeError):
+        chosen = []
+    return task if "label" in task else {**task, "label": chosen if len(chosen) > 1 else next(iter(chosen), None)}

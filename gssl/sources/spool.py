@@ -1,28 +1,30 @@
-"""Texts kept in a temporary file, so that a corpus need not fit in memory."""
+"""Texts and rows kept in a temporary file, so that a corpus need not fit in memory."""
 
+import pickle
 import weakref
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from tempfile import TemporaryFile
 from threading import Lock
-from typing import overload
+from typing import Any, TypeVar, overload
 
+T = TypeVar("T")
 _BLOCK_BYTES = 1 << 20
 
 
-class SpooledTexts(Sequence[str]):
-    """Costs 8 bytes of memory a text. Any number of threads may read it at once."""
+class Spool(Sequence[T]):
+    """Costs 8 bytes of memory an item. Any number of threads may read it at once."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, items: Iterable[T], encode: Callable[[T], bytes], decode: Callable[[bytes], T]) -> None:
         self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as this object
         weakref.finalize(self, self._file.close)
-        self._lock = Lock()
+        self._lock, self._decode = Lock(), decode
         self._offsets = array("q", [0])
         end = 0
-        for text in texts:
-            end += self._file.write(text.encode())
+        for item in items:
+            end += self._file.write(encode(item))
             self._offsets.append(end)
         self._file.flush()
 
@@ -30,12 +32,12 @@ class SpooledTexts(Sequence[str]):
         return len(self._offsets) - 1
 
     @overload
-    def __getitem__(self, index: int) -> str: ...
+    def __getitem__(self, index: int) -> T: ...
 
     @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: slice) -> list[T]: ...
 
-    def __getitem__(self, index: int | slice) -> str | list[str]:
+    def __getitem__(self, index: int | slice) -> T | list[T]:
         chosen = range(len(self))[index]
         if isinstance(chosen, int):
             return self._read(chosen, chosen + 1)[0]
@@ -43,17 +45,26 @@ class SpooledTexts(Sequence[str]):
             return self._read(chosen.start, chosen.stop)
         return [self[number] for number in chosen]
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[T]:
         start = 0
         while start < len(self):
             stop = min(bisect_right(self._offsets, self._offsets[start] + _BLOCK_BYTES), len(self))
             yield from self._read(start, stop)
             start = stop
 
-    def _read(self, start: int, stop: int) -> list[str]:
+    def _read(self, start: int, stop: int) -> list[T]:
         offsets = self._offsets[start : stop + 1]
         first = offsets[0]
         with self._lock:
             self._file.seek(first)
             block = self._file.read(offsets[-1] - first)
-        return [block[begin - first : end - first].decode() for begin, end in pairwise(offsets)]
+        return [self._decode(block[begin - first : end - first]) for begin, end in pairwise(offsets)]
+
+
+def spooled_texts(texts: Iterable[str]) -> Spool[str]:
+    return Spool(texts, str.encode, bytes.decode)
+
+
+def spooled_rows(rows: Iterable[Any]) -> Spool[Any]:
+    """Only this process can reach the file, so no stranger's pickle is ever loaded."""
+    return Spool(rows, pickle.dumps, pickle.loads)

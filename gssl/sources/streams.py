@@ -3,17 +3,21 @@
 import codecs
 import gzip
 import io
+import os
 import re
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 
 from gssl.errors import InputError
+from gssl.sources.values import MAX_ROW
 
 STANDARD_INPUT = "-"
 
@@ -37,6 +41,16 @@ def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"The gzip data is cut short or damaged ({error}). Copy or compress it again.") from error
+
+
+def size_on_disk(source: object) -> int | None:
+    """None for a path that leads nowhere, and 0 for what is no file."""
+    if not isinstance(source, str | os.PathLike) or str(source) == STANDARD_INPUT:
+        return 0
+    try:
+        return Path(source).stat().st_size
+    except (OSError, ValueError):
+        return None
 
 
 def first_bytes(stream: IO[bytes], count: int) -> bytes:
@@ -71,6 +85,15 @@ def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
         raise InputError(f"It is not {name} text ({error}). {_NAME_THE_ENCODING}") from error
     finally:
         text.detach()
+
+
+def lines_of(text: IO[str], skipped: int = 0) -> Iterator[str]:
+    """From the start, with their line ends."""
+    text.seek(0)
+    for number, line in enumerate(islice(iter(partial(text.readline, MAX_ROW + 1), ""), skipped, None)):
+        if len(line) > MAX_ROW:
+            raise InputError(f"A line is longer than the limit of {MAX_ROW:,} characters. Split that document.")
+        yield line if number else line.lstrip("\ufeff")
 
 
 def _has_wide_characters(start: str) -> bool:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -19,10 +20,11 @@ from gssl.errors import NotFoundError, NotReadyError, some
 from gssl.progress import stage
 from gssl.store.connection import Connection
 from gssl.store.cypher import statement
-from gssl.store.record import FORMAT_VERSION, CorpusRecord, all_records, read_record
+from gssl.store.record import CorpusRecord, all_records, read_record
 from gssl.store.schema import ensure_schema
 
 T = TypeVar("T")
+Run = Callable[..., list[Record]]
 
 _WAY_TO_FINISH = {
     "ingesting": "an ingest was interrupted. Run that ingest again, or keep what it stored with `gssl rebuild`",
@@ -45,6 +47,13 @@ class Reader:
     def value(self, name: str, /, **parameters: Any) -> Any:
         return self.rows(name, **parameters)[0][0]
 
+    def transact(self, work: Callable[[Run], T]) -> T:
+        """Do `work` in one transaction, perhaps more than once. It gets the function that runs a named statement."""
+        return self.connection.transact(lambda transaction: work(partial(self._run, transaction)))
+
+    def _run(self, transaction: ManagedTransaction, name: str, /, **parameters: Any) -> list[Record]:
+        return list(transaction.run(statement(name), {"corpus": self.record.name, **parameters}))
+
 
 class Writer(Reader):
     """Holds a corpus's lock. `exists` is false until the first `begin` on a new corpus."""
@@ -57,7 +66,7 @@ class Writer(Reader):
     def begin(self, **changes: Any) -> None:
         """Announce a change to readers, and shut out any earlier writer that lost its lock but lives on."""
         self.before_change()
-        changes |= {"revision": uuid4().hex, "format_version": FORMAT_VERSION}
+        changes |= {"revision": uuid4().hex}
         if self.exists:
             self.mark(**changes)
         else:
@@ -70,16 +79,19 @@ class Writer(Reader):
 
     def write(self, name: str, changes: dict[str, Any] | None = None, /, **parameters: Any) -> Any:
         """Commit a statement together with `changes` to the record, and return its first value, if any."""
+        rows = self.transact(lambda run: run(name, **parameters), changes)
+        return rows[0][0] if rows else None
 
-        def work(transaction: ManagedTransaction) -> Any:
-            rows = list(transaction.run(statement(name), {"corpus": self.record.name, **parameters}))
+    def transact(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
+        def fenced(transaction: ManagedTransaction) -> T:
+            result = work(partial(self._run, transaction))
             self._fence(transaction, changes or {})
-            return rows[0][0] if rows else None
+            return result
 
-        value = self.connection.transact(work)
+        result = self.connection.transact(fenced)
         if changes:
             self.record = replace(self.record, **changes)
-        return value
+        return result
 
     def forget(self) -> None:
         self.record, self.exists = CorpusRecord(name=self.record.name), False

@@ -1,15 +1,24 @@
-"""Documents' texts, and what an ingest remembers of each row."""
+"""Documents' texts and other cells, and what an ingest remembers of each row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, even_spans, side_by_side, spans
+from gssl.store.batches import Batch, by_node, even_spans, spans
 from gssl.store.nodes import Counts, Handles, Nodes
+
+T = TypeVar("T")
+
+
+class Cells(NamedTuple):
+    """A document's cells in the corpus's columns, without the empty ones at the end."""
+
+    types: str  # a letter for each
+    texts: list[str]
 
 
 def digest(text: str) -> int:
@@ -17,36 +26,44 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
-def as_last_ingested(reader: Reader, documents: Nodes) -> list[tuple[int | None, str | None]]:
+def as_last_ingested(reader: Reader, documents: Nodes) -> list[list[Any]]:
     """Each document's digest, and the last label that a file gave it."""
-
-    def read(span: slice) -> list[Any]:
-        return reader.value("documents.as_last_ingested", nodes=documents.handles[span].tolist())
-
-    return [tuple(row) for page in side_by_side(read, even_spans(len(documents))) for row in page]
+    rows = by_node(reader, "documents.as_last_ingested", documents.handles, even_spans(len(documents)))
+    return [row or [None, None] for row in rows]
 
 
 def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:
     """The texts, and the places of those that were edited by hand."""
-
-    def read(span: slice) -> list[tuple[str | None, int | None]]:
-        handles = documents.handles[span].tolist()
-        found = {node: (text, counted) for node, text, counted in reader.value("documents.texts", nodes=handles)}
-        return [found.get(node, (None, None)) for node in handles]
-
     texts: list[str] = []
     edited = []
-    for page in side_by_side(read, spans(8 * documents.in_weights + 1000, Batch.characters)):
-        for text, counted in page:
-            if digest(text or "") != counted:
-                edited.append(len(texts))
-            texts.append(text or "")
+    for row in by_node(reader, "documents.texts", documents.handles, _by_length(documents)):
+        text, counted = row or (None, None)
+        if digest(text or "") != counted:
+            edited.append(len(texts))
+        texts.append(text or "")
     return texts, edited
 
 
-def create_documents(
-    writer: Writer, names: Sequence[str], texts: Sequence[str], labels: Sequence[str | None], in_weights: Counts
-) -> Handles:
+def read_cells(reader: Reader, documents: Nodes) -> Iterator[Cells]:
+    rows = by_node(reader, "documents.cells", documents.handles, _by_length(documents))
+    return (Cells(*row) if row and all(row) else Cells("", []) for row in rows)
+
+
+def set_cells(writer: Writer, rows: Iterable[tuple[str, Cells]]) -> None:
+    """`rows` pairs a document's handle with its cells."""
+    for batch in _batches(rows, lambda row: sum(map(len, row[1].texts)) + 20 * len(row[1].texts)):
+        writer.write(
+            "documents.set_cells", rows=[[node, types or None, texts or None] for node, (types, texts) in batch]
+        )
+
+
+def read_results(reader: Reader, documents: Nodes) -> Iterator[list[Any]]:
+    """Each one's label, predicted label and confidence, and if it has no prediction, its best guess and confidence."""
+    rows = by_node(reader, "documents.results", documents.handles, even_spans(len(documents)))
+    return (row or [None] * 5 for row in rows)
+
+
+def create_documents(writer: Writer, names: Sequence[str], texts: Sequence[str], in_weights: Counts) -> Handles:
     handles: list[str] = []
     with stage("Writing documents", len(names)) as advance:
         for span, batch in _text_batches(texts):
@@ -58,7 +75,6 @@ def create_documents(
                 names=list(names[span]),
                 texts=batch,
                 digests=list(map(digest, batch)),
-                labels=list(labels[span]),
                 in_weights=in_weights[span].tolist(),
             )
             advance(len(batch))
@@ -76,17 +92,24 @@ def set_texts(writer: Writer, handles: Handles, texts: Sequence[str], in_weights
         )
 
 
-def set_file_labels(writer: Writer, handles: Handles, labels: Sequence[str | None]) -> None:
-    for span in even_spans(len(handles)):
-        writer.write("documents.set_file_labels", nodes=handles[span].tolist(), labels=list(labels[span]))
+def _by_length(documents: Nodes) -> list[slice]:
+    return spans(8 * documents.in_weights + 1000, Batch.characters)
 
 
 def _text_batches(texts: Sequence[str]) -> Iterator[tuple[slice, list[str]]]:
-    batch: list[str] = []
+    done = 0
+    for batch in _batches(texts, len):
+        yield slice(done, done := done + len(batch)), batch
+
+
+def _batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
+    batch: list[T] = []
     characters = 0
-    for done, text in enumerate(texts, 1):
-        batch.append(text)
-        characters += len(text)
-        if characters >= Batch.characters or len(batch) == Batch.nodes or done == len(texts):
-            yield slice(done - len(batch), done), batch
+    for item in items:
+        batch.append(item)
+        characters += length(item)
+        if characters >= Batch.characters or len(batch) == Batch.nodes:
+            yield batch
             batch, characters = [], 0
+    if batch:
+        yield batch

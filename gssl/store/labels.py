@@ -1,21 +1,18 @@
 """Given labels and predictions, on documents and words."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import even_spans, paged, side_by_side
+from gssl.store.batches import Batch, even_spans, paged, side_by_side
 from gssl.store.nodes import Handles, Kind, as_label
 
 
-def set_labels(reader: Reader, kind: Kind, labels: Mapping[str, str | None]) -> None:
-    """Needs no lock, like a label set in Browser."""
-    rows = list(map(list, labels.items()))
-    for span in even_spans(len(rows)):
-        reader.rows(f"labels.set_on_{kind}", rows=rows[span])
+def given_labels(reader: Reader, kind: Kind) -> dict[str, str]:
+    return {key: label for key, value in paged(reader, f"labels.given_{kind}") if (label := as_label(value))}
 
 
 def class_sizes(reader: Reader) -> Counter[str]:
@@ -27,17 +24,27 @@ def class_sizes(reader: Reader) -> Counter[str]:
     return sizes
 
 
-def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[str | None, float | None]]) -> None:
-    """`rows` holds a label and its confidence for each node. A node with None loses any earlier prediction."""
+def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> None:
+    """`rows` holds a label and its confidence for each node, and for documents a best guess and its confidence too.
+
+    A node with None loses any earlier prediction.
+    """
 
     def write(span: slice) -> int:
-        labels, confidences = map(list, zip(*rows[span], strict=True))
-        writer.write("labels.set_predictions", nodes=nodes[span].tolist(), labels=labels, confidences=confidences)
+        names = "labels", "confidences", "guesses", "guess_confidences"
+        columns = dict(zip(names, map(list, zip(*rows[span], strict=True)), strict=False))
+        name = "labels.set_best_guesses" if "guesses" in columns else "labels.set_predictions"
+        writer.write(name, nodes=nodes[span].tolist(), **columns)
         return span.stop - span.start
 
     with stage("Writing labels", len(nodes)) as advance:
         for done in side_by_side(write, even_spans(len(nodes))):
             advance(done)
+
+
+def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
+    while writer.write("labels.rename_some_predictions", old=old, new=new, limit=Batch.nodes) == Batch.nodes:
+        pass
 
 
 def labelled_rows(reader: Reader, kind: Kind) -> list[list[Any]]:

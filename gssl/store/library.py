@@ -74,8 +74,6 @@ class Query:
         given = {**values, "corpus": reader.record.name}
         if self.reads_predictions and reader.record.predictions == "none":
             raise NotReadyError(f"Corpus {reader.record.name!r} has no predictions yet. Run `gssl propagate` first.")
-        if self.reads_predictions and reader.record.predictions == "outdated":
-            note("The corpus has changed since these predictions. `gssl propagate` renews them.")
         if "word" in given:
             given["word"] = stored_word(reader, given["word"])
         if "document" in given and not reader.value("library.has_document", name=given["document"]):

@@ -1,17 +1,20 @@
 """What a propagation leaves beside its predictions, as bytes in pieces that fit a transaction."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch
 
 
-def delete_model(writer: Writer) -> None:
-    while writer.write("model.delete_one_piece"):
+def delete_model(writer: Writer, *, kept: Iterable[str] = (), part: str | None = None) -> None:
+    """All parts but the `kept` ones, or one `part`."""
+    while writer.write("model.delete_one_piece", kept=list(kept), part=part):
         pass
 
 
 def write_part(writer: Writer, part: str, data: bytes) -> None:
+    delete_model(writer, part=part)
     for place, start in enumerate(range(0, len(data), Batch.bytes)):
         writer.write("model.create_piece", part=part, place=place, bytes=data[start : start + Batch.bytes])
 

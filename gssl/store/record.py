@@ -7,7 +7,7 @@ from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
 from gssl.text.settings import TextSettings
 
-FORMAT_VERSION = 2  # a graph of format 1 is one of format 2 as it is, and is marked so at its first change
+FORMAT_VERSION = 3  # an earlier graph is read as it is, and migrated before its first change
 
 _PREDICTIONS = {
     "none": "not propagated",
@@ -33,6 +33,8 @@ class CorpusRecord:
     next_document: int = 0
     next_feature: int = 0
     propagation: str = "{}"  # JSON: the settings and accuracy estimate of the last one
+    guesses: int = 0  # how many sets of predictions were ever kept
+    columns: str = "{}"  # JSON: those of the user's table
 
     @property
     def status(self) -> str:

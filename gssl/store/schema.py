@@ -4,7 +4,7 @@ from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
 
 LOCK = "gssl_lock"
-INDEXES = ("gssl_document", "gssl_feature", "gssl_group", LOCK)
+INDEXES = ("gssl_document", "gssl_feature", "gssl_group", "gssl_change", LOCK)
 
 
 def ensure_schema(connection: Connection) -> None:

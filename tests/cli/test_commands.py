@@ -21,18 +21,6 @@ SMALL = "id,text,label\n007,cat purr,-1\n7,dog bark,NA\nc,cat purr purr,\nd,dog 
 
 
 @pytest.fixture
-def gssl(cli_env, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def invoke(*arguments, status=0, input=None):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input, cli_env, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return invoke
-
-
-@pytest.fixture
 def small(gssl):
     name = uuid4().hex
     gssl("run", "-", "--corpus", name, input=SMALL)
@@ -45,11 +33,13 @@ def table(text):
 
 def test_the_example_from_start_to_end(gssl):
     summary = gssl("run", EXAMPLES / "messages.csv", "--link", "thread", "--out", "labels.csv").stdout
-    source, written = table((EXAMPLES / "messages.csv").read_text("utf-8")), Path("labels.csv").read_text("utf-8")
+    source, written = table((EXAMPLES / "messages.csv").read_text("utf-8")), Path("labels.csv").read_text("utf-8-sig")
     assert f"Corpus 'messages': {len(source)} documents" in summary
-    assert written.startswith("id,label,confidence,source\n")
+    assert list(table(written)[0]) == [*source[0], "confidence", "source", "best_guess"]
     assert [row["id"] for row in table(written)] == [row["id"] for row in source]
-    assert gssl("predictions", "--corpus", "messages").stdout == written
+    listed = gssl("predictions", "--corpus", "messages").stdout
+    assert listed.startswith("id,label,confidence,source\n")
+    assert [row["label"] for row in table(listed)] == [row["label"] for row in table(written)]
 
     corpus = ["--corpus", "messages"]
     assert "Seed words" in gssl("propagate", *corpus, "--seed-words", EXAMPLES / "seed-words.csv").stdout
@@ -99,6 +89,9 @@ def test_min_confidence_leaves_the_rest_unlabelled(gssl):
     rows = table(Path("sure.csv").read_text("utf-8"))
     assert {row["source"] for row in rows} == {"given", "predicted", "none"}
     assert min(float(row["confidence"]) for row in rows if row["label"]) >= 0.6
+    unsure = [row for row in rows if row["source"] == "none" and row["confidence"]]
+    assert len(unsure) > 10
+    assert all(row["best_guess"] and 0 < float(row["confidence"]) <= 0.6 for row in unsure)
 
 
 def test_a_text_cannot_drive_the_terminal(gssl):

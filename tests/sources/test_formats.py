@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from gssl import sources
 from gssl.errors import InputError
-from gssl.sources import records, values
+from gssl.sources import json_values, values
 
 TEXT_FORMATS = ["csv", "tsv", "jsonl", "json"]
 TYPED_FORMATS = ["jsonl", "json", "xlsx", "parquet"]
@@ -136,7 +136,7 @@ def test_any_text_is_read_as_written(save, texts, suffix):
 @pytest.mark.parametrize("block", [1, 2, 7, 50])
 @pytest.mark.parametrize("suffix", ["json", "jsonl"])
 def test_json_does_not_depend_on_where_blocks_end(save, monkeypatch, block, suffix):
-    monkeypatch.setattr(records, "_BLOCK", block)
+    monkeypatch.setattr(json_values, "_BLOCK", block)
     assert rows_of(sources.read(save([HEADER, *ROWS], f"data.{suffix}"))) == ROWS
 
 
@@ -152,7 +152,8 @@ def test_json_records_may_differ_in_their_fields(save):
         ('{"text": "a"}\n\n"b"\n', "Line 3 holds 'b', not a JSON object"),
         ('[{"text": "a"},', "no closing"),
         ('{"text": "a", "label": ["x", "y"]}', r"Line 1: The label \['x', 'y'\] is a list"),
-        ('{"data": [{"text": "a"}]}', "no column 'text'; the columns are: 'data'"),
+        ('{"data": [{"body": "a"}]}', "no column 'text'; the columns are: 'body'"),
+        ('{"text": {"en": "a"}}\n{"text": {"en": "b"}}', "is a dict. Name one of its fields after a dot"),
         ('{"id": 1, "text": "a"}\n{"text": "b"}', "'id' is empty in line 2"),
         ('{"text": ' + "[" * 100_000, "nests too deep"),
         ("[]", "no documents"),

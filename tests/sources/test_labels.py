@@ -1,21 +1,88 @@
 import csv
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gssl import sources
+from gssl.checks import MAX_CLASSES
 from gssl.errors import InputError
-from gssl.sources.values import MAX_CLASSES
+from gssl.text.class_names import class_key, near_misses
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@pytest.mark.parametrize("pair", [("Spam", "spam"), ("in  stock", "in stock"), ("in stock", "instock"), ("1", "1.0")])
-def test_two_spellings_of_a_class_are_named(save, pair):
-    path = save([["id", "text", "label"], *([label, "a", label] for label in pair)])
-    for attempt in (lambda: sources.read(path), lambda: sources.read_labels(path), lambda: sources.check_classes(pair)):
-        with pytest.raises(InputError, match=f"'{pair[0]}', '{pair[1]}'"):
-            attempt()
+def column(save, labels):
+    return save([["id", "text", "label"], *([number, "a", label] for number, label in enumerate(labels))])
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("Spam", "spam"),
+        ("in stock", "in  stock"),
+        ("Top up", "top-up"),
+        ("top_up", "TopUp"),
+        ("1", "1.0"),
+        ("Straße", "STRASSE"),
+    ],
+)
+def test_two_spellings_are_one_class_under_the_commoner(save, notes, usual, other):
+    path = column(save, [other, usual, usual, None])
+    assert sources.read(path).labels == list(sources.read_labels(path).values()) == [usual] * 3 + [None]
+    assert notes[0] == f"Read the label {other!r} as {usual!r}."
+
+
+def test_signs_and_digits_keep_classes_apart(save):
+    labels = ["C", "C++", "C#", "A-", "A", "-1", "1", "1-2", "12", "1 2", "_a", None]
+    assert sources.read(column(save, labels)).labels == labels
+
+
+@given(st.lists(st.sampled_from(["a b", "A-B", "ab", "b", "B", "a_", None]), min_size=1), st.data())
+def test_the_order_of_rows_chooses_no_spelling(labels, draws):
+    found, again = (
+        sources.read(["x"] * len(labels), labels=each).labels for each in (labels, draws.draw(st.permutations(labels)))
+    )
+    assert Counter(found) == Counter(again)
+    assert [class_key(label or "") for label in found] == [class_key(label or "") for label in labels]
+    assert len(set(found)) == len({class_key(label or "") for label in labels})
+
+
+@pytest.mark.parametrize(
+    ("new", "stored", "expected"),
+    [
+        ({"billig": 1, "billing": 9}, {}, {"billig": "billing"}),
+        ({"card arival": 1}, {"card_arrival": 1}, {"card arival": "card_arrival"}),
+        ({"refnud": 5}, {"refund": 2}, {"refnud": "refund"}),
+        ({"tier 1": 1, "tier 2": 9, "cat": 1, "cut": 9, "relevant": 1, "irrelevant": 9}, {}, {}),
+        ({"class a": 9, "class b": 12}, {}, {}),
+    ],
+)
+def test_near_misses(new, stored, expected):
+    assert near_misses(Counter(new), Counter(stored)) == expected
+
+
+@pytest.mark.parametrize("mark", ["NA", "\\N", "nan", "NULL", "<NA>"])
+def test_a_mark_on_most_rows_is_no_label_unless_a_cell_is_empty(save, notes, mark):
+    labels = ["a", "b", mark, mark, mark]
+    assert sources.read(column(save, labels)).labels == ["a", "b", None, None, None]
+    assert f"Read {mark!r} as no label, in 3 rows" in notes[0]
+    for kept, options in [([*labels, mark, None], {}), (labels[:4], {}), (labels, {"unlabelled": ""})]:
+        assert sources.read(column(save, kept), **options).labels == kept
+    assert sources.read(column(save, labels), classes=[mark]).labels == labels
+
+
+@pytest.mark.parametrize("mark", ["-1", "-1.0"])
+def test_minus_one_on_most_rows_needs_a_word(save, mark):
+    path = column(save, ["0", "1", mark, mark, mark])
+    for read in (sources.read, sources.read_labels):
+        with pytest.raises(InputError, match="--unlabelled -1.*--unlabelled ''"):
+            read(path)
+    assert sources.read(path, unlabelled=-1).labels == ["0", "1", None, None, None]
+    assert sources.read(path, unlabelled="").labels == ["0", "1", mark, mark, mark]
+    assert sources.read(column(save, ["1", mark, mark, mark, None])).labels == ["1", mark, mark, mark, None]
 
 
 def test_spellings_that_look_the_same_are_one_class(notes):

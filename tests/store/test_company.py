@@ -32,7 +32,7 @@ def test_eight_writers_at_once_lose_nothing(corpus, driver):
 
 
 def test_a_reader_sees_only_whole_updates(corpus, driver, small_batches):
-    corpus.ingest(["cat owl"] * 20, ids=range(20))
+    corpus.ingest(["cat owl"] * 20, ids=range(20), replace_texts="keep-labels")
     finished, seen = Event(), set()
 
     def read():
@@ -44,7 +44,7 @@ def test_a_reader_sees_only_whole_updates(corpus, driver, small_batches):
         reading = pool.submit(read)
         try:
             for text in ["eel", "cat owl"] * 3:
-                corpus.ingest([text] * 20, ids=range(20))
+                corpus.ingest([text] * 20, ids=range(20), replace_texts="keep-labels")
         finally:
             finished.set()
         reading.result()

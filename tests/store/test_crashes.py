@@ -9,9 +9,10 @@ from gssl.store.access import Writer
 from tests import kills, stored
 
 FIRST, SECOND = stored.topical(6, vocabulary=3), stored.topical(4, seed=1, first=4, vocabulary=5)
+REPLACING = {"replace_texts": "drop-labels", "remove_missing": True}
 STEPS = {
     "ingest": (lambda corpus: None, lambda corpus: corpus.ingest(FIRST, link="label")),
-    "update": (lambda corpus: corpus.ingest(FIRST), lambda corpus: corpus.ingest(SECOND, link="label")),
+    "update": (lambda corpus: corpus.ingest(FIRST), lambda corpus: corpus.ingest(SECOND, link="label", **REPLACING)),
     "remove": (lambda corpus: corpus.ingest(FIRST + SECOND[2:]), lambda corpus: corpus.remove(["d1", "d7"])),
     "propagate": (lambda corpus: corpus.ingest(FIRST + SECOND[2:]), lambda corpus: corpus.propagate()),
     "drop": (lambda corpus: corpus.ingest(FIRST), lambda corpus: corpus.drop()),
@@ -21,7 +22,7 @@ STEPS = {
 @pytest.mark.parametrize("step", STEPS)
 def test_an_interruption_after_any_write_is_noticed_and_a_rerun_finishes(new_corpus, driver, monkeypatch, step):
     prepare, act = STEPS[step]
-    corpus, write = new_corpus(), Writer.write
+    corpus, write = new_corpus(), Writer.transact
     prepare(corpus)
     act(corpus)
     undisturbed = stored.everything(driver, corpus.name)
@@ -39,7 +40,7 @@ def test_an_interruption_after_any_write_is_noticed_and_a_rerun_finishes(new_cor
 
         try:
             with monkeypatch.context() as patch:
-                patch.setattr(Writer, "write", write_and_stop)
+                patch.setattr(Writer, "transact", write_and_stop)
                 act(corpus)
         except KeyboardInterrupt:
             with pytest.raises(NotReadyError, match="half-written.*again"):

@@ -2,13 +2,20 @@
 
 import base64
 import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from gssl import Corpus
 from gssl.corpus import Changes
+from gssl.errors import NotFoundError
 from gssl.progress import Listener, listening
+from gssl.store.access import Writer
 from gssl.store.record import FORMAT_VERSION
 from tests import stored
 
@@ -42,6 +49,13 @@ def test_a_stored_graph_opens_and_takes_updates(driver, version):
     assert corpus.predict(["Dogs bark"])[0].label == corpus.explain("d").label == "dogs"
     assert corpus.ingest(["Cats chase, cats purr."], ids=["e"], labels=["dogs"]) == Changes(0, 0, 1)
 
+    assert corpus.record().format_version == FORMAT_VERSION
+    assert [step.change for step in corpus.history(id="007")] in (
+        ["labels from before the history began"],
+        ["labelled 007 'cats'"],
+    )
+    assert corpus.classes() == [("cats", 2, 1), ("dogs", 1, 1)]
+
     corpus.ingest(["Dogs chase sticks."], ids=["new"])
     corpus.remove("blank")
     texts = {name: node["text"] for name, node in stored.nodes(driver, corpus.name, "Document").items()}
@@ -50,6 +64,51 @@ def test_a_stored_graph_opens_and_takes_updates(driver, version):
     assert corpus.propagate().seed_words == 1
     assert corpus.record().format_version == FORMAT_VERSION
     assert [row[1] for row in corpus.predictions()] == ["cats", "dogs", "cats", "dogs", "cats", "dogs"]
+    corpus.drop()
+
+
+def test_a_migration_that_is_interrupted_after_any_write_loses_nothing_and_goes_on(driver, monkeypatch, small_batches):
+    transact = Writer.transact
+    for last in count(1):
+        corpus, writes = restore(driver, 1), count(1)
+        before = stored.everything(driver, corpus.name), corpus.predictions()
+
+        def write_and_stop(*arguments, last=last, writes=writes):
+            value = transact(*arguments)
+            if next(writes) == last:
+                raise KeyboardInterrupt
+            return value
+
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            patch.setattr(Writer, "transact", write_and_stop)
+            corpus.history()
+        was_finished = corpus.record().format_version == FORMAT_VERSION
+        assert (stored.everything(driver, corpus.name), corpus.predictions()) == before
+        assert [(step.number, step.labels) for step in corpus.history()] == [(0, 4)]
+        assert (stored.everything(driver, corpus.name), corpus.predictions()) == before
+        with pytest.raises(NotFoundError, match="nothing to undo"):
+            corpus.undo()
+        assert corpus.propagate().changed == 0
+        corpus.drop()
+        if was_finished:
+            assert last > 4
+            return
+
+
+def test_a_migration_survives_a_killed_client(driver, server):
+    corpus = restore(driver, 1)
+    before = stored.everything(driver, corpus.name)
+    program = f"""
+import os, signal, gssl, gssl.store.ledger
+gssl.store.ledger.Ledger.save = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+gssl.Corpus({corpus.name!r}).label({{"c": "dogs"}})"""
+    assert subprocess.run([sys.executable, "-c", program], env=os.environ | server.environment()).returncode == -9
+    assert (corpus.record().format_version, stored.everything(driver, corpus.name)) == (1, before)
+    corpus.label({"c": "dogs"})
+    assert [(step.number, step.labels) for step in corpus.history()] == [(1, 1), (0, 4)]
+    corpus.undo()
+    assert stored.everything(driver, corpus.name) == before
+    corpus.drop()
 
 
 @pytest.mark.parametrize(

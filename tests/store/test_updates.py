@@ -31,7 +31,9 @@ def test_any_sequence_of_updates_ends_as_a_fresh_load(new_corpus, driver, small_
         if action == "ingest":
             fields = ["id", "text", "label", "group"]
             corpus.ingest(
-                [dict(zip(fields, [name, *row], strict=True)) for name, row in argument.items()], link="group"
+                [dict(zip(fields, [name, *row], strict=True)) for name, row in argument.items()],
+                link="group",
+                replace_texts="keep-labels",
             )
             for name, (text, label, group) in argument.items():
                 texts[name], groups[name] = text, group
@@ -102,14 +104,11 @@ def test_unknown_ids_change_nothing(corpus):
     assert [(row.id, row.label) for row in corpus.predictions()] == [("1", None), ("2", None)]
 
 
-def test_a_stored_class_in_another_spelling_is_refused(corpus):
-    corpus.ingest(["a", "b"], ids=["1", "2"], labels=["Sport", None])
-    with pytest.raises(InputError, match="'Sport', 'sport'"):
-        corpus.label({"2": "sport"})
-    with pytest.raises(InputError, match="'Sport', 'sport'"):
-        corpus.ingest(["c"], labels=["sport"])
-    corpus.label({"1": "sport", "2": "sport"})
-    assert given_labels(corpus) == {"1": "sport", "2": "sport"}
+def test_a_stored_class_keeps_its_spelling(corpus):
+    corpus.ingest(["a", "b"], ids=["1", "2"], labels=["Top up", None])
+    corpus.label({"2": "top-up"})
+    corpus.ingest(["c"], ids=["3"], labels=["TOP_UP"])
+    assert given_labels(corpus) == dict.fromkeys("123", "Top up")
 
 
 def test_other_text_settings_need_a_rebuild_which_keeps_labels(corpus, driver):

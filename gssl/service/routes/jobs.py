@@ -14,7 +14,6 @@ from gssl.jobs.queue import Job
 from gssl.service.context import CorpusName, Service, TheService
 from gssl.service.guard import UPLOAD_PATH
 from gssl.service.requests import Ingest, Propagation, Removal, TextSettings, Upload
-from gssl.sources import read
 
 router = APIRouter(tags=["jobs"])
 
@@ -45,10 +44,8 @@ def ingest(service: TheService, name: CorpusName, body: Ingest) -> Job:
     """Add documents with new ids, and update the changed ones. A new name makes a new corpus."""
     parameters = body.named("documents")
     inputs.text_settings(parameters)
-    checked = read(body.documents, link=body.link)
-    columns = {"id": checked.ids, "text": checked.texts, "label": checked.labels}
-    columns |= {link: values for link, values in checked.links.items() if link not in columns}
-    lines = (json.dumps(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+    service.open_corpus(name).read_source(body.documents, **parameters)
+    lines = map(json.dumps, body.documents)
     return service.jobs.submit(inputs.checked_name(name), "ingest", parameters, BytesIO("\n".join(lines).encode()))
 
 

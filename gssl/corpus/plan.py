@@ -1,0 +1,139 @@
+"""What an ingest must write: the rows of its source, compared with the stored documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from gssl.corpus import mismatch
+from gssl.corpus.results import Changes
+from gssl.corpus.returned import own_labels
+from gssl.corpus.table import CellPlan, columns_of
+from gssl.errors import some
+from gssl.progress import note
+from gssl.sources import Columns, Documents
+from gssl.sources.header import folded
+from gssl.sources.spool import spooled_rows
+from gssl.store import groups
+from gssl.store.access import Writer
+from gssl.store.batches import paged
+from gssl.store.documents import Cells, as_last_ingested, digest, read_cells, read_texts
+from gssl.store.nodes import Counts, Nodes, as_label, find_nodes
+from gssl.text.class_names import class_key
+
+
+@dataclass(frozen=True)
+class Leave:
+    """What the user allows an ingest beside adding and editing."""
+
+    replace_texts: mismatch.ReplaceTexts | None = None
+    remove_missing: bool = False
+
+
+@dataclass
+class Plan:
+    writer: Writer
+    source: Documents
+    stored: Nodes
+    at: Counts  # each row's place in `stored`, or -1
+    columns: Columns
+    added: list[int] = field(default_factory=list)
+    edited: list[int] = field(default_factory=list)
+    old_texts: list[str] = field(default_factory=list)  # of the edited rows
+    edited_by_hand: bool = False
+    labels: dict[str, str | None] = field(default_factory=dict)  # by id
+    file_labels: set[str] = field(default_factory=set)  # the ids whose label is the file's own, not a correction
+    regrouped: dict[str, list[int]] = field(default_factory=dict)
+    missing: dict[str, str | None] = field(default_factory=dict)  # the given labels of the documents that it lacks
+
+    @classmethod
+    def of(cls, writer: Writer, source: Documents, leave: Leave) -> "Plan":
+        stored = find_nodes(writer, "documents", source.ids if writer.exists else [])
+        stored = stored.take(place for place in stored.places(source.ids) if place >= 0)
+        plan = cls(writer, source, stored, stored.places(source.ids), source.columns)
+        plan._compare_texts_and_labels()
+        plan._compare_links()
+        plan._compare_cells()
+        plan._check_edits(leave.replace_texts)
+        plan._find_missing(leave.remove_missing)
+        return plan
+
+    @property
+    def changes(self) -> Changes:
+        relabelled = (row for row, name in enumerate(self.source.ids) if name in self.labels)
+        changed = set(self.edited).union(relabelled, self._recelled, *self.regrouped.values()).difference(self.added)
+        return Changes(len(self.added), len(changed), len(self.at) - len(self.added) - len(changed))
+
+    def note_missing(self) -> None:
+        count, labelled = self.writer.record.documents - len(self.at), sum(map(bool, self.missing.values()))
+        if count > 0 and (self.source.file or self.missing):
+            which = f" ({labelled:,} with a given label; ids {some(self.missing, 3)})" if self.missing else ""
+            edits = "" if self.source.has_ids else " Without an id column, an edited text is a new document."
+            note(
+                f"The corpus has {count:,} documents that are not in this file{which}. They stay, and are learned from."
+                f"{edits} To delete them, add --remove-missing."
+            )
+
+    def _compare_texts_and_labels(self) -> None:
+        source, last = self.source, as_last_ingested(self.writer, self.stored)
+        for row, (place, text, label) in enumerate(zip(self.at.tolist(), source.texts, source.labels, strict=True)):
+            last_digest, last_label = last[place] if place >= 0 else (None, None)
+            if place < 0:
+                self.added.append(row)
+            elif digest(text) != last_digest:
+                self.edited.append(row)
+            if row in source.returned:
+                continue
+            # An earlier load may have taken the mark of an unlabelled row for a class.
+            was_mark = last_label in (source.columns.unlabelled or ()) and last_label == self.stored.labels[place]
+            if was_mark or (label and label != last_label and class_key(label) != class_key(last_label or "")):
+                self.labels[source.ids[row]] = label
+        self.file_labels = set(self.labels)
+        self.labels |= own_labels(self.writer, {source.ids[row]: said for row, said in source.returned.items()})
+
+    def _compare_links(self) -> None:
+        stored_links = groups.read_links(self.writer, self.stored.handles) if self.source.links else {}
+        for column, values in self.source.links.items():
+            was = [*stored_links.get(column, [None] * len(self.stored)), None]
+            self.regrouped[column] = [row for row, place in enumerate(self.at.tolist()) if values[row] != was[place]]
+
+    def _compare_cells(self) -> None:
+        def stored() -> Iterator[Cells | None]:
+            cells = read_cells(self.writer, self.stored)
+            return (next(cells) if place >= 0 else None for place in self.at.tolist())
+
+        plan = CellPlan(self.source, columns_of(self.writer).names)
+        self.columns = replace(self.columns, names=tuple(plan.names))
+        self.cells = spooled_rows(plan.changed(stored()))  # each with its row
+        self._recelled = [row for row, _ in self.cells] if len(self.stored) else []
+
+    def _check_edits(self, replace_texts: mismatch.ReplaceTexts | None) -> None:
+        edited, source = self.stored.take(self.at[self.edited]), self.source
+        self.old_texts, by_hand = read_texts(self.writer, edited)
+        self.edited_by_hand = bool(by_hand)
+        if replace_texts == "keep-labels" or not self.edited:
+            return
+        new_texts = [source.texts[row] for row in self.edited]
+        likeness = mismatch.likenesses(self.old_texts, new_texts, self.writer.record.settings)
+        if replace_texts is None:
+            labelled = {name for name, label in zip(edited.keys, edited.labels, strict=True) if label}
+            by_id = dict(zip(edited.keys, likeness, strict=True))
+            mismatch.check_same_documents(self.writer.record, by_id, labelled, len(self.stored))
+            return
+        for row, value in zip(self.edited, likeness, strict=True):
+            if value < mismatch.EDITED:
+                self.labels[source.ids[row]] = source.labels[row]
+                self.file_labels.add(source.ids[row])
+
+    def _find_missing(self, removing: bool) -> None:
+        record, was, id = self.writer.record, columns_of(self.writer).id, self.source.sheet.layout.id
+        other_ids = self.added and (not was or not id or folded(was) != folded(id.name))
+        # A file of new documents alone is an addition, for which the whole corpus need not be read.
+        if not self.writer.exists or not (
+            removing or other_ids or (self.source.file and 0 < len(self.stored) < record.documents)
+        ):
+            return
+        known = set(self.stored.keys)
+        rows = [row for row in paged(self.writer, "documents.digests") if row[0] not in known]
+        if other_ids and not removing:
+            mismatch.check_same_ids(record, self.source, self.added, {name: counted for name, counted, _ in rows}, was)
+        if removing or (self.source.file and known):
+            self.missing = {name: as_label(label) for name, _, label in rows}

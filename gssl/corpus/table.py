@@ -1,0 +1,116 @@
+"""The user's table in the corpus: its other columns stored with the documents, and all of it back with the labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, TextIO
+
+from gssl.sources import Columns, Documents
+from gssl.sources.cells import EMPTY, spelled, typed
+from gssl.sources.columns import Layout, Place, find_all
+from gssl.sources.header import folded
+from gssl.sources.identity import is_text_id
+from gssl.sources.sheet import Result, Sheet
+from gssl.store.access import Reader
+from gssl.store.documents import Cells, read_cells, read_results, read_texts
+from gssl.store.nodes import Nodes, all_nodes, as_label, find_nodes
+
+Out = str | Path | TextIO | None
+
+
+def columns_of(reader: Reader) -> Columns:
+    return Columns.from_json(reader.record.columns)
+
+
+class CellPlan:
+    """Where a source's columns go among the corpus's. What a document holds anyway is not stored again."""
+
+    def __init__(self, source: Documents, stored_names: Sequence[str]) -> None:
+        layout, self._rows = source.sheet.layout, source.sheet.rows
+        only_text = layout.texts[0] if len(layout.texts) == 1 else None
+        self._held = {place.at for place in (layout.label, only_text) if place and not place.path}
+        self._id = layout.id.at if layout.id and not layout.id.path else None
+        self.names, self._places = list(stored_names), []
+        known = {key: place for place, key in enumerate(_keys(stored_names))}
+        roles = set(map(folded, [*source.columns.texts, source.columns.id or "", source.columns.label or ""]))
+        for index, (name, key) in enumerate(zip(source.sheet.names, _keys(source.sheet.names), strict=True)):
+            # A later file may have its texts under the usual name. That is no further column.
+            if key not in known and (key[0] in roles or index not in {*self._held, self._id}):
+                known[key] = len(self.names)
+                self.names.append(name)
+            if key in known:
+                self._places.append((index, known[key]))
+
+    def changed(self, stored: Iterable[Cells | None]) -> Iterator[tuple[int, Cells]]:
+        """The rows whose cells differ from the `stored` ones, with those of the corpus's other columns kept."""
+        for row, (cells, before) in enumerate(zip(self._rows, stored, strict=True)):
+            before = before or Cells("", [])
+            if (after := self._merged(cells, before)) != before:
+                yield row, after
+
+    def _merged(self, cells: Sequence[Any], before: Cells) -> Cells:
+        lacking = len(self.names) - len(before.texts)
+        types, texts = [*before.types, *EMPTY * lacking], [*before.texts, *[""] * lacking]
+        for index, place in self._places:
+            cell = cells[index] if index < len(cells) and index not in self._held else None
+            letter, text = spelled(cell)
+            if text != texts[place] or letter != "s":  # a CSV file knows no types, so it changes none
+                is_own_id = index == self._id and letter == "s"
+                types[place], texts[place] = (EMPTY, "") if is_own_id else (letter, text)
+        filled = "".join(types).rstrip(EMPTY)
+        return Cells(filled, texts[: len(filled)])
+
+
+def _keys(names: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Several columns may have one name."""
+    seen: Counter[str] = Counter()
+    for name in map(folded, names):
+        seen[name] += 1
+        yield name, seen[name]
+
+
+def write_source(reader: Reader, source: Documents, out: Out) -> None:
+    stored = find_nodes(reader, "documents", source.ids)
+    by_id = dict(zip(stored.keys, _results(reader, stored), strict=True))
+    source.sheet.write((by_id.get(name, Result(None, None, "none", None)) for name in source.ids), out)
+
+
+def write_corpus(reader: Reader, out: Out) -> None:
+    """All documents, in the order of their arrival, under all the columns that came with them."""
+    columns, documents = columns_of(reader), all_nodes(reader, "documents")
+    names = list(columns.names)
+
+    def place(name: str) -> Place:
+        if not find_all(name, names):
+            names.append(name)
+        return find_all(name, names)[0]
+
+    has_ids = columns.id or not all(map(is_text_id, documents.keys))
+    id = place(columns.id or ("id" if not find_all("id", names) else "gssl_id")) if has_ids else None
+    texts = [found for name in columns.texts or ["text"] if place(name) for found in find_all(name, names)]
+    layout = Layout(texts, id, place(columns.label) if columns.label else None, {})
+
+    def rows() -> Iterator[list[Any]]:
+        stored = zip(documents.keys, read_texts(reader, documents)[0], read_cells(reader, documents), strict=True)
+        for name, text, cells in stored:
+            row = [
+                typed(letter, cell) for letter, cell, _ in zip_longest(cells.types, cells.texts, names, fillvalue=EMPTY)
+            ]
+            if id and row[id.at] is None:
+                row[id.at] = name
+            if all(row[place.at] is None for place in texts):
+                row[texts[0].at] = text
+            yield row
+
+    Sheet(names, rows(), layout, columns.label_type, columns.separator).write(list(_results(reader, documents)), out)
+
+
+def _results(reader: Reader, documents: Nodes) -> Iterator[Result]:
+    for given, predicted, confidence, guess, guess_confidence in read_results(reader, documents):
+        if label := as_label(given):
+            yield Result(label, 1.0, "given", label)
+        elif predicted is not None:
+            yield Result(predicted, confidence, "predicted", predicted)
+        else:
+            yield Result(None, guess_confidence, "none", guess)

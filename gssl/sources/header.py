@@ -1,0 +1,127 @@
+"""What every reader gives, and finding a table's header among its first rows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+from unicodedata import normalize
+
+from gssl.errors import some
+from gssl.progress import note
+
+HEADER_SEARCH_ROWS = 50
+
+Row = tuple[int, Sequence[Any]]  # its number in the source, and its cells
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]  # for records, those met so far; a row may then be shorter
+    rows: Iterator[Row]
+    unit: str = "row"  # what the numbers count
+    has_header: bool = False  # the names were read from a row, which may have been no header
+    texts: tuple[str, ...] = ("text",)  # where this format keeps its texts
+    separator: str | None = None  # of CSV and TSV
+    types: Sequence[Any] = ()  # Parquet's, of each column
+
+
+@dataclass(frozen=True)
+class Sought:
+    """The columns by which a reader knows the header."""
+
+    needed: Sequence[Sequence[str]]  # a table fits if it has all the names of one of these
+    optional: Sequence[str] = ()
+    headerless: bool | None = False  # None: if no header fits
+
+    @property
+    def names(self) -> set[str]:
+        return set(map(folded, chain(self.optional, *self.needed))) - {""}
+
+    def fits(self, names: Iterable[object]) -> bool:
+        present = set(map(folded, names))
+        return any(present.issuperset(map(folded, choice)) for choice in self.needed)
+
+    def lacks_header(self, header: "Header") -> bool:
+        return not self.fits(header.names) if self.headerless is None else self.headerless
+
+
+def folded(name: object) -> str:
+    return " ".join(normalize("NFC", str(name).replace("\ufeff", "")).casefold().split())
+
+
+def is_blank(cells: Iterable[object]) -> bool:
+    for cell in cells:  # noqa: SIM110 - this runs for every row, and all() over a generator is slower
+        if cell is not None and (not isinstance(cell, str) or cell.strip()):
+            return False
+    return True
+
+
+def numbered_names(count: int) -> list[str]:
+    """For a table without a header."""
+    return [f"column {number}" for number in range(1, count + 1)]
+
+
+@dataclass(frozen=True)
+class Header:
+    index: int  # among the rows that were searched
+    names: list[str]
+    matches: int  # how many of the sought columns it has
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.matches, sum(not is_blank([name]) for name in self.names)
+
+
+def find_header(sought: Sought, rows: Sequence[Sequence[object]]) -> Header:
+    """The first row that names the most sought columns; failing that, the first of the fullest rows."""
+    wanted, best, fullest = sought.names, Header(0, [], 0), 0
+    for index, row in enumerate(rows):
+        names = ["" if cell is None else str(cell) for cell in row]
+        header = Header(index, names, len(wanted & {folded(name[:1000]) for name in names}))
+        filled = header.rank[1]
+        # One match in the midst of a table is a value, such as "text" in a column of channels.
+        if header.matches == 1 and fullest >= max(filled, 2) and not is_blank(rows[index - 1]):
+            continue
+        if header.matches > best.matches or (not best.matches and filled > fullest):
+            best = header
+        fullest = max(fullest, filled)
+    return best
+
+
+def note_skipped(rows: Sequence[Sequence[object]]) -> None:
+    if titles := [next(cell for cell in row if not is_blank([cell])) for row in rows if not is_blank(row)]:
+        note(f"Skipped the rows above the header: {some(titles, 3)}.")
+
+
+def below_survey_header(names: Sequence[str], rows: Iterator[Row]) -> Iterator[Row]:
+    """Qualtrics and SurveyMonkey go on with their header for a row or two: the questions, and their own codes."""
+
+    def is_header(cells: Sequence[Any]) -> bool:
+        return any(
+            re.match(r'\{"ImportId":|Open-Ended Response$', cell) or (name, cell) == ("ResponseId", "Response ID")
+            for name, cell in zip(names, map(str, cells), strict=False)
+        )
+
+    first = list(islice(rows, 2))
+    count = max((number for number, (_, cells) in enumerate(first, 1) if is_header(cells)), default=0)
+    if count:
+        note(f"Skipped the survey's {('second header row', 'second and third header rows')[count - 1]}.")
+    yield from first[count:]
+    yield from rows
+
+
+def headerless_advice(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> str | None:
+    """If the row that was taken for the header looks like the rows below it: the options that read such a table."""
+    columns = [[str(row[i] or "") for row in [names, *rows] if i < len(row)] for i in range(len(names))]
+
+    def is_value(first: str, *below: str) -> bool:
+        is_sentence = (len(first.split()) > 3 or len(first.encode(errors="replace")) > 40) and first[-1] not in "?:"
+        return bool(first.strip()) and (is_sentence or first in below or not re.search(r"[^\W\d]", first))
+
+    if not any(is_value(*column) for column in columns):
+        return None
+    text = max(range(len(columns)), key=lambda i: sum(map(len, columns[i])))
+    classes = [i for i, column in enumerate(columns) if i != text and len(set(column)) < len(column)]
+    label = min(classes, key=lambda i: len(set(columns[i])), default=None)
+    return f"--no-header --text-column {text + 1}" + ("" if label is None else f" --label-column {label + 1}")

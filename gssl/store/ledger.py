@@ -1,0 +1,56 @@
+"""A corpus's classes in their order, on the node that every change of labels locks."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+
+from gssl.errors import NotFoundError
+from gssl.store.access import Reader, Run
+
+
+@dataclass
+class Ledger:
+    version: int = 0  # new with every change, and with every undo
+    changes: int = 0  # the last one's number
+    classes: list[str] = field(default_factory=list)  # "" where one was, so that the others keep their keys
+    declared: list[str] = field(default_factory=list)  # those that were named by themselves, not by a label
+
+    @classmethod
+    def read(cls, reader: Reader) -> "Ledger":
+        return next((cls._of(row[0]) for row in reader.rows("history.ledger")), cls())
+
+    @classmethod
+    def lock(cls, run: Run) -> "Ledger":
+        if not (found := run("history.lock")):
+            raise NotFoundError("The corpus was dropped meanwhile.")
+        return cls._of(found[0][0])
+
+    @classmethod
+    def _of(cls, properties: dict) -> "Ledger":
+        return cls(**{name: properties[name] for name in cls.__annotations__})
+
+    def save(self, run: Run) -> None:
+        run("history.set_ledger", ledger=asdict(self))
+
+    @property
+    def names(self) -> list[str]:
+        return list(filter(None, self.classes))
+
+    def add(self, names: Iterable[str], place: int | None = None) -> list[str]:
+        """Returns the new ones. Each takes `place` if that is free, or else the first free one."""
+        new = [name for name in dict.fromkeys(names) if name not in self.classes]
+        for name in new:
+            self.classes += [""] * (max(place or 0, len(self.classes)) + 1 - len(self.classes))
+            self.classes[place if place is not None and not self.classes[place] else self.classes.index("")] = name
+        self._trim()
+        return new
+
+    def rename(self, old: str, new: str | None) -> None:
+        """A class that exists keeps its own place. None removes `old`."""
+        taking_over = "" if new is None or new in self.classes else new
+        self.classes = [taking_over if name == old else name for name in self.classes]
+        self.declared = list(filter(None, (taking_over if name == old else name for name in self.declared)))
+        self._trim()
+
+    def _trim(self) -> None:
+        while self.classes[-1:] == [""]:
+            self.classes.pop()
