@@ -46,18 +46,22 @@ def cli_env(server):
     return {**os.environ, **server.environment()}
 
 
-@pytest.fixture(scope="module")  # Playwright holds an event loop, which other tests must not find running
-def chromium():
+@pytest.fixture(scope="module")  # it holds an event loop, which other tests must not find running
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        executable = installed or playwright.chromium.executable_path
-        if not os.access(executable, os.X_OK):
-            pytest.skip("needs Chromium: put it on the PATH, or run `playwright install chromium`")
-        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu", "--disable-quic"])
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    executable = installed or playwright.chromium.executable_path
+    if not os.access(executable, os.X_OK):
+        pytest.skip("needs Chromium: put it on the PATH, or run `playwright install chromium`")
+    with playwright.chromium.launch(executable_path=executable, args=["--disable-gpu", "--disable-quic"]) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

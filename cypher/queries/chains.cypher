@@ -1,7 +1,7 @@
 // The likeliest chains of words
 // Three steps from a word, within a sentence. `probability` is the product of the steps' forward chances.
 // The search goes on from the 20 likeliest chains after each step.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   '$Start$' AS word // the first word; $Start$ stands before each sentence
 MATCH (a:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(b)

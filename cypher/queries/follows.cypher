@@ -1,6 +1,6 @@
 // What follows a word
 // `forward` is the chance that `next` comes after the word; `backward`, that the word came before `next`.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   '$Start$' AS word // a word; $Start$ stands before each sentence
 MATCH (w:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(n:Feature)

@@ -1,6 +1,6 @@
 // The strongest word pairs
 // `strength` is Dice's coefficient: 1 for two words that are only ever used as this pair.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   5 AS min_count, // the fewest uses of a pair
   20 AS limit // the most rows

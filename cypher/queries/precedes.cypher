@@ -1,6 +1,6 @@
 // What precedes a word
 // `backward` is the chance that `previous` came before the word; `forward`, that the word comes after `previous`.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   '$End$' AS word // a word; $End$ stands after each sentence
 MATCH (p:Feature)-[r:followed_by]->(:Feature {corpus: corpus, gssl: true, word: word})

@@ -1,6 +1,6 @@
 // Set a document's label
 // It counts from the next `gssl propagate`. Until you fill in both values, this changes nothing.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   null AS document, // a document's id
   null AS label // its class, or '' to clear it

@@ -1,7 +1,7 @@
 // Words used in similar contexts
 // A context is the word just before or just after. Of the word's 60 most telling contexts, `shared` counts those that
 // the other word has too. `similarity` is the overlap of the two words' uses on them: 1 when they are used alike.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   'good' AS word // a word
 MATCH (w:Feature {corpus: corpus, gssl: true, word: word})

@@ -1,6 +1,6 @@
 // Each class's typical words
 // The words that the last propagation gave to each class, by confidence above chance times the log of their count.
-WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN min(c.name) }[0] AS corpus // the first by name, or one in quotes
+WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   10 AS per_class, // words for each class
   3 AS min_count // the fewest uses of a word

@@ -22,15 +22,20 @@ MATCH (c:GsslChange {corpus: $corpus})
 WHERE c.number > $after AND c.key = $key AND c.place = $place
 RETURN c.number, size(c.keys);
 
+// name: number_of
+MATCH (c:GsslChange {corpus: $corpus})
+WHERE c.number >= 0 AND c.key = $key
+RETURN min(c.number);
+
 // name: newest
 MATCH (c:GsslChange {corpus: $corpus})
-WHERE c.number >= $first AND c.number <= $last AND ($person IS NULL OR c.person = $person)
+WHERE c.number >= $first AND c.number <= $last
   AND ($name IS NULL OR (c.kind = 'documents' AND $name IN c.keys))
   AND NOT ($standing AND (c.undone IS NOT NULL OR c.action = 'earlier'))
 WITH c, CASE WHEN $name IS NULL THEN 0 ELSE [i IN range(0, size(c.keys) - 1) WHERE c.keys[i] = $name][0] END AS i
 ORDER BY c.place
 WITH c.number AS number, sum(size(c.keys)) AS labels, collect(c.kind) AS kinds, count(*) = count(c.undone) AS undone,
-  collect(c {.time, .origin, .who, .person, .file, .action, .old, .new,
+  collect(c {.time, .origin, .who, .file, .action, .old, .new,
     key: c.keys[i], before: c.before[i], after: c.after[i]})[0] AS entry
 ORDER BY number DESC LIMIT $limit
 RETURN number, labels, kinds, undone, entry;

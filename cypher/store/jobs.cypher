@@ -17,6 +17,23 @@ SHOW TRANSACTIONS YIELD metaData
 WHERE metaData.gssl_job IS NOT NULL
 RETURN metaData.gssl_job;
 
+// name: park
+MATCH (j:GsslJob {id: $id})
+SET j.parked = $stamp;
+
+// name: parked
+MATCH (j:GsslJob)
+WHERE j.parked IS NOT NULL
+RETURN j.id ORDER BY j.created;
+
+// The first SET locks it, so that only one of two starting services gets it.
+// name: unpark
+MATCH (j:GsslJob {id: $id})
+SET j.id = j.id
+WITH j, j.parked AS stamp
+REMOVE j.parked
+RETURN stamp;
+
 // name: cancel
 MATCH (j:GsslJob {id: $id})
 SET j.cancelling = true;

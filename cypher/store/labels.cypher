@@ -17,9 +17,27 @@ UNWIND $rows AS row
 MATCH (n) WHERE elementId(n) = row[0]
 WITH n, row, n.confidence = 1 AND n.predicted_label = toString(n.label) AND n.predicted_label <> coalesce(row[1], '')
   AS stale
+SET n.confirmed = CASE WHEN $renaming OR n.label = row[1] THEN n.confirmed END
 SET n.label = row[1], n.file_label = row[2]
 WITH n WHERE stale
 REMOVE n.predicted_label, n.confidence;
+
+// name: confirm
+UNWIND $rows AS row
+MATCH (n:Document {corpus: $corpus, name: row[0]})
+WHERE n.gssl AND (row[1] IS NULL OR trim(toString(n.label)) = row[1])
+SET n.confirmed = CASE WHEN row[1] IS NOT NULL THEN true END;
+
+// name: confirmed
+MATCH (n:Document {corpus: $corpus})
+WHERE n.name IS NOT NULL AND n.confirmed AND n.gssl
+RETURN collect(n.name);
+
+// name: standings
+UNWIND $keys AS name
+MATCH (n:Document {corpus: $corpus, name: name})
+WHERE n.gssl
+RETURN collect([name, n.label, n.predicted_label, n.confidence, n.confirmed IS NOT NULL]);
 
 // name: given_documents
 MATCH (n:Document {corpus: $corpus})

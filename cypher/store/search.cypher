@@ -8,12 +8,13 @@ WHERE d.name > $after AND d.gssl;
 MATCH (d:Document {corpus: $corpus, name: $text})
 WHERE d.gssl;
 
-// $words[0] is the rarest.
+// Each of $words lists the stored words that one typed word may be. $words[0] is the rarest.
 // name: with_words
 CALL () {
-  MATCH (f:Feature {corpus: $corpus, word: $words[0]}) WHERE f.gssl
+  MATCH (f:Feature {corpus: $corpus}) WHERE f.word IN $words[0] AND f.gssl
   MATCH (f)-[:is_in]->(d:Document)
-  WHERE size($words) = 1 OR COUNT { (d)<-[:is_in]-(other) WHERE other.word IN $words } = size($words)
+  WHERE all(forms IN $words[1..] WHERE EXISTS { (d)<-[:is_in]-(other) WHERE other.word IN forms })
+    AND all(piece IN $pieces WHERE toLower(toStringOrNull(d.text)) CONTAINS toLower(piece))
   RETURN d
   UNION
   MATCH (d:Document {corpus: $corpus, name: $text}) WHERE d.gssl
@@ -21,9 +22,10 @@ CALL () {
 }
 WITH d WHERE d.name > $after;
 
-// name: with_text
+// name: with_pieces
 MATCH (d:Document {corpus: $corpus})
-WHERE d.name > $after AND d.gssl AND (d.name = $text OR toLower(toStringOrNull(d.text)) CONTAINS toLower($text));
+WHERE d.name > $after AND d.gssl
+  AND (d.name = $text OR all(piece IN $pieces WHERE toLower(toStringOrNull(d.text)) CONTAINS toLower(piece)));
 
 // A label typed in Browser may be a number, or blank.
 // name: labelled
@@ -35,7 +37,15 @@ WITH d, coalesce(given, d.predicted_label) AS label,
 // name: filtered
 WHERE ($label IS NULL OR label = $label) AND ($source IS NULL OR source = $source)
   AND ($min_confidence IS NULL OR confidence >= $min_confidence)
-  AND ($max_confidence IS NULL OR confidence <= $max_confidence);
+  AND ($max_confidence IS NULL OR confidence <= $max_confidence)
+  AND all(cell IN $cells WHERE toLower(d.cells[cell[0]]) = toLower(cell[1])
+    OR (cell[1] ENDS WITH '*' AND toLower(d.cells[cell[0]]) STARTS WITH toLower(left(cell[1], size(cell[1]) - 1))));
+
+// Dates count by their months.
+// name: commonest_cells
+WITH d.cells[$place] AS cell WHERE cell <> '' AND size(cell) <= 200
+WITH CASE WHEN cell =~ '[0-9]{4}-[0-9]{2}-[0-9]{2}.*' THEN left(cell, 7) + '*' ELSE cell END AS value
+RETURN value, count(*) AS documents ORDER BY documents DESC, value LIMIT $limit;
 
 // name: count
 RETURN count(*);
@@ -56,10 +66,8 @@ ORDER BY key, d.name LIMIT $limit;
 // name: rows
 RETURN collect([d.name, label, confidence, source, left(coalesce(toStringOrNull(d.text), ''), $length), key]);
 
-// A propagation repeats each given label as a prediction with confidence 1. A label without that echo is newer.
 // name: tally
-RETURN label, source, toInteger(10 * confidence) AS tenth, count(*), sum(confidence),
-  count(CASE WHEN source = 'given' AND NOT coalesce(d.predicted_label = label AND d.confidence = 1, false) THEN 1 END);
+RETURN label, source, toInteger(10 * confidence) AS tenth, count(*), sum(confidence);
 
 // name: word
 MATCH (f:Feature {corpus: $corpus, word: $word})

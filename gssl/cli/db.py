@@ -59,7 +59,7 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
     import webbrowser
 
     from gssl.corpus import corpora
-    from gssl.corpus.browse import queries
+    from gssl.corpus.browse import open_in_browser, queries
     from gssl.localdb import browser
 
     if os.environ.get("NEO4J_URI") and _is_elsewhere(_database().status()):
@@ -69,10 +69,11 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
         )
     server = _started()
     if corpus_name := corpus_name or next((record.name for record in corpora()), None):
-        open_corpus(corpus_name).record()
-    texts = {name: query.for_browser(corpus_name) for name, query in queries().items()}
+        open_in_browser(open_corpus(corpus_name))
+    # The same for every corpus, or Browser would list each favourite once for each.
+    texts = {name: query.for_browser() for name, query in queries().items()}
     favourites, _ = browser.write_imports(_database().folder.path / "browser", texts)
-    link = browser.link(server, texts["overview"])
+    link = browser.link(server, queries()["overview"].for_browser(corpus_name))
     click.echo(link)
     click.echo(f"\nLog in as {_login(server)}.", err=True)
     if corpus_name:

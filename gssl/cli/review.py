@@ -25,12 +25,16 @@ def suggest(corpus_name: str, top: int, out: Path | None) -> None:
 @click.command()
 @corpus_option
 @top_option
+@click.option("--keep", multiple=True, metavar="ID", help="Its label is right: list it no more. May be repeated.")
 @out_option
-def audit(corpus_name: str, top: int, out: Path | None) -> None:
+def audit(corpus_name: str, top: int, keep: tuple[str, ...], out: Path | None) -> None:
     """List the given labels that the rest of the graph contradicts."""
     from gssl.corpus import Doubt
 
-    _write_with_excerpts(Doubt._fields, open_corpus(corpus_name).audit(top), out)
+    corpus = open_corpus(corpus_name)
+    if keep:
+        corpus.confirm(keep)
+    _write_with_excerpts(Doubt._fields, corpus.audit(top), out)
 
 
 @click.command()

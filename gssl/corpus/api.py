@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from threading import local
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from uuid import uuid4
 
 from neo4j import Driver
 
@@ -37,7 +38,7 @@ from gssl.sources.streams import size_on_disk
 from gssl.sources.tables import check_output
 from gssl.store import Connection
 from gssl.store.access import Reader, Writer, read_whole, whole_record, writing
-from gssl.store.labels import labelled_rows
+from gssl.store.labels import confirm, confirmed, labelled_rows
 from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.text import TextSettings
@@ -155,23 +156,23 @@ class Corpus:
         rows = read_label_rows(given, "word", **options)
         return labels.label_words(self.change(self.author.of_file(rows.file)), rows.labels, self.writing)
 
-    def history(self, top: int | None = None, *, id: str | None = None) -> list[Step]:
+    def history(self, top: int | None = None, *, id: str | None = None, before: int | None = None) -> list[Step]:
         """The changes of labels, newest first: all, or those of one document."""
-        reader = self._migrated()
+        reader = self.reader()
         if id is not None:
             labels.find_documents(reader, [id := str(id)], "")
-        return history.steps(reader, top, id)
+        return history.steps(reader, top, id, before)
 
-    def undo(self, number: int | None = None, *, person: str | None = None) -> Undone:
+    def undo(self, number: int | None = None) -> Undone:
         """Take back that change, or the last one that stands. Labels that were changed again since stay."""
-        return history.undo(self._migrated(), number, person, self.writing)
+        return history.undo(self.reader(), number, self.writing)
 
     def classes(self) -> "list[classes.ClassSize]":
         return self.read(classes.sizes)
 
     def add_class(self, name: str, *, author: Author | None = None) -> str:
         """Name a class before it has a label. Returns its stored spelling."""
-        return classes.declare(self._migrated(), name, author or self.author)
+        return classes.declare(self.reader(), name, author or self.author)
 
     def rename_class(self, old: str, new: str | None, *, author: Author | None = None) -> int:
         """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
@@ -188,7 +189,18 @@ class Corpus:
 
     def audit(self, top: int = 10) -> list[Doubt]:
         """The given labels that the rest of the graph contradicts, most doubtful first."""
-        return self.read(lambda reader: self._cache.current(reader).require_classes().audit(top))
+
+        def doubts(reader: Reader) -> list[Doubt]:
+            kept = confirmed(reader)
+            found = self._cache.current(reader).require_classes().audit(top + len(kept))
+            return [doubt for doubt in found if doubt.id not in kept][: max(top, 0)]
+
+        return self.read(doubts)
+
+    def confirm(self, ids: str | Iterable[str]) -> None:
+        """Say that these documents' labels are right, so that no audit lists them until they change."""
+        found = labels.find_documents(reader := self.reader(), inputs.ids(ids), "Nothing was confirmed.")
+        confirm(reader, dict(zip(found.keys, found.labels, strict=True)))
 
     def blocks(self) -> Blocks:
         """The counts DD, DF and FF, with documents in the order of `predictions`."""
@@ -225,7 +237,7 @@ class Corpus:
 
     def record(self) -> CorpusRecord:
         """The corpus's settings, sizes and state."""
-        return self._reader().record
+        return whole_record(self.connection, self.name, patience=self.patience)
 
     def exists(self) -> bool:
         return read_record(self.connection, self.name) is not None
@@ -271,9 +283,13 @@ class Corpus:
 
         return Cache()
 
-    def change(self, author: Author, **about: Any) -> Change:
-        """A change of labels that is yet to be made."""
-        return Change(self._migrated(), author, **about)
+    def change(self, author: Author, key: str | None = None) -> Change:
+        """A change of labels that is yet to be made. Of two with one `key`, only the first is."""
+        return Change(self.reader(), author, key=key or uuid4().hex)
+
+    def columns(self) -> Columns:
+        """Those that it remembers; none if there is no such corpus yet."""
+        return self._memory(None)[0]
 
     def read_source(self, source: Any, **options: Unpack[SourceOptions]) -> Documents:
         """Read and check it by the columns that the corpus remembers, without storing it."""
@@ -285,14 +301,12 @@ class Corpus:
             return with_copies_matched(Reader(self.connection, CorpusRecord(name=self.name)), documents)
         return documents
 
-    def _reader(self) -> Reader:
-        return Reader(self.connection, whole_record(self.connection, self.name, patience=self.patience))
-
-    def _migrated(self) -> Reader:
-        if (reader := self._reader()).record.format_version < FORMAT_VERSION:
+    def reader(self) -> Reader:
+        """For work that needs no lock, on the whole corpus in today's format."""
+        if (record := self.record()).format_version < FORMAT_VERSION:
             with self.writing() as writer:
-                return Reader(self.connection, writer.record)
-        return reader
+                record = writer.record
+        return Reader(self.connection, record)
 
     def _memory(self, source: Any) -> tuple[Columns, list[str]]:
         """The corpus's columns and classes. No server is started for a source that is not there."""

@@ -8,11 +8,11 @@ from gssl.corpus.labels import Writing
 from gssl.corpus.migration import KINDS
 from gssl.errors import InputError, NotFoundError
 from gssl.store.access import Reader
-from gssl.store.history import Author, Change, Entry, entries, take_back
+from gssl.store.history import Author, Change, Entry, entries, number_of, take_back
 from gssl.store.labels import given_labels
 from gssl.store.phrases import phrase_nodes
 
-__all__ = ["Author", "Change", "Step", "Undone", "steps", "undo"]
+__all__ = ["Author", "Change", "Step", "Undone", "last_author", "steps", "undo", "undo_own"]
 
 
 class Step(NamedTuple):
@@ -45,9 +45,15 @@ def steps(reader: Reader, top: int | None, document: str | None, before: int | N
     return [Step.of(entry, of_one=document is not None) for entry in found]
 
 
-def undo(reader: Reader, number: int | None, person: str | None, writing: Writing) -> Undone:
-    """Without a `number`: the last change that stands, or the `person`'s last."""
-    found = entries(reader, 1, number=number, person=person, standing=number is None)
+def last_author(reader: Reader, document: str, label: str | None) -> str | None:
+    """Who gave the document that label, if they have a name."""
+    found = entries(reader, 1, document=document, standing=True)
+    return next((entry.author.who for entry in found if entry.after == label), None)
+
+
+def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
+    """Without a `number`: the last change that stands."""
+    found = entries(reader, 1, number=number, standing=number is None)
     if not found:
         raise NotFoundError("There is nothing to undo." if number is None else f"There is no change {number}.")
     (entry,) = found
@@ -69,6 +75,12 @@ def undo(reader: Reader, number: int | None, person: str | None, writing: Writin
             if is_rename:
                 _rename_later_labels(Change(writer, entry.author, "merge", entry.new, entry.old))
     return Undone(Step.of(entry._replace(undone=True)), restored, kept)
+
+
+def undo_own(reader: Reader, key: str, writing: Writing) -> Undone | None:
+    """By the key that its author gave it. Asked again, or for a change that altered nothing, it does nothing."""
+    number = number_of(reader, key)
+    return None if number is None or entries(reader, number=number)[0].undone else undo(reader, number, writing)
 
 
 def _check_no_later(reader: Reader, entry: Entry) -> None:

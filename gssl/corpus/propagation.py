@@ -31,6 +31,7 @@ from gssl.store.labels import set_predictions
 from gssl.store.model import delete_model, write_part
 from gssl.store.nodes import Counts, Handles, Nodes
 from gssl.store.phrases import phrase_nodes
+from gssl.store.picture import draw_classes
 from gssl.text import TextSettings
 from gssl.text.class_names import note_spellings
 from gssl.text.seeds import stored_words
@@ -70,8 +71,10 @@ def propagate(writer: Writer, cache: Cache, request: Request) -> Summary:
     features, documents = snapshot.features, snapshot.documents
     seeds = stored_words(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
     all_seeds = {**snapshot.seed_words, **seeds}
-    model = cache.learn(snapshot, settings, documents.labels, all_seeds).require_classes()
-    learned = _Learned(model, last_run.as_parts(model, all_seeds), seeds)
+    model = cache.learn(snapshot, settings, documents.labels, all_seeds)
+    if not model.labels.named and writer.record.predictions != "none":
+        _withdraw(writer, model, documents.handles, snapshot.words.handles)
+    learned = _Learned(model.require_classes(), last_run.as_parts(model, all_seeds), seeds)
     summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)
     return summary
@@ -139,5 +142,17 @@ def _write_back(
     delete_model(writer, kept=guesses.kept_parts(writer))
     for part, data in learned.parts.items():
         write_part(writer, part, data)
+    summary = replace(model.summary(), changed=now.changed_since(last) if last else None)
+    draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
     writer.mark(predictions="current", propagation=last_run.as_record(model), **guesses.keep(writer, now))
-    return replace(model.summary(), changed=now.changed_since(last) if last else None)
+    return summary
+
+
+def _withdraw(writer: Writer, model: Model, documents: Handles, words: Handles) -> None:
+    """The last label is gone, and so is the ground for every prediction."""
+    writer.begin(predictions="writing")
+    set_predictions(writer, documents, [(None,) * 4] * len(documents))
+    set_predictions(writer, words, [(None,) * 2] * len(words))
+    delete_model(writer, kept=guesses.kept_parts(writer))
+    draw_classes(writer, [])
+    writer.mark(predictions="none", propagation=last_run.as_record(model))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from threading import Condition, Event, Thread
 from typing import IO, Any
 
@@ -12,7 +13,10 @@ from gssl.errors import DatabaseError, GsslError, NotFoundError, NotReadyError
 from gssl.jobs.running import SAVE_SECONDS, Run
 from gssl.jobs.work import WITH_UPLOAD
 from gssl.store import jobs as stored
+from gssl.store.access import Reader
 from gssl.store.jobs import Job, Kind
+from gssl.store.ledger import Ledger
+from gssl.store.record import read_record
 
 __all__ = ["Job", "Jobs", "QueueFullError"]
 
@@ -61,11 +65,29 @@ class Jobs:
             Thread(target=self._carry_out, args=(run, cleanup.pop_all()), daemon=True).start()
         return job
 
+    def resume(self) -> None:
+        """Take up the jobs that a stopped service had not begun."""
+        for job_id in stored.parked(self._connection):
+            with ExitStack() as cleanup:
+                cleanup.enter_context(stored.alive(self._connection, job_id))
+                if (stamp := stored.unpark(self._connection, job_id)) is None:
+                    continue
+                run = Run(self.get(job_id), self._connection)
+                # Whoever asked to drop a corpus did not mean the work that has been done in it since.
+                if run.job.kind == "drop" and stamp != self._stamp(run.job.corpus):
+                    continue
+                if run.job.cancelling:
+                    run.stop("cancelled")
+                with self._changed:
+                    run.stored, self._runs[job_id] = True, run
+                cleanup.callback(self._leave, run)
+                Thread(target=self._carry_out, args=(run, cleanup.pop_all()), daemon=True).start()
+
     def get(self, job_id: str) -> Job:
         if run := self._runs.get(job_id):
             return run.job
         if not (found := stored.read_jobs(self._connection, ids=[job_id])):
-            raise NotFoundError(f"There is no job {job_id!r}. GET /jobs lists them.")
+            raise NotFoundError(f"There is no job {job_id!r}.")
         return found[0]
 
     def newest(self, corpus: str | None, limit: int) -> list[Job]:
@@ -81,6 +103,8 @@ class Jobs:
             with self._changed:
                 self._changed.notify_all()
         stored.ask_to_cancel(self._connection, job_id)
+        if job.parked is not None and stored.unpark(self._connection, job_id) is not None:
+            stored.save_job(self._connection, replace(job, state="cancelled"))
         return self.get(job_id)
 
     def rerun(self, job_id: str) -> Job:
@@ -99,13 +123,17 @@ class Jobs:
             return bool(self._active(corpus))
 
     def close(self, seconds: float) -> None:
-        """Stop the jobs that can stop, and give the others a moment to finish."""
+        """Park the jobs that have not begun, stop those that can stop, and give the others a moment to finish."""
         self._closing.set()
         with self._changed:
             for run in self._runs.values():
                 run.stop("interrupted")
             self._changed.notify_all()
             self._changed.wait_for(lambda: not self._runs, seconds)
+
+    def _stamp(self, corpus: str) -> str:
+        record = read_record(self._connection, corpus)
+        return f"{record.revision} {Ledger.read(Reader(self._connection, record)).version}" if record else ""
 
     def _store(self, run: Run, upload: IO[bytes] | None, old: Job | None) -> None:
         job = run.job
@@ -121,6 +149,9 @@ class Jobs:
     def _carry_out(self, run: Run, cleanup: ExitStack) -> None:
         with suppress(DatabaseError), cleanup:
             ended = run.perform(self._turn_of(run), self._open_corpus, self._embedding)
+            if ended.active:
+                stored.park(self._connection, ended.id, self._stamp(ended.corpus))
+                return
             while not run.save(ended) and not self._closing.is_set():
                 time.sleep(SAVE_SECONDS)
             stored.forget_jobs(self._connection, ended.corpus, keep=HISTORY)

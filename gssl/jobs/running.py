@@ -61,7 +61,7 @@ class Run(Listener):
             raise Stopped
 
     def perform(self, turn: Iterator[None], open_corpus: Callable[[str], Corpus], embedding: str | None) -> Job:
-        """Work once `turn` is exhausted. Returns the job as it ended."""
+        """Work once `turn` is exhausted. Returns the job as it ended, or still queued if the service is stopping."""
         ending: dict[str, Any]
         try:
             for _ in turn:
@@ -76,6 +76,8 @@ class Run(Listener):
                 self.note(TOO_LATE)
             ending = {"state": "succeeded", "result": result, "has_upload": False}
         except Stopped:
+            if self._stop_as == "interrupted" and not self.job.started:
+                return self.job
             ending = {"state": self._stop_as}
         except Exception as error:
             ending = {"state": "interrupted"} if self._stop_as == "interrupted" else _failure(error)

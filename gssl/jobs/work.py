@@ -1,8 +1,8 @@
 """What each kind of job does."""
 
 import json
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ from gssl.errors import InputError
 from gssl.progress import stage
 from gssl.sources import FORMATS, Documents
 from gssl.store.access import Writer
+from gssl.store.history import Author
 from gssl.store.jobs import Job, forget_jobs, read_upload
 
 WITH_UPLOAD = ("ingest", "remove")
@@ -22,11 +23,12 @@ _STAGES = {"ingest": "Loading", "propagate": "Learning", "remove": "Removing", "
 def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Writer]], embedding: str | None) -> Any:
     """Return the job's result. A file is read and checked before the lock is taken."""
     options = dict(job.parameters)
+    author = Author(*options.pop("author", ["api"]))
     documents = _read_upload(job, corpus, options.pop("filename", None), options) if job.kind == "ingest" else None
     with lock() as writer, stage(_STAGES.get(job.kind, "Dropping")):
         match job.kind:
             case "ingest":
-                return corpus.ingest(documents, **options)._asdict()
+                return corpus.ingest(documents, author=author, **options)._asdict()
             case "propagate":
                 return _propagate(corpus, options, embedding)
             case "remove":
@@ -52,13 +54,19 @@ def _propagate(corpus: Corpus, asked: dict[str, Any], embedding: str | None) -> 
 
 
 def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[str, Any]) -> Documents:
-    """Of the client's name for the file, only a known ending reaches the disk."""
+    with upload_path(filename) as path:
+        with path.open("wb") as file:
+            file.writelines(read_upload(corpus.connection, job.id))
+        return replace(corpus.read_source(path, **options), file=filename)
+
+
+@contextmanager
+def upload_path(filename: str | None) -> Iterator[Path]:
+    """Where to put a client's file. Of its name, only a known ending reaches the disk, and messages give the rest."""
     ending = (filename or "").lower().removesuffix(".gz").rpartition(".")[2]
     with TemporaryDirectory() as folder:
         path = Path(folder, f"upload.{ending}" if ending in FORMATS else "upload")
-        with path.open("wb") as file:
-            file.writelines(read_upload(corpus.connection, job.id))
         try:
-            return replace(corpus.read_source(path, **options), file=filename)
+            yield path
         except InputError as error:
             raise InputError(str(error).replace(str(path), filename or "The upload")) from error

@@ -5,9 +5,17 @@ _NODE = {"diameter": "80px", "border-width": "2px", "font-size": "16px", "text-c
 STYLE = {
     "node.Feature": {**_NODE, "color": "#A9DCEB", "border-color": "#4A9DB5", "caption": "{word}"},
     "node.Document": {**_NODE, "color": "#FFC97A", "border-color": "#D18F2B", "caption": "{name}"},
+    "node.GsslClass": {
+        **_NODE,
+        "diameter": "110px",
+        "color": "#F2A7C3",
+        "border-color": "#B8497A",
+        "caption": "{name}",
+    },
     "node.Group": {**_NODE, "color": "#B5DFB0", "border-color": "#5FA457", "caption": "{value}"},
     "node.Corpus": {**_NODE, "color": "#D9CCEB", "border-color": "#8F74B8", "caption": "{name}"},
     "relationship.followed_by": {"color": "#4A9DB5", "shaft-width": "2px", "caption": "{weight}"},
+    "relationship.typical": {"color": "#B8497A", "shaft-width": "2px", "caption": "{rank}"},
     "relationship.is_in": {"color": "#D9C4A0", "shaft-width": "1px", "caption": "{weight}"},
 }
 

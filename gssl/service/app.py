@@ -22,6 +22,7 @@ from gssl.errors import DatabaseError, GsslError, NotFoundError, NotReadyError
 from gssl.jobs.queue import Jobs, QueueFullError
 from gssl.service.context import Service
 from gssl.service.guard import Guard
+from gssl.service.leases import Leases
 from gssl.service.routes import ROUTERS
 from gssl.service.schemas import Problem
 from gssl.service.settings import Settings
@@ -54,6 +55,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await run_in_threadpool(jobs.resume)
         yield
         await run_in_threadpool(jobs.close, CLOSING_SECONDS)
 
@@ -68,7 +70,7 @@ def create_app(
         dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.token else [],  # for the spec: Guard checks
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = Service(settings, database, open_corpus, jobs, browser_link)
+    app.state.service = Service(settings, database, open_corpus, jobs, Leases(), browser_link)
     app.add_middleware(Guard, settings=settings)
     for kind, status in _STATUSES.items():
         app.add_exception_handler(kind, partial(_refuse, status))

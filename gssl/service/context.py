@@ -8,8 +8,10 @@ from fastapi import Depends, Query, Request
 
 from gssl.corpus import Corpus
 from gssl.corpus.database import Database
+from gssl.corpus.history import Author
 from gssl.corpus.inputs import MAX_NAME
 from gssl.jobs.queue import Jobs
+from gssl.service.leases import Leases
 from gssl.service.settings import Settings
 
 
@@ -19,6 +21,7 @@ class Service:
     database: Database
     open_corpus: Callable[[str], Corpus]
     jobs: Jobs
+    leases: Leases
     browser_link: Callable[[str], str | None]  # from a query
 
 
@@ -36,3 +39,12 @@ def _corpus(service: TheService, name: CorpusName) -> Corpus:
 
 
 TheCorpus = Annotated[Corpus, Depends(_corpus)]
+Person = Annotated[str | None, Query(max_length=100, description="A browser's own key. The page sends one.")]
+Who = Annotated[str | None, Query(max_length=100, description="A name for the history.")]
+
+
+def author(person: Person = None, who: Who = None) -> Author:
+    return Author("page" if person else "api", (who or "").strip() or None)
+
+
+TheAuthor = Annotated[Author, Depends(author)]

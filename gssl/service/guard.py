@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gssl.service.settings import Settings
 
 UPLOAD_PATH = "/jobs/upload"
+PREVIEW_PATH = "/preview"
 _PAGES = ("/", "/docs")
 _WITHOUT_TOKEN = (*_PAGES, "/openapi.json", "/health")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
@@ -37,7 +38,7 @@ class Guard:
             await self._app(scope, receive, send)
             return
         path, headers = scope["path"], Headers(scope=scope)
-        limit = self._settings.max_upload if path == UPLOAD_PATH else self._settings.max_json
+        limit = self._settings.max_upload if path in (UPLOAD_PATH, PREVIEW_PATH) else self._settings.max_json
         send = _with_headers(send, path)
         try:
             self._check_host(headers)

@@ -15,10 +15,10 @@ _PART = regex.compile(rf"(?:(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}\p{{M}}\xad\u
 
 
 class Marker:
-    def __init__(self, settings: TextSettings, words: Collection[str] = (), literal: str = "") -> None:
-        """Marks `words` in any form, and a `literal` wherever it stands. So too words of scripts without spaces."""
+    def __init__(self, settings: TextSettings, words: Collection[str] = (), literals: Collection[str] = ()) -> None:
+        """Marks `words` in any form, and `literals` wherever they stand. So too words of scripts without spaces."""
         self._analyzer = Analyzer(settings)
-        self._literals = [word for word in words if UNSPACED.search(word)] + ([literal] if literal else [])
+        self._literals = [word for word in words if UNSPACED.search(word)] + list(literals)
         self._words = {word for word in words if not UNSPACED.search(word)}
 
     def pieces(self, text: str) -> list[Piece]:

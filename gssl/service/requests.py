@@ -10,6 +10,8 @@ from gssl.text.settings import LEMMATIZERS, PRESETS
 
 Name = Annotated[str, StringConstraints(max_length=200)]
 Names = Annotated[list[Name], Field(max_length=20)]
+Key = Annotated[str, StringConstraints(max_length=100)]
+Ids = Annotated[list[str], Field(max_length=10_000)]
 Cell = str | StrictBool | StrictInt | FiniteFloat | None
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
@@ -40,17 +42,22 @@ class Loading(TextSettings):
     remove_missing: bool = Field(False, description="Delete the stored documents that are not among these.")
 
 
-class Upload(Loading):
+class File(Request):
     corpus: str
     filename: Name | None = Field(None, description="Its ending tells the format, and messages quote it.")
-    text_column: Names = Field([], description="Default: text. Several are joined.")
-    id_column: Name | None = Field(None, description="Default: id. Without one, ids come from the texts.")
-    label_column: Name | None = Field(None, description="Default: label.")
-    link: Names = Field([], description="Relate documents that share a value in these columns.")
     encoding: Name | None = None
     format: Name | None = None
     sheet: Name | None = None
     no_header: bool = Field(False, description="The first row is a document. Name the columns by number.")
+
+
+class Upload(File, Loading):
+    text_column: Names = Field([], description="Default: as last time, or text. Several are joined.")
+    id_column: Name | None = Field(None, description="Default: as last time, or id. If empty, ids come from the texts.")
+    label_column: Name | None = Field(None, description="Default: as last time, or label.")
+    link: Names = Field([], description="Relate documents that share a value in these columns.")
+    person: Key | None = None
+    who: Key | None = Field(None, description="A name for the history.")
 
 
 class Ingest(Loading):
@@ -79,6 +86,47 @@ class Removal(Request):
 
 class Labels(Request):
     labels: dict[str, Cell] = Field(description="Null clears a label.", examples=[{"a": "delivery", "b": None}])
+    key: Key | None = Field(
+        None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
+    )
+
+
+class DocumentLabels(Labels):
+    expected: dict[str, str | None] = Field(
+        {}, description="The given labels that these replace. A document that has another keeps it, as a conflict."
+    )
+
+
+class Confirmations(Request):
+    labels: dict[str, str | None] = Field(
+        max_length=10_000, description="The labels that are right. Null takes that back."
+    )
+
+
+class Undoing(Request):
+    """Without either, the last change that stands."""
+
+    number: Annotated[StrictInt, Field(ge=0, lt=2**53)] | None = None
+    key: Key | None = None
+
+
+class NewClass(Request):
+    name: Name
+
+
+class Renaming(Request):
+    old: Name
+    new: Name | None = Field(description="One that exists takes `old` in. Null removes `old`, and clears its labels.")
+
+
+class Watched(Request):
+    ids: Ids
+
+
+class Queue(Request):
+    person: Key
+    kept: Annotated[list[str], Field(max_length=1000)] = Field([], description="Those that stay in the person's queue.")
+    top: int = Field(15, ge=1, le=100)
 
 
 class NewTexts(Request):

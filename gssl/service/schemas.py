@@ -5,7 +5,9 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from gssl import corpus
+from gssl.corpus import browse, classes
 from gssl.model import results
+from gssl.sources import preview
 from gssl.trust.estimate import Estimate
 
 T = TypeVar("T")
@@ -55,12 +57,21 @@ class Overview(Listed):
 
     given: int
     predicted: int
-    new_labels: int = Field(description="Given since the last propagation.")
+    new_labels: int = Field(description="Set, changed or cleared since the last propagation, on documents and words.")
+    version: int = Field(description="New with each change of labels or classes that gssl makes.")
+    class_order: list[str | None] = Field(description="Null where a class was, so that the others keep their places.")
+    columns: list[str] = Field(description="The user's other columns.")
+    format: str | None = Field(description="The ending of the last file that was loaded.")
     classes: list[ClassSize]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
     estimate: Estimate | None
     no_estimate: str | None = Field(description="Why the labels cannot tell the accuracy, and what would.")
     partial: bool = Field(description="As in the last propagation.")
+
+
+class Pulse(BaseModel):
+    stamp: str = Field(description="New whenever gssl changes the corpus, its labels or its classes.")
+    interrupted: bool = Field(description="A change is unfinished, and nothing is writing it.")
 
 
 class Piece(BaseModel):
@@ -76,9 +87,32 @@ class Page(BaseModel, Generic[T]):
     predictions: str = Field(description="While it is `writing`, a page can mix old predictions with new ones.")
 
 
+class Conflict(BaseModel):
+    id: str
+    label: str | None = Field(description="The given label that it has, and keeps.")
+    who: str | None
+
+
 class Labelled(BaseModel):
     changed: int
     notes: list[str]
+    conflicts: list[Conflict] = []
+
+
+class Undone(BaseModel):
+    change: str | None = Field(description="In words. Null if the change of that key altered nothing, or is undone.")
+    restored: int
+    kept: int = Field(description="Labels that were changed again since.")
+
+
+class Cell(BaseModel):
+    column: str
+    value: str
+
+
+class CellCount(BaseModel):
+    value: str
+    documents: int
 
 
 class Reason(BaseModel):
@@ -87,7 +121,12 @@ class Reason(BaseModel):
 
 
 Prediction: Any = as_object(corpus.Prediction)
-Document: Any = as_object(corpus.Prediction, "Document", text=str)
+Document: Any = as_object(corpus.Prediction, "Document", text=str, cells=list[Cell])
+Standing: Any = as_object(browse.Standing)
+Step: Any = as_object(corpus.Step)
+ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
+PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")
+Preview: Any = as_object(preview.Preview, columns=list[PreviewedColumn])
 Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
 Found: Any = as_object(corpus.Prediction, "Found", excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, text=Start)
@@ -126,6 +165,7 @@ class Word(BaseModel):
     source: Literal["given", "predicted", "none"]
     count: int
     documents: int
+    parts: list[str] = Field(description="The words of a phrase, which has no transitions.")
     before: list[Transition]
     after: list[Transition]
     cypher: str = Field(description="The query for what follows it, to paste into Neo4j Browser.")

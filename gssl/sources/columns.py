@@ -23,6 +23,7 @@ class Columns:
     names: tuple[str, ...] = ()  # all of them, in their order
     label_type: str = "s"  # a letter of cells.py
     separator: str | None = None
+    format: str | None = None  # of the last file, as its ending
 
     @classmethod
     def asked(cls, options: Mapping[str, Any]) -> "Columns":
@@ -48,6 +49,12 @@ class Columns:
     def from_json(cls, text: str) -> "Columns":
         stored: dict[str, Any] = json.loads(text, object_pairs_hook=_with_tuples)
         return cls(**stored)
+
+    @property
+    def others(self) -> dict[int, str]:
+        """By their places: the columns that are neither the id, the label nor a text."""
+        roles = set(map(folded, ["", self.id or "", self.label or "", *self.texts]))
+        return {place: name for place, name in enumerate(self.names) if folded(name) not in roles}
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -119,7 +126,8 @@ class Layout:
         def one(named: str | None, known: str | None, usual: list[str], what: str) -> Place | None:
             if named is not None:
                 return require(named, names, f"Name the column of {what}s with --{what}-column.") if named else None
-            choices = [known, *usual[:-1]] if known == "" else [known, *usual]
+            ignored = set(map(folded, remembered.names)) if known == "" else set()
+            choices = [known, *(name for name in usual if name not in ignored)]
             return next(filter(None, (find(name, names) for name in choices)), None)
 
         choices = [asked.texts] if asked.texts else [*filter(None, [remembered.texts]), usual_texts]
@@ -145,8 +153,10 @@ class Layout:
         return replace(
             remembered,
             texts=texts if asked.texts or is_new else remembered.texts,
-            id=id or asked.id if asked.id is not None or remembered.id is None else remembered.id,
-            label=label or asked.label if asked.label is not None or remembered.label is None else remembered.label,
+            id=(id or asked.id) if asked.id is not None or remembered.id is None else remembered.id,
+            label=(label if asked.label else remembered.label)
+            or label
+            or (remembered.label if asked.label is None else ""),
             links=tuple(dict.fromkeys([*remembered.links, *self.links])),
             no_header=asked.no_header if asked.texts or is_new else remembered.no_header,
         )

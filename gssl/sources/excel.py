@@ -12,6 +12,7 @@ from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
     Header,
     Row,
+    SeveralSheets,
     Sought,
     Table,
     below_survey_header,
@@ -31,6 +32,7 @@ def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
     try:
         with CalamineWorkbook.from_filelike(stream) as workbook:
             cells, header = _best_sheet(workbook, sought, sheet)
+            sheets = [cells.name, *(name for name in workbook.sheet_names if name != cells.name)]
     except CalamineError as error:
         raise InputError(
             f"It cannot be read as a workbook ({error}). Save it again as .xlsx without a password or stray "
@@ -42,7 +44,7 @@ def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
     elif (above := [row for _, row in islice(numbered, header.index + 1)][:-1]) and sought.fits(names):
         note_skipped(above)
     rows = below_survey_header(names, (row for row in numbered if not is_blank(row[1])))
-    table = Table(names, rows, has_header=True)
+    table = Table(names, rows, has_header=True, sheets=sheets)
     return replace(table, texts=tuple(names)) if names == numbered_names(1) else table
 
 
@@ -91,7 +93,5 @@ def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -
         raise InputError("It is empty. Check the export that made it, or name a hidden sheet with --sheet.")
     fitting = [(cells, header) for cells, header in found if sought.headerless or sought.fits(header.names)]
     if len(fitting) > 1:
-        raise InputError(
-            f"Several sheets have these columns: {some(cells.name for cells, _ in fitting)}. Choose one with --sheet."
-        )
+        raise SeveralSheets([cells.name for cells, _ in fitting])
     return max(fitting or found, key=lambda pair: pair[1].rank)

@@ -37,7 +37,7 @@ def default_name(source: str | Path) -> str:
 
 
 def is_table(path: Path) -> bool:
-    return _suffix(path) in _KINDS and _suffix(path) != "txt"  # which may hold anything
+    return suffix(path) in _KINDS and suffix(path) != "txt"  # which may hold anything
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
 
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
     if kind == "delimited":
-        return read_delimited(text, sought, or_lines=_suffix(path) == "txt" and not sought.headerless)
+        return read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless)
     return read_json(text, sought) if kind == "json" else read_references(text) if kind == "ris" else read_lines(text)
 
 
@@ -76,7 +76,7 @@ def _kind(path: Path, stream: IO[bytes]) -> str:
     if kind := _SIGNATURES.get(start[:4]) or (start.startswith(b"__label__") and "lines"):
         return kind
     if is_table(path):
-        return _KINDS[_suffix(path)]
+        return _KINDS[suffix(path)]
     return next((kind for kind, pattern in _STARTS.items() if re.search(pattern, start)), "delimited")
 
 
@@ -84,5 +84,5 @@ def _without_gz(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _suffix(path: Path) -> str:
+def suffix(path: Path) -> str:
     return _without_gz(path).suffix.lower().removeprefix(".")

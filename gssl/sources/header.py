@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 from unicodedata import normalize
 
-from gssl.errors import some
+from gssl.errors import InputError, some
 from gssl.progress import note
 
 HEADER_SEARCH_ROWS = 50
@@ -24,6 +24,7 @@ class Table:
     texts: tuple[str, ...] = ("text",)  # where this format keeps its texts
     separator: str | None = None  # of CSV and TSV
     types: Sequence[Any] = ()  # Parquet's, of each column
+    sheets: Sequence[str] = ()  # of a workbook: the one that was read, and then the others
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ class Sought:
 
     def lacks_header(self, header: "Header") -> bool:
         return not self.fits(header.names) if self.headerless is None else self.headerless
+
+
+class SeveralSheets(InputError):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(f"Several sheets have these columns: {some(names)}. Choose one with --sheet.")
+        self.names = names
 
 
 def folded(name: object) -> str:

@@ -14,7 +14,7 @@ from gssl.sources.cells import plain_cell
 from gssl.sources.collect import Documents, collect
 from gssl.sources.columns import Columns
 from gssl.sources.folders import parquet_parts, read_folder
-from gssl.sources.formats import open_table
+from gssl.sources.formats import open_table, suffix
 from gssl.sources.header import Table
 from gssl.sources.labels import LabelRows, collect_labels, is_sheet, sought_for_labels
 from gssl.sources.python import python_table
@@ -57,10 +57,12 @@ def read(
         return collect(table, asked, remembered, classes)
     if labels is not None or ids is not None:
         raise InputError("A file's labels and ids come from its columns. To pass one text, put it in a list.")
-    with _naming(source) as place:
+    with naming(source) as place:
         if place == STANDARD_INPUT or not Path(place).is_dir():
             with open_table(place, asked.sought(remembered), options) as table:
-                return replace(collect(table, asked, remembered, classes), file=_file_name(place))
+                documents = collect(table, asked, remembered, classes)
+            columns = replace(documents.columns, format=suffix(Path(place)) or remembered.format)
+            return replace(documents, columns=columns, file=_file_name(place))
         if parts := parquet_parts(Path(place)):
             from gssl.sources.parquet import read_parts
 
@@ -88,7 +90,7 @@ def read_label_rows(
     if not isinstance(source, str | PathLike):
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")
     asked = Columns.asked(options)
-    with _naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
+    with naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
         if key == "id" and is_sheet(table.names, remembered):
             return replace(LabelRows.of(collect(table, asked, remembered, classes)), file=_file_name(place))
         return replace(collect_labels(table, key, asked, remembered, classes), file=_file_name(place))
@@ -106,7 +108,7 @@ def _file_name(place: str | Path) -> str:
 
 
 @contextmanager
-def _naming(source: str | PathLike[str]) -> Iterator[str | Path]:
+def naming(source: str | PathLike[str]) -> Iterator[str | Path]:
     """Yield the source as the readers take it, and start their refusals with its name."""
     if source == "":
         raise InputError("The path is empty. Give a file, a folder, or - for standard input.")

@@ -163,6 +163,12 @@ def whole_record(
     raise _missing(connection, name)
 
 
+def was_interrupted(connection: Connection, record: CorpusRecord) -> bool:
+    """Whether its change is unfinished, with no writer left to finish it. A live writer costs a second or two."""
+    is_whole = record.state == "ready" and record.predictions != "writing"
+    return not is_whole and _lock_is_free(connection, record.name) and read_record(connection, record.name) == record
+
+
 def half_written(record: CorpusRecord) -> NotReadyError:
     return NotReadyError(f"Corpus {record.name!r} is half-written: {_WAY_TO_FINISH[record.state]}.")
 

@@ -26,7 +26,6 @@ _REPEATED_WITHIN = 10_000  # changes
 class Author(NamedTuple):
     origin: str  # file, command, python, page or api
     who: str | None = None
-    person: str | None = None  # a browser's own key
     file: str | None = None
 
     def of_file(self, file: str | None) -> "Author":
@@ -129,15 +128,15 @@ class Change:
             )
             for key, label in labels.items()
         }
-        _write(run, [node for key, node in wanted.items() if node != nodes[key]])
+        _write(run, [node for key, node in wanted.items() if node != nodes[key]], self.action == "rename")
         if not (keys := [key for key, node in wanted.items() if node.label != nodes[key].label]):
             return None
         added = ledger.add(label for key in keys if (label := wanted[key].label) not in (None, NONE) and label)
         check_class_count(ledger.names)
-        return {"kind": kind, "added": added} | piece_of({key: nodes[key] for key in keys}, wanted)
+        return {"kind": kind, "added": added} | _piece_of({key: nodes[key] for key in keys}, wanted)
 
 
-def piece_of(before: Mapping[str, _Node], after: Mapping[str, _Node]) -> dict[str, Any]:
+def _piece_of(before: Mapping[str, _Node], after: Mapping[str, _Node]) -> dict[str, Any]:
     """Neo4j's lists hold no null, so "" is no label."""
     return {
         "keys": list(before),
@@ -153,7 +152,7 @@ def record_earlier(writer: Writer, kind: Kind, keys: list[str]) -> None:
 
     def record(some: list[str], run: Run) -> None:
         nodes = _nodes(run, kind, some)
-        piece = piece_of({key: node._replace(label=None) for key, node in nodes.items()}, nodes)
+        piece = _piece_of({key: node._replace(label=None) for key, node in nodes.items()}, nodes)
         about = {"number": 0, "place": 0, "time": now(), "action": "earlier", "origin": "unknown", "kind": kind}
         run("history.record", piece=about | piece)
 
@@ -176,7 +175,7 @@ def take_back(reader: Reader, number: int) -> tuple[int, int]:
             for key, id, before, after, file_label in zip(*columns, strict=True):
                 if (node := nodes.get(key)) and (node.id, node.label or "") == (id, after) and key not in later:
                     earlier[key] = node._replace(label=before or None, file_label=file_label or None)
-            _write(run, list(earlier.values()))
+            _write(run, list(earlier.values()), piece["action"] == "rename")
         if piece["action"] == "label":
             ledger.add(node.label for node in earlier.values() if node.label and node.label != NONE)
         elif "kind" not in piece:
@@ -218,14 +217,11 @@ def entries(
     number: int | None = None,
     before: int | None = None,
     document: str | None = None,
-    person: str | None = None,
     standing: bool = False,
 ) -> list[Entry]:
     """The newest first. `standing` ones can be undone."""
     first, last = (0, _LAST if before is None else before - 1) if number is None else (number, number)
-    rows = reader.rows(
-        "history.newest", first=first, last=last, name=document, person=person, standing=standing, limit=limit
-    )
+    rows = reader.rows("history.newest", first=first, last=last, name=document, standing=standing, limit=limit)
     return [
         Entry(
             number,
@@ -239,6 +235,11 @@ def entries(
         )
         for number, labels, kinds, undone, entry in rows
     ]
+
+
+def number_of(reader: Reader, key: str) -> int | None:
+    """None if the change of that key altered nothing, or never came."""
+    return reader.value("history.number_of", key=key)
 
 
 def replaced_labels(reader: Reader) -> set[tuple[int, str]]:
@@ -256,6 +257,6 @@ def _nodes(run: Run, kind: Kind, keys: Collection[str]) -> dict[str, _Node]:
     return {key: _Node(handle, id or 0, as_label(label), file_label) for key, handle, id, label, file_label in rows}
 
 
-def _write(run: Run, nodes: list[_Node]) -> None:
+def _write(run: Run, nodes: list[_Node], renaming: bool) -> None:
     if nodes:
-        run("labels.set", rows=[[node.handle, node.label, node.file_label] for node in nodes])
+        run("labels.set", renaming=renaming, rows=[[node.handle, node.label, node.file_label] for node in nodes])

@@ -34,6 +34,7 @@ class Job:
     state: State = "queued"
     cancelling: bool = False
     has_upload: bool = False
+    parked: str | None = None  # while it waits for the next service: how its corpus stood when the last one stopped
     created: str = field(default_factory=now)
     started: str | None = None
     finished: str | None = None
@@ -76,6 +77,20 @@ def save_job(connection: Connection, job: Job) -> bool:
     return any(asked for (asked,) in connection.named("jobs.save", id=job.id, state=job.state, progress=progress))
 
 
+def park(connection: Connection, job_id: str, stamp: str) -> None:
+    connection.named("jobs.park", id=job_id, stamp=stamp)
+
+
+def parked(connection: Connection) -> list[str]:
+    """Their ids, the oldest first."""
+    return [job_id for (job_id,) in connection.named("jobs.parked")]
+
+
+def unpark(connection: Connection, job_id: str) -> str | None:
+    """Its stamp, or None if another service was first."""
+    return next((stamp for (stamp,) in connection.named("jobs.unpark", id=job_id)), None)
+
+
 def ask_to_cancel(connection: Connection, job_id: str) -> None:
     connection.named("jobs.cancel", id=job_id)
 
@@ -85,14 +100,17 @@ def read_jobs(
 ) -> list[Job]:
     """The newest first. An active job whose service has died is interrupted."""
     jobs = _stored(connection, corpus, ids, skip, limit)
-    silent = {job.id for job in jobs if job.active}
+    silent = {job.id for job in jobs if job.active and job.parked is None}
     if silent:
         silent -= {job_id for (job_id,) in connection.named("jobs.alive")}
     if not silent:
         return jobs
     # It may have finished between the two looks.
     again = {job.id: job for job in _stored(connection, corpus, list(silent), 0, _ALL)}
-    ended = {key: replace(job, state="interrupted") if job.active else job for key, job in again.items()}
+    ended = {
+        key: replace(job, state="interrupted") if job.active and job.parked is None else job
+        for key, job in again.items()
+    }
     return [ended.get(job.id, job) for job in jobs if job.id in ended or job.id not in silent]
 
 
@@ -102,9 +120,9 @@ def delete_job(connection: Connection, job_id: str) -> None:
 
 
 def forget_jobs(connection: Connection, corpus: str, keep: int = 0) -> None:
-    """Delete a corpus's ended jobs with their uploads, except among the `keep` newest."""
+    """Delete a corpus's ended jobs with their uploads, except among the `keep` newest. With none, parked ones too."""
     for job in read_jobs(connection, corpus, skip=keep):
-        if not job.active:
+        if not job.active or (job.parked is not None and not keep):
             delete_job(connection, job.id)
 
 

@@ -1,7 +1,7 @@
 """Given labels and predictions, on documents and words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -45,6 +45,16 @@ def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ..
 def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
     while writer.write("labels.rename_some_predictions", old=old, new=new, limit=Batch.nodes) == Batch.nodes:
         pass
+    writer.write("picture.rename", old=old, new=new)
+
+
+def confirm(reader: Reader, labels: Mapping[str, str | None]) -> None:
+    """Mark each document's label as checked, if it is the one named. None takes the mark off."""
+    reader.transact(lambda run: (run("history.lock"), run("labels.confirm", rows=list(map(list, labels.items())))))
+
+
+def confirmed(reader: Reader) -> set[str]:
+    return set(reader.value("labels.confirmed"))
 
 
 def labelled_rows(reader: Reader, kind: Kind) -> list[list[Any]]:

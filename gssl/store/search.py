@@ -9,6 +9,7 @@ from neo4j import Record
 from gssl.errors import InputError, NotFoundError
 from gssl.store.access import Reader
 from gssl.store.cypher import statement
+from gssl.store.nodes import as_label
 
 Order = Literal["id", "input", "least-sure", "most-sure"]
 Source = Literal["given", "predicted", "none"]
@@ -17,8 +18,10 @@ WHOLE = 2**31 - 1  # characters
 
 @dataclass(frozen=True, kw_only=True)
 class Filter:
-    text: str = ""  # an id, or without `words`, also a part of a text
-    words: tuple[str, ...] = ()  # stored words that must all occur, the rarest first
+    text: str = ""  # the id of a document that matches, whatever its words
+    words: tuple[tuple[str, ...], ...] = ()  # one stored word of each must occur; the rarest first
+    pieces: tuple[str, ...] = ()  # of the text, in any case
+    cells: tuple[tuple[int, str], ...] = ()  # a column's place and its value, or the start of that and a *
     label: str | None = None
     source: Source | None = None
     min_confidence: float | None = None
@@ -38,13 +41,20 @@ class Row(NamedTuple):
         return f"{self.key}:{self.id}"
 
 
+class Standing(NamedTuple):
+    id: str
+    given: str | None
+    predicted: str | None
+    confidence: float | None
+    confirmed: bool  # in an audit
+
+
 class Tally(NamedTuple):
     label: str | None
     source: Source
     tenth: int | None  # of the confidence, from 0 to 10
     documents: int
     confidence: float  # summed
-    new_labels: int  # given since the last propagation
 
 
 def count_documents(reader: Reader, wanted: Filter) -> int:
@@ -71,6 +81,15 @@ def tally(reader: Reader) -> list[Tally]:
     return [Tally(*row) for row in _run(reader, ["all", "labelled", "tally"], after="")]
 
 
+def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, int]]:
+    return list(map(tuple, _run(reader, ["all", "commonest_cells"], after="", place=place, limit=limit)))
+
+
+def standings(reader: Reader, names: list[str]) -> list[Standing]:
+    rows = reader.value("labels.standings", keys=names)
+    return [Standing(name, as_label(label), *rest) for name, label, *rest in rows]
+
+
 def _key_and_name(after: str) -> tuple[float, str]:
     key, _, name = after.partition(":")
     try:
@@ -82,7 +101,7 @@ def _key_and_name(after: str) -> tuple[float, str]:
 
 
 def _origin(wanted: Filter) -> str:
-    return "with_words" if wanted.words else "with_text" if wanted.text else "all"
+    return "with_words" if wanted.words else "with_pieces" if wanted.pieces else "all"
 
 
 def _run(reader: Reader, parts: list[str], **parameters: Any) -> list[Record]:

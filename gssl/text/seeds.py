@@ -46,10 +46,10 @@ def held(seeds: Collection[str], vocabulary: Collection[str], count: PhraseCount
 
 
 def _spelling(typed: str, analyzer: Analyzer, vocabulary: Collection[str]) -> str:
-    """What is typed as it is stored finds itself, unless it is one word whose lemma is stored too."""
-    lemmas = analyzer.lemmas(str(typed))
-    if typed in vocabulary and not (len(lemmas) == 1 and lemmas[0] in vocabulary):
+    """What is typed as it is stored finds itself: the lemma of a lemma may be another word."""
+    if typed in vocabulary:
         return typed
+    lemmas = analyzer.lemmas(str(typed))
     if len(spelled := spell_phrase(lemmas)) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
         raise InputError(f"The seed word {some([typed])} has over {MAX_WORD_CHARACTERS} characters. Shorten it.")
     return spelled

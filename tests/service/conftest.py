@@ -3,7 +3,7 @@
 import csv
 import socket
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -17,6 +17,7 @@ from gssl.corpus.database import Database
 from gssl.localdb import browser
 from gssl.service import Settings, create_app
 from gssl.store import Connection
+from tests.service.pages import watched
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WAIT_SECONDS = 180
@@ -166,3 +167,18 @@ def holding(driver):
             yield
 
     return hold
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Each in a browser of its own, and so another person."""
+    faults = []
+    with ExitStack() as contexts:
+        size = {"width": 1280, "height": 800}
+        yield lambda: watched(contexts.enter_context(chromium.new_context(viewport=size)).new_page(), faults)
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

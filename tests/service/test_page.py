@@ -1,59 +1,37 @@
 import csv
 import re
-from urllib.parse import urlencode
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from gssl import Corpus
+from tests.service.pages import choose_file, current, download, given, press, tab, type_class, visit, watched
 
-expect.set_options(timeout=90_000)
 
-
-@pytest.fixture
-def page(page):
-    """Fails on an error in a script, on anything that the policy blocks, and on a request to another host."""
+@pytest.fixture(params=["chromium", "firefox"])
+def any_page(request, playwright):
+    if request.param == "chromium":
+        yield request.getfixturevalue("page")
+        return
+    if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
+        pytest.skip("needs Firefox on the PATH")
     faults = []
-    page.set_default_timeout(90_000)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda said: re.search("Content.Security|Trusted", said.text) and faults.append(said.text))
-    page.on(
-        "request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:|data:", sent.url) or faults.append(sent.url)
-    )
-    yield page
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as firefox:
+        yield watched(firefox.new_page(viewport={"width": 1280, "height": 800}), faults)
     assert faults == []
 
 
-def visit(page, api, **place):
-    page.goto(f"{api.url}/#{urlencode(place)}")
-
-
-def current(page):
-    return page.locator(".card .id").text_content()
-
-
-def given(api, corpus):
-    return {row["id"]: row["label"] for row in api.get("/predictions", corpus=corpus, source="given")["items"]}
-
-
-def type_class(page, label):
-    page.keyboard.press("n")
-    page.get_by_role("combobox", name="Class").fill(label)
-    page.keyboard.press("Enter")
-
-
-def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, tmp_path):
-    file, corpus = tmp_path / "from the page.csv", "from the page"
+def test_the_whole_loop_from_a_file_without_labels(any_page, api, server, examples, tmp_path):
+    page, corpus = any_page, tmp_path.name
+    file = tmp_path / f"{corpus}.csv"
     with file.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out).writerows([("id", "message"), *((key, row["text"]) for key, row in examples.items())])
 
     page.goto(api.url)
-    page.get_by_label("File").set_input_files(file)
-    page.get_by_role("button", name="Load").click()
-    expect(page.get_by_role("alert")).to_contain_text("the columns are: 'id', 'message'")
-    expect(page.get_by_label("Text column")).to_be_focused()
-    page.keyboard.type("message")
-    page.keyboard.press("Enter")
+    choose_file(page, file)
+    expect(page.get_by_label("Use of message")).to_have_value("text")
+    press(page, "Load")
 
     # A class is typed once, and has a key from then on. Every tenth label starts a propagation.
     keys, labelled = [], {}
@@ -65,6 +43,7 @@ def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, 
         else:
             type_class(page, label)
             keys.append(label)
+            expect(page.locator(".offered button")).to_have_count(len(keys) + 1)
         expect(page.locator(".card .id")).not_to_have_text(key)
     api.until(lambda: given(api, corpus) == labelled)
     expect(page.locator(".estimate strong")).to_have_text(re.compile(r"\d+%"))
@@ -101,23 +80,35 @@ def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, 
     assert "'the'%20AS%20word" in address.replace("%27", "'")
     assert server.password not in page.content()
 
-    page.get_by_role("button", name="Download").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save").click()
-    with download.value.path().open(encoding="utf-8", newline="") as lines:
-        rows = list(csv.DictReader(lines))
-    assert [row["id"] for row in rows] == list(examples)
-    assert sum(row["label"] == examples[row["id"]]["truth"] for row in rows) > len(rows) / 2
+    header, *rows = download(page)
+    assert header == ["id", "message", "label", "confidence", "source", "best_guess"]
+    assert [row[0] for row in rows] == list(examples)
+    assert sum(row[2] == examples[row[0]]["truth"] for row in rows) > len(rows) / 2
 
 
-def test_the_audit_view_corrects_a_label(page, api, messages, examples):
+def test_the_audit_corrects_one_label_and_keeps_another_for_good(page, api, messages, examples):
     truth = {key: row["truth"] for key, row in examples.items()}
-    api.ask("PUT", "/labels", {"labels": truth | {"m004": "faults"}}, corpus=messages)
+    odd = next(key for key, label in truth.items() if label == "delivery" and key != "m004")
+    api.ask("PUT", "/labels", {"labels": truth | {"m004": "faults", odd: "account"}}, corpus=messages)
     visit(page, api, corpus=messages, view="audit")
     page.locator(".rows [data-id=m004]").click()
+    count = page.locator(".rows li").count()
     expect(page.locator(".card header")).to_contain_text("but looks like")
     page.keyboard.press("Enter")
-    api.until(lambda: given(api, messages) == truth)
+    page.locator(f".rows [data-id={odd}]").click()
+    press(page, "Keep")
+    expect(page.locator(".list h2 span")).to_have_text(str(count - 2))
+    page.locator(".rows li").last.click()
+    page.keyboard.press("j")
+    press(page, "Check again")
+    expect(page.get_by_text("Hiding each label")).to_be_hidden()
+    assert given(api, messages) == truth | {odd: "account"}
+    doubts = [doubt["id"] for doubt in api.get("/audit", corpus=messages, top=100)]
+    expect(page.locator(".rows li")).to_have_count(len(doubts))
+    assert odd not in doubts
+    for label in ("delivery", "account"):
+        api.ask("PUT", "/labels", {"labels": {odd: label}}, corpus=messages)
+    assert odd in [doubt["id"] for doubt in api.get("/audit", corpus=messages, top=100)]
 
 
 def test_texts_ids_labels_and_names_stay_text(page, api):
@@ -141,7 +132,7 @@ def test_a_label_that_is_refused_goes_back(page, api, driver, small):
     Corpus(small, driver).remove("f2")
     page.keyboard.press("1")
     expect(page.get_by_role("alert")).to_contain_text("The label of f2 was not saved")
-    expect(page.locator(".rows li")).to_contain_text("no label")
+    expect(page.locator(".rows li")).to_contain_text("removed")
 
 
 def test_a_half_written_corpus_offers_ways_on(page, api, driver, small):
@@ -149,7 +140,7 @@ def test_a_half_written_corpus_offers_ways_on(page, api, driver, small):
     visit(page, api, corpus=small)
     page.get_by_role("button", name="Keep what is stored").click()
     expect(page.locator(".card")).to_be_visible()
-    page.get_by_role("link", name="Jobs").click()
+    tab(page, "Files")
     page.get_by_role("button", name="Drop the corpus").click()
     page.get_by_role("button", name="Drop it").click()
     expect(page.locator(".home")).to_contain_text("Choose a file")
@@ -180,7 +171,8 @@ def test_a_phrase_becomes_a_seed(page, api, name):
     documents = [{"id": str(i), "text": text, "label": label} for i, (text, label) in enumerate(texts.items())]
     api.run("/jobs/ingest", {"documents": documents}, corpus=name)
     visit(page, api, corpus=name, view="words", word="Credit cards")
-    page.get_by_label("Seed word").select_option("bank")
+    press(page, "Tie it to a class")
+    type_class(page, "bank", key=None)
     expect(page.locator(".class-words").get_by_role("link", name="credit card")).to_be_visible()
     expect(page.locator(".word h2")).to_have_text("credit card")
     assert api.get("/word", corpus=name, word="credit card")["label"] == "bank"
@@ -199,5 +191,5 @@ def test_none_of_these_is_a_choice_and_the_classes_can_be_partial(page, api, nam
     page.reload()
     expect(partial).to_be_checked()
     current(page)
-    type_class(page, "(none)")
+    page.keyboard.press("o")
     expect(page.locator(".sizes")).to_contain_text("(none)")

@@ -7,9 +7,11 @@ from typing import Any, Literal
 
 from fastapi import APIRouter
 
+from gssl.checks import NONE
 from gssl.corpus import browse
-from gssl.service.context import TheCorpus, TheService
-from gssl.service.schemas import About, ClassSize, Listed, Overview
+from gssl.service.context import Person, TheCorpus, TheService
+from gssl.service.schemas import About, ClassSize, Listed, Overview, Pulse
+from gssl.sources import Columns
 from gssl.text.languages import NAMES
 
 router = APIRouter(tags=["corpora"])
@@ -43,8 +45,8 @@ def list_corpora(service: TheService) -> list[Listed]:
 @router.get("/corpus")
 def overview(corpus: TheCorpus) -> Overview:
     """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
-    record, rows = browse.tallies(corpus)
-    by_label = defaultdict(list)
+    (record, ledger, _), rows, new_labels = browse.tallies(corpus)
+    by_label: dict[str, list[browse.Tally]] = defaultdict(list, {name: [] for name in ledger.names})
     tenths = [0] * 10
     for row in rows:
         if row.label is not None:
@@ -52,17 +54,34 @@ def overview(corpus: TheCorpus) -> Overview:
         if row.source == "predicted":
             tenths[min(max(row.tenth or 0, 0), 9)] += row.documents
     classes = [_class_size(label, by_label[label]) for label in sorted(by_label)]
-    last = json.loads(record.propagation)
+    last, columns = json.loads(record.propagation), Columns.from_json(record.columns)
+    # A class that was typed in Browser has no stored place.
+    unplaced = sorted({row.label for row in rows if row.label and row.source == "given"} - {*ledger.names, NONE})
     return Overview(
         **dict(_listed(record)),
         given=sum(size.given for size in classes),
         predicted=sum(tenths),
-        new_labels=sum(row.new_labels for row in rows),
+        new_labels=new_labels,
+        version=ledger.version,
+        class_order=[name or None for name in ledger.classes + unplaced],
+        columns=list(dict.fromkeys(columns.others.values())),
+        format=columns.format,
         classes=classes,
         confidence=tenths,
         estimate=last.get("estimate"),
         no_estimate=last.get("no_estimate"),
         partial=last.get("method", {}).get("partial", False),
+    )
+
+
+@router.get("/pulse")
+def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> Pulse:
+    """Cheap enough to ask every second. It also keeps the `person`'s queue theirs."""
+    if person:
+        service.leases.renew(corpus.name, person)
+    record, ledger, interrupted = browse.pulse(corpus, may_be_interrupted=not service.jobs.any_active(corpus.name))
+    return Pulse(
+        stamp=f"{record.revision} {record.state} {record.predictions} {ledger.version}", interrupted=interrupted
     )
 
 

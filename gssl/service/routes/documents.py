@@ -1,6 +1,7 @@
 """Documents and their predictions: in pages, one by one, and as a file."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -11,10 +12,11 @@ from starlette.background import BackgroundTask
 
 from gssl.corpus import browse
 from gssl.corpus.browse import Filter, Order, Source
+from gssl.errors import InputError
 from gssl.service.context import TheCorpus
 from gssl.service.marks import Marker
 from gssl.service.requests import Format
-from gssl.service.schemas import Document, Found, Page, Prediction
+from gssl.service.schemas import CellCount, Document, Found, Page, Prediction
 from gssl.sources.tables import write_table
 
 router = APIRouter(tags=["documents"])
@@ -24,18 +26,26 @@ SEARCHED_FOR_EXCERPT = 10_000  # characters
 
 
 def _filter(
+    corpus: TheCorpus,
+    column: Annotated[list[str], Query(max_length=10, description="Of the user's other columns.")] = [],  # noqa: B006
+    value: Annotated[list[str], Query(description="For each `column`; with a final *, its start.")] = [],  # noqa: B006
     label: str | None = None,
     source: Source | None = None,
     min_confidence: Annotated[float | None, Query(ge=0, le=1)] = None,
     max_confidence: Annotated[float | None, Query(ge=0, le=1)] = None,
 ) -> Filter:
-    return Filter(label=label, source=source, min_confidence=min_confidence, max_confidence=max_confidence)
+    if len(column) != len(value):
+        raise InputError("Give one `value` for each `column`.")
+    wanted = Filter(label=label, source=source, min_confidence=min_confidence, max_confidence=max_confidence)
+    return browse.with_cells(corpus, wanted, column, value)
 
 
 Wanted = Annotated[Filter, Depends(_filter)]
 After = Annotated[str | None, Query(description="The `next` of the page before.")]
 Ordered = Annotated[Order, Query(description="Only `id` follows an index: use it to read a whole corpus.")]
-Search = Annotated[str, Query(max_length=500, description='Words in any form, an id, or "exact text" in quotes.')]
+Search = Annotated[
+    str, Query(max_length=500, description='An id; or words in any form and "exact text", which must all occur.')
+]
 
 
 @router.get("/predictions", response_model=Page[Prediction])
@@ -55,14 +65,15 @@ def search_documents(
     corpus: TheCorpus,
     wanted: Wanted,
     q: Search = "",
+    word: Annotated[str | None, Query(max_length=500, description="A stored word, as it is spelled there.")] = None,
     order: Ordered = "id",
     after: After = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Any:
     """Predictions with an excerpt of each text, in pages."""
-    search = browse.searching(corpus, wanted, q.strip())
-    marker = Marker(corpus.record().settings, search.words, "" if search.words else search.text)
-    page = browse.page(corpus, search, order, after, limit, SEARCHED_FOR_EXCERPT if search.text else EXCERPT)
+    search = browse.searching(corpus, replace(wanted, words=((word,),)) if word else wanted, q.strip())
+    marker = Marker(corpus.record().settings, [word for forms in search.words for word in forms], search.pieces)
+    page = browse.page(corpus, search, order, after, limit, SEARCHED_FOR_EXCERPT if search.text or word else EXCERPT)
     return page | {"items": [row._asdict() | {"excerpt": marker.excerpt(row.text, EXCERPT)} for row in page["items"]]}
 
 
@@ -71,12 +82,21 @@ def get_document(corpus: TheCorpus, id: str) -> Document:
     return browse.document(corpus, id)
 
 
+@router.get("/column")
+def commonest_values(corpus: TheCorpus, name: str, top: Annotated[int, Query(ge=1, le=1000)] = 100) -> list[CellCount]:
+    """Of one of the user's other columns. Dates count by their months."""
+    return [CellCount(value=value, documents=count) for value, count in browse.commonest_cells(corpus, name, top)]
+
+
 @router.get("/download", response_class=FileResponse)
-def download(corpus: TheCorpus, format: Format = "csv", texts: bool = False) -> FileResponse:
-    """All predictions as a file, in input order, with or without the `texts`."""
-    rows = browse.predictions_with_texts(corpus) if texts else corpus.predictions()
+def download(corpus: TheCorpus, format: Format = "csv", texts: bool = False, sheet: bool = False) -> FileResponse:
+    """All predictions as a file, in input order, with or without the `texts`; or the user's own `sheet`, filled in."""
     folder = TemporaryDirectory()  # if the client leaves early, its finaliser deletes it
     path = Path(folder.name, f"labels.{format}")
-    write_table([*Prediction.model_fields, *["text"] * texts], rows, path)
+    if sheet:
+        corpus.sheet(path)
+    else:
+        rows = browse.predictions_with_texts(corpus) if texts else corpus.predictions()
+        write_table([*Prediction.model_fields, *["text"] * texts], rows, path)
     stem = re.sub(r"[^\w-]+", "_", corpus.name)
     return FileResponse(path, filename=f"{stem}-{path.name}", background=BackgroundTask(folder.cleanup))

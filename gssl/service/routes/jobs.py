@@ -3,7 +3,7 @@
 import json
 from io import BytesIO
 from tempfile import TemporaryFile
-from typing import Annotated
+from typing import IO, Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
@@ -11,9 +11,12 @@ from fastapi.concurrency import run_in_threadpool
 from gssl.corpus import inputs
 from gssl.errors import InputError
 from gssl.jobs.queue import Job
-from gssl.service.context import CorpusName, Service, TheService
-from gssl.service.guard import UPLOAD_PATH
-from gssl.service.requests import Ingest, Propagation, Removal, TextSettings, Upload
+from gssl.jobs.work import upload_path
+from gssl.service.context import CorpusName, Service, TheAuthor, TheService, author
+from gssl.service.guard import PREVIEW_PATH, UPLOAD_PATH
+from gssl.service.requests import File, Ingest, Propagation, Removal, TextSettings, Upload
+from gssl.service.schemas import Preview
+from gssl.sources.preview import preview
 
 router = APIRouter(tags=["jobs"])
 
@@ -26,25 +29,41 @@ _FILE_BODY = {
 @router.post(UPLOAD_PATH, status_code=202, openapi_extra={"requestBody": _FILE_BODY})
 async def upload(service: TheService, options: Annotated[Upload, Query()], request: Request) -> Job:
     """Ingest a file, which is the whole body: CSV, TSV, JSON Lines, JSON, Excel or Parquet, gzipped or not."""
-    name, parameters = inputs.checked_name(options.corpus), options.named("corpus")
+    name, parameters = inputs.checked_name(options.corpus), options.named("corpus", "person", "who")
     inputs.text_settings(parameters)
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise InputError("Send the file itself as the body, not a form. With curl, use --data-binary @FILE.")
+    parameters["author"] = list(author(options.person, options.who))
     with TemporaryFile() as file:
-        async for chunk in request.stream():
-            file.write(chunk)
-        if not file.tell():
-            raise InputError("The body is empty. Send the file as the body.")
-        file.seek(0)
+        await _receive(request, file)
         return await run_in_threadpool(service.jobs.submit, name, "ingest", parameters, file)
 
 
+@router.post(PREVIEW_PATH, openapi_extra={"requestBody": _FILE_BODY})
+async def preview_file(service: TheService, options: Annotated[File, Query()], request: Request) -> Preview:
+    """A file's first rows, and what each column seems to be for. Of CSV or JSON Lines, the start is enough."""
+    remembered = await run_in_threadpool(lambda: service.open_corpus(options.corpus).columns())
+    with upload_path(options.filename) as path:
+        with path.open("wb") as file:
+            await _receive(request, file)
+        return await run_in_threadpool(preview, path, remembered, options.named("corpus"))
+
+
+async def _receive(request: Request, file: IO[bytes]) -> None:
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise InputError("Send the file itself as the body, not a form. With curl, use --data-binary @FILE.")
+    async for chunk in request.stream():
+        file.write(chunk)
+    if not file.tell():
+        raise InputError("The body is empty. Send the file as the body.")
+    file.seek(0)
+
+
 @router.post("/jobs/ingest", status_code=202)
-def ingest(service: TheService, name: CorpusName, body: Ingest) -> Job:
+def ingest(service: TheService, name: CorpusName, by: TheAuthor, body: Ingest) -> Job:
     """Add documents with new ids, and update the changed ones. A new name makes a new corpus."""
     parameters = body.named("documents")
     inputs.text_settings(parameters)
     service.open_corpus(name).read_source(body.documents, **parameters)
+    parameters["author"] = list(by)
     lines = map(json.dumps, body.documents)
     return service.jobs.submit(inputs.checked_name(name), "ingest", parameters, BytesIO("\n".join(lines).encode()))
 

@@ -1,33 +1,19 @@
-"""Labelling, and the three answers that guide it."""
+"""The three answers that guide labelling, and labels for new texts."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from gssl.progress import Listener, listening
-from gssl.service.context import TheCorpus
+from gssl.service.context import TheCorpus, TheService
 from gssl.service.marks import Marker
-from gssl.service.requests import Labels, NewTexts
-from gssl.service.schemas import Doubt, Explanation, Labelled, Piece, Prediction, Reason, Suggestion
+from gssl.service.requests import NewTexts, Queue
+from gssl.service.schemas import Doubt, Explanation, Piece, Prediction, Reason, Suggestion
 
 router = APIRouter(tags=["review"])
 
 TEXT = 2000  # characters of each text in a list
 MARKED = 50_000
 Top = Annotated[int, Query(ge=1, le=500)]
-
-
-@router.put("/labels")
-def label_documents(corpus: TheCorpus, body: Labels) -> Labelled:
-    """Set or clear documents' labels, by id. They count in the next propagation."""
-    return _labelled(corpus.label, body)
-
-
-@router.put("/seed-words")
-def label_words(corpus: TheCorpus, body: Labels) -> Labelled:
-    """Set or clear the labels of words or phrases."""
-    return _labelled(corpus.label_words, body)
 
 
 @router.post("/predict")
@@ -40,6 +26,21 @@ def predict(corpus: TheCorpus, body: NewTexts) -> list[Prediction]:
 def suggest(corpus: TheCorpus, top: Top = 10) -> list[Suggestion]:
     """The documents to label next: uncertain and varied. It also works before there is any label."""
     return _shortened(corpus.suggest(top))
+
+
+@router.post("/queue")
+def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestion]:
+    """Suggestions that are in nobody else's queue, and are now in the person's."""
+    found = {}
+
+    def best(count: int) -> list[str]:
+        rows = corpus.suggest(count)
+        found.update({row.id: row for row in rows})
+        return [row.id for row in rows]
+
+    return _shortened(
+        [found[name] for name in service.leases.deal(corpus.name, body.person, set(body.kept), body.top, best)]
+    )
 
 
 @router.get("/audit")
@@ -59,11 +60,6 @@ def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
         "documents": _shortened(why.documents),
         "pieces": [*pieces, Piece(text=why.text[MARKED:])] if len(why.text) > MARKED else pieces,
     }
-
-
-def _labelled(store: Callable[[dict[str, Any]], int], body: Labels) -> Labelled:
-    with listening(listener := Listener()):
-        return Labelled(changed=store(body.labels), notes=listener.notes)
 
 
 def _shortened(rows: list[Any]) -> list[Any]:

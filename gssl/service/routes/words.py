@@ -26,7 +26,7 @@ def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
 def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
 ) -> Word:
-    """A word in any form, with the words that stand before and after it most often."""
+    """A word in any form or a phrase, with the words that stand before and after it most often."""
     found = browse.word(corpus, word, top)
-    cypher = browse.queries()["follows"].for_browser(corpus.name, word=found["word"])
+    cypher = browse.queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
     return Word(**found, cypher=cypher, browser_url=service.browser_link(cypher))

@@ -1,18 +1,22 @@
 // Talking to the service. Addresses are relative, so that the page also works under a proxy's prefix.
 
-import { ask, h, onSubmit } from "./dom.js";
+import { dialog, h, onSubmit } from "./dom.js";
+import { forPage } from "./wording.js";
+
+const OUT_OF_REACH = { 0: "The service does not answer.", 503: "The database does not answer." };
+const PATIENCE_MS = 45_000; // for a change, which can safely be sent again
 
 export class ApiError extends Error {
   constructor(status, message) {
-    super(message);
+    super(OUT_OF_REACH[status] ?? forPage(message));
     this.status = status;
+    this.mayPass = [0, 408, 409, 429].includes(status) || status >= 500;
   }
 }
 
-export const unreachable = () => new ApiError(0, "The service does not answer. Is `gssl serve` still running?");
-
+/** A list repeats its name, and only null and undefined are left out. */
 export function address(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  const given = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((each) => [name, each]));
   return `${path}?${new URLSearchParams(given)}`;
 }
 
@@ -26,11 +30,11 @@ let asking = null;
 function askForToken() {
   const refused = sessionStorage.getItem("token") !== null;
   const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
-  asking ??= ask("This service needs its token", (answer) =>
+  asking ??= dialog("This service needs its token", (answer) =>
     h("form.stack", { onsubmit: onSubmit(() => answer(input.value.trim())) },
       refused && h("p.problem", { role: "alert" }, "That token was refused."),
       h("label", "Token", input),
-      h("p.muted", "It is the GSSL_TOKEN that the service was started with. Only this tab keeps it."),
+      h("p.muted", "Whoever started the service has it. Only this tab keeps it."),
       h("div.buttons.end", h("button.primary", "Continue"))),
   ).then((token) => {
     if (token) sessionStorage.setItem("token", token);
@@ -41,10 +45,10 @@ function askForToken() {
 
 async function send(method, path, query, body) {
   for (;;) {
-    const headers = { ...authorization(), ...(body && { "Content-Type": "application/json" }) };
-    const response = await fetch(address(path, query), { method, headers, body: JSON.stringify(body) }).catch(() => {
-      throw unreachable();
-    });
+    const isFile = body instanceof Blob;
+    const headers = { ...authorization(), ...(body && !isFile && { "Content-Type": "application/json" }) };
+    const signal = method === "PUT" || path === "undo" ? AbortSignal.timeout(PATIENCE_MS) : null;
+    const response = await fetch(address(path, query), { method, headers, signal, body: isFile ? body : JSON.stringify(body) }).catch(lost);
     if (response.ok) return response;
     if (response.status !== 401) throw refusal(response.status, await response.json().catch(() => null));
     await askForToken();
@@ -53,10 +57,18 @@ async function send(method, path, query, body) {
 
 const refusal = (status, answer) => new ApiError(status, answer?.detail ?? `The service answered ${status}.`);
 
-export const get = async (path, query) => (await send("GET", path, query)).json();
-export const post = async (path, query, body) => (await send("POST", path, query, body)).json();
-export const put = async (path, query, body) => (await send("PUT", path, query, body)).json();
-export const remove = (path) => send("DELETE", path);
+function lost() {
+  throw new ApiError(0);
+}
+
+export async function ask(method, path, query, body) {
+  const response = await send(method, path, query, body);
+  return response.status === 204 ? null : response.json().catch(lost);
+}
+
+export const get = (path, query) => ask("GET", path, query);
+export const post = (path, query, body) => ask("POST", path, query, body);
+export const remove = (path) => ask("DELETE", path);
 
 /** A plain link could not carry the token. */
 export async function download(query, filename) {
@@ -65,18 +77,30 @@ export async function download(query, filename) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Resolves to the job, or to null if `signal` aborts it. Unlike fetch, XMLHttpRequest tells how much it has sent. */
-export function upload(file, query, onProgress, signal) {
+/** Resolves to the job, or to null if `signal` aborts it. */
+export async function upload(...what) {
+  for (;;) {
+    await get("about"); // asks for the token if need be: refused in the midst of a large file, the sending only breaks off
+    try {
+      return await sendFile(...what);
+    } catch (error) {
+      if (error.status !== 401) throw error;
+    }
+  }
+}
+
+/** Unlike fetch, XMLHttpRequest tells how much it has sent. */
+function sendFile(file, query, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", address("jobs/upload", { ...query, filename: file.name.slice(-200) }));
+    request.open("POST", address("jobs/upload", query));
     request.responseType = "json";
     for (const header of Object.entries(authorization())) request.setRequestHeader(...header);
     request.upload.onprogress = (event) => onProgress(event.loaded, event.total);
     request.onload = () =>
       request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
     request.onerror = () =>
-      reject(new ApiError(0, "The upload broke off. If the file has changed since you chose it, choose it again."));
+      reject(new Error("The upload broke off. If the file has changed since you chose it, choose it again."));
     request.onabort = () => resolve(null);
     signal.onabort = () => request.abort();
     request.send(file);

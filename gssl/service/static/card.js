@@ -1,6 +1,8 @@
-// One document, with its reasons and the buttons that label it.
+// One document, with its other columns, its reasons and the buttons that label it.
 
-import { button, fill, h } from "./dom.js";
+import { NONE } from "./classes.js";
+import { button, changes, fill, h } from "./dom.js";
+import { picker } from "./picker.js";
 import { markedText, reasons } from "./reasons.js";
 import { percent } from "./wording.js";
 
@@ -9,36 +11,42 @@ const LONG = 50_000; // characters; more would stall the browser at each key
 const KEPT = 50;
 const FLICKING_MS = 120; // someone who holds a key down is not reading
 
-export const proposal = (item) => {
-  if (item.source === "predicted") return item.label;
-  return item.suggested && item.suggested !== item.label ? item.suggested : null;
-};
+/** Whether the audit's doubt about an item is still open. */
+export const isDoubted = (item, { given, confirmed }) => item.doubted === given && !confirmed;
 
-export function standing(item, classes) {
-  if (item.label === null) return h("span.standing.muted", "no label");
-  if (item.source === "given" && proposal(item)) {
-    return h("span.standing", h("span", { "data-source": "given" }, classes.chip(item.label)),
-      h("span.muted", "but looks like"), classes.chip(item.suggested));
-  }
-  const how = item.source === "given" ? "✓ given" : percent(item.confidence);
-  return h("span.standing", { "data-source": item.source }, classes.chip(item.label), h("span.muted", how));
+export function proposal(item, standing) {
+  if (standing.source === "predicted") return standing.label;
+  return isDoubted(item, standing) ? item.suggested : null;
+}
+
+export function standingLine(item, standing, classes) {
+  const { label, source, confidence, confirmed, waiting, gone } = standing;
+  const saving = waiting && h("span.waiting", "not saved yet");
+  if (label === null) return h("span.standing.muted", { "data-source": source }, gone ? "removed" : "no label", saving);
+  const chip = h("span", { "data-source": source }, classes.chip(label));
+  if (isDoubted(item, standing)) return h("span.standing", chip, h("span.muted", "but looks like"), classes.chip(item.suggested));
+  const how = source === "given" ? (confirmed ? "✓ confirmed" : "✓ given") : percent(confidence);
+  return h("span.standing", chip, saving || h("span.muted", how));
 }
 
 export class Card {
   element = h("article.card.panel", { "aria-label": "Document" });
-  #details = new Map(); // by id, a promise of its whole text or its explanation
+  #details = new Map(); // by id, a promise of its whole text, its cells and its explanation
   #known = new Map(); // those that have arrived
   #item;
   #timer;
-  #text = h("div.text", { dir: "auto", tabindex: 0 });
+  #changed = changes();
   #head = h("header");
+  #cells = h("dl.cells");
+  #text = h("div.text", { dir: "auto", tabindex: 0 });
   #actions = h("div.actions");
+  #picking = h("div.actions", { hidden: true });
   #why = h("section.why", { "aria-label": "Reasons" });
 
   constructor(workspace, actions) {
     this.workspace = workspace;
     this.actions = actions;
-    fill(this.element, this.#head, this.#text, this.#actions, this.#why);
+    fill(this.element, this.#head, this.#cells, this.#text, this.#actions, this.#picking, this.#why);
   }
 
   forgetReasons() {
@@ -48,7 +56,8 @@ export class Card {
 
   show(item, following) {
     if (item.id !== this.#item?.id) {
-      this.#drawDetails(item, this.#known.get(item.id) ?? { text: item.text });
+      this.#closePicker();
+      this.#drawDetails(this.#known.get(item.id) ?? { text: item.text });
       this.#text.scrollTop = 0;
     }
     this.#item = item;
@@ -57,7 +66,7 @@ export class Card {
     this.#timer = setTimeout(async () => {
       const details = await this.#load(item);
       if (this.#item !== item) return;
-      this.#drawDetails(item, details);
+      this.#drawDetails(details);
       if (following) this.#load(following);
     }, this.#known.has(item.id) ? 0 : FLICKING_MS);
   }
@@ -66,28 +75,41 @@ export class Card {
     this.#text.scrollTop += (direction * this.#text.clientHeight) / 3;
   }
 
+  /** The picker takes the buttons' place. `give` gets the class, if one is chosen. */
+  pick(give) {
+    fill(this.#picking, picker(this.workspace.classes, (label) => (this.#closePicker(), label !== null && give(label))));
+    [this.#picking.hidden, this.#actions.hidden] = [false, true];
+    this.#picking.querySelector("input").focus();
+  }
+
+  #closePicker() {
+    fill(this.#picking);
+    [this.#picking.hidden, this.#actions.hidden] = [true, false];
+  }
+
   drawLabels() {
-    const [item, { classes, canUndo }] = [this.#item, this.workspace];
-    if (!item) return;
-    const { give, type, skip, undo } = this.actions;
-    const proposed = proposal(item);
-    fill(this.#head, h("bdi.id", { title: item.id }, item.id), standing(item, classes));
+    const [item, { classes, labelling, standings }] = [this.#item, this.workspace];
+    const standing = item && standings.of(item.id);
+    if (!item || !this.#changed([item.id, standing, classes.order, labelling.canUndo])) return;
+    const { give, accept, type, keep, skip } = this.actions;
+    const proposed = proposal(item, standing);
+    fill(this.#head, h("bdi.id", { title: item.id }, item.id), standingLine(item, standing, classes));
     const choice = (label) =>
-      h("button.class", {
-        ...classes.colour(label), type: "button", title: label, onclick: () => give(label),
-        "aria-pressed": String(item.source === "given" && item.label === label), "data-proposed": label === proposed,
-      }, classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label));
-    const offered = [...new Set([...classes.withKeys, item.label, proposed])].filter((label) => label !== null);
-    const more = classes.names.length > classes.withKeys.length ? "Other class" : "New class";
+      h("span.choice", classes.colour(label),
+        button([classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label === NONE ? "None of these" : label)],
+          () => give(label), { class: "class", title: label, "aria-pressed": String(standing.given === label), "data-proposed": label === proposed }));
+    const offered = [...new Set([...classes.withKeys, standing.label, proposed, NONE])].filter((label) => label !== null);
+    const more = classes.names.length > classes.withKeys.length ? "All classes" : "New class";
     fill(this.#actions,
-      offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
+      h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
-        proposed !== null && button(h("span", item.suggested ? "Change to " : "Accept ", h("bdi", proposed)),
-          () => give(proposed), { key: "Enter", class: "primary" }),
-        button(more, type, { key: "N", class: !offered.length && "primary" }),
-        button(item.source === "given" ? "Keep" : "Skip", skip, { key: "→" }),
-        item.source === "given" && button("Clear", () => give(null), { key: "X" }),
-        button("Undo", undo, { key: "U", class: "quiet apart", disabled: !canUndo })));
+        proposed !== null && button(h("span", standing.source === "given" ? "Change to " : "Accept ", h("bdi", proposed)),
+          accept, { key: "Enter", class: "primary" }),
+        isDoubted(item, standing) && button("Keep", keep, { key: "Y" }),
+        button(more, type, { key: "N", class: !classes.names.length && "primary" }),
+        button(standing.source === "given" && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
+        standing.source === "given" && button("Clear", () => give(null), { key: "X" }),
+        button("Undo", () => this.workspace.undo(), { key: "U", class: "quiet apart", disabled: !labelling.canUndo })));
   }
 
   #load({ id, text }) {
@@ -113,19 +135,23 @@ export class Card {
   }
 
   async #fetch(id) {
-    let remark = "Label a document or two of each class and propagate. The deciding words will then show here.";
-    if (this.workspace.hasPredictions) {
-      try {
-        return { why: await this.workspace.get("explain", { id, top: REASONS }) };
-      } catch (error) {
-        if (error.status !== 422) throw error;
-        remark = error.message;
-      }
-    }
-    return { text: (await this.workspace.get("document", { id })).text, remark };
+    const [stored, explained] = await Promise.all([this.workspace.get("document", { id }), this.#explain(id)]);
+    return { ...stored, ...explained };
   }
 
-  #drawDetails(item, { why, text, remark }) {
+  async #explain(id) {
+    if (!this.workspace.hasPredictions) {
+      return { remark: "Label a document or two of each class and press Propagate. The deciding words will then show here." };
+    }
+    try {
+      return { why: await this.workspace.get("explain", { id, top: REASONS }) };
+    } catch (error) {
+      if (error.status !== 422) throw error;
+      return { remark: error.message };
+    }
+  }
+
+  #drawDetails({ why, text, cells = [], remark }) {
     const parts = why ? markedText(why, this.workspace.classes) : [text];
     const last = parts.at(-1);
     if (typeof last === "string" && last.length > LONG) {
@@ -136,6 +162,7 @@ export class Card {
     fill(this.#text, parts);
     if (!this.#text.textContent.trim()) fill(this.#text, h("em.muted", "This document is blank."));
     this.#text.scrollTop = scrolled;
-    fill(this.#why, why ? reasons(why, item, this.workspace) : remark && h("p.muted.wide", remark));
+    fill(this.#cells, cells.map(({ column, value }) => h("div", h("dt", column), h("dd", { dir: "auto", title: value.slice(0, 2000) }, value.slice(0, 200)))));
+    fill(this.#why, why ? reasons(why, this.workspace) : remark && h("p.muted.wide", remark));
   }
 }

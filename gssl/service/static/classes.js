@@ -1,54 +1,37 @@
-// A corpus's classes, in the order in which this browser met them, so that each keeps its key and its colour.
+// A corpus's classes in their stored order, which gives each its key and its colour in every browser.
 
 import { h } from "./dom.js";
 
 export const NONE = "(none)";
+export const NONE_KEY = "O";
 const KEYS = [..."1234567890"];
 const HUES = [258, 150, 35, 315, 85, 200, 0, 125, 285, 60];
 
-const STORED_AS = "classes of ";
-
-/** So that a dropped corpus leaves no names behind in this browser. */
-export function forgetClassesExcept(corpora) {
-  for (const item of Object.keys(localStorage)) {
-    if (item.startsWith(STORED_AS) && !corpora.includes(item.slice(STORED_AS.length))) localStorage.removeItem(item);
-  }
-}
+/** Equal for the spellings that the service takes for one class. */
+export const folded = (name) =>
+  name.normalize("NFC").toLowerCase().trim().replace(/\s+/g, " ").replace(/(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})/gu, "");
 
 export class Classes {
-  #item;
-
-  constructor(corpus) {
-    this.#item = STORED_AS + corpus;
-    this.names = JSON.parse(localStorage.getItem(this.#item)) ?? [];
+  /** `order` has null where a class was. */
+  constructor(order) {
+    this.order = order;
+    this.names = order.filter((name) => name !== null);
+    this.withKeys = order.slice(0, KEYS.length).filter((name) => name !== null);
   }
 
-  add(labels) {
-    this.#keep([...new Set([...this.names, ...labels])]);
+  keyOf = (label) => (label === NONE ? NONE_KEY : KEYS[this.order.indexOf(label)]);
+  ofKey = (key) => (key.toUpperCase() === NONE_KEY ? NONE : this.order[KEYS.indexOf(key)]);
+
+  /** Rows that have a `label`, with those of no stored class last. */
+  inOrder(rows) {
+    const place = ({ label }) => (this.order.includes(label) ? this.order.indexOf(label) : this.order.length);
+    return rows.toSorted((one, other) => place(one) - place(other));
   }
 
-  keepOnly(labels) {
-    const present = new Set(labels);
-    this.#keep(this.names.filter((name) => present.has(name)));
-  }
-
-  #keep(names) {
-    this.names = names;
-    if (names.length) localStorage.setItem(this.#item, JSON.stringify(names));
-    else localStorage.removeItem(this.#item);
-  }
-
-  get withKeys() {
-    return this.names.slice(0, KEYS.length);
-  }
-
-  keyOf = (label) => KEYS[this.names.indexOf(label)];
-  ofKey = (key) => this.names[KEYS.indexOf(key)];
-
-  /** The attribute that colours an element and all inside it. */
+  /** The attributes that colour an element and all inside it. What has no place is grey. */
   colour(label) {
-    const place = this.names.indexOf(label);
-    return { "--hue": HUES[place] ?? (place * 137.5) % 360 };
+    const place = this.order.indexOf(label);
+    return { "--hue": HUES[place] ?? (place * 137.5) % 360, "--vivid": place < 0 ? 0 : 1 };
   }
 
   chip = (label) => h("span.chip", { ...this.colour(label), title: label, dir: "auto" }, label);

@@ -1,37 +1,40 @@
 // A list of documents beside the card of the current one. Review, Documents and Audit are each a deck.
-// An item is {id, label, confidence, source, text}, perhaps with a marked `excerpt` or a `suggested` class.
+// An item is {id, text}, perhaps with a marked `excerpt`, or with a `doubted` and a `suggested` class. It holds no label.
 
-import { Card, proposal, standing } from "./card.js";
-import { changes, fill, h } from "./dom.js";
-import { pickClass } from "./picker.js";
+import { Card, isDoubted, proposal, standingLine } from "./card.js";
+import { changes, fill, h, toast } from "./dom.js";
 
 const EXCERPT = 240;
+const NOTICING_MS = 800; // a key that comes sooner after a change was meant for what the card showed before
 
 export class Deck {
   items = [];
   at = 0; // one past the last item, it shows the placeholder
-  #rows = new Map();
+  #rows = new Map(); // by id: its element, and whether its standing has changed
   #list = h("ol.rows");
   #stage = h("div.stage");
   #placeholder = null;
-  #classesChanged = changes();
+  #seen = {}; // the card's standing, and the one before it
   heading = h("h2");
+  tools = h("div.tools");
   footer = h("div.more");
 
-  constructor(workspace, signal, { title, onMove = () => {} }) {
-    this.workspace = workspace;
-    this.onMove = onMove;
+  /** `lead` makes what stands before an item's text. */
+  constructor(workspace, signal, { title, onMove = () => {}, lead = () => null }) {
+    Object.assign(this, { workspace, title, onMove, lead });
     this.card = new Card(workspace, {
       give: (label) => this.#give(label),
+      accept: () => this.#accept(),
       type: () => this.#type(),
+      keep: () => this.#keep(),
       skip: () => this.moveTo(this.at + 1),
-      undo: () => workspace.undo(),
     });
-    const list = h("section.list.panel", { "aria-label": title }, this.heading, h("div.scroll", this.#list, this.footer));
+    const list = h("section.list.panel", { "aria-label": title }, this.heading, this.tools, h("div.scroll", this.#list, this.footer));
     this.element = h("div.deck", this.#stage, list);
-    workspace.on("label", (change) => this.#relabel(change), signal);
-    workspace.on("revision", () => this.card.forgetReasons(), signal);
-    workspace.on("overview", () => this.#follow(workspace.classes.names), signal);
+    workspace.on("labels", () => this.#drawStandings(), signal);
+    workspace.on("overview", () => this.#drawStandings(), signal);
+    workspace.on("revision", () => (this.card.forgetReasons(), this.#draw()), signal);
+    workspace.on("undo", (ids) => ids.length === 1 && this.#rows.has(ids[0]) && this.moveTo(this.#place(ids[0])), signal);
   }
 
   get current() {
@@ -44,11 +47,18 @@ export class Deck {
     if (!this.current) fill(this.#stage, element);
   }
 
+  /** Call it before `setItems` with any new items, so that their labels are known. */
+  meet(items) {
+    return this.workspace.standings.watch(this.title, [...this.items, ...items].map(({ id }) => id));
+  }
+
   setItems(items, at = this.at) {
     this.items = items;
-    this.at = Math.min(at, items.length);
+    this.at = Math.max(0, Math.min(at, items.length));
     this.element.classList.toggle("bare", !items.length);
-    this.#drawRows();
+    this.#rows.clear();
+    fill(this.#list, items.map((item) => this.#row(item)));
+    this.#drawStandings();
     this.#draw();
   }
 
@@ -69,69 +79,101 @@ export class Deck {
       this.card.scroll(direction);
       return true;
     }
-    const label = key === "Enter" ? proposal(this.current) : this.workspace.classes.ofKey(key);
+    const label = this.workspace.classes.ofKey(key);
     if (repeated) return false; // a held key must not label a row of unread documents
     if (label != null) this.#give(label);
+    else if (key === "Enter") this.#accept();
     else if (key === "x") this.#give(null);
     else if (key === "n") this.#type();
+    else if (key === "y") this.#keep();
     else return false;
     return true;
   }
 
-  #give(label, item = this.current) {
-    this.workspace.label(item, label);
-    if (label !== null) this.moveTo(this.items.findIndex(({ id }) => id === item.id) + 1);
+  #place = (id) => this.items.findIndex((item) => item.id === id);
+
+  /** The current document's standing as the person has had time to see it. */
+  get #noticed() {
+    const { standing, before, since } = this.#seen;
+    return before && performance.now() - since < NOTICING_MS ? before : standing;
   }
 
-  async #type() {
-    const item = this.current;
-    const label = await pickClass(this.workspace.classes);
-    if (label !== null) this.#give(label, item);
+  #give(label, item = this.current, seen = this.#noticed) {
+    if (seen.gone) return toast(`The label of ${item.id} was not saved: that document was removed.`, { error: true });
+    this.workspace.labelling.label([[item.id, seen.given]], label);
+    this.#seen = {};
+    if (label === null) this.#look();
+    else this.moveTo(this.#place(item.id) + 1);
   }
 
-  #relabel({ id, state, undone }) {
-    const at = this.items.findIndex((item) => item.id === id);
-    if (at >= 0) {
-      const old = this.#rows.get(id);
-      old.replaceWith(this.#row(Object.assign(this.items[at], state)));
-    }
-    if (undone && at >= 0) this.moveTo(at);
-    else this.#draw();
+  #accept() {
+    const [meant, { standing }] = [proposal(this.current, this.#noticed), this.#seen];
+    if (standing.source !== "given" && meant !== proposal(this.current, standing)) toast("The proposal has just changed. Look again.");
+    else if (meant !== null) this.#give(meant);
+    else if (standing.source === "given") toast(`${this.current.id} has the label “${standing.given}” already.`);
   }
 
-  /** Keys and colours move up when a class goes. */
-  #follow(names) {
-    if (this.#classesChanged(names)) this.setItems(this.items);
+  #type() {
+    const [item, seen] = [this.current, this.#noticed];
+    this.card.pick((label) => this.#give(label, item, seen));
   }
 
-  #drawRows() {
-    this.#rows.clear();
-    fill(this.#list, this.items.map((item) => this.#row(item)));
+  #keep() {
+    const { current } = this;
+    if (!isDoubted(current, this.#seen.standing)) return;
+    this.workspace.labelling.confirm(current.id, current.doubted);
+    this.moveTo(this.at + 1);
   }
 
   #row(item) {
     const excerpt = item.excerpt?.map(({ text, word }) => (word === null ? text : h("mark", text)));
-    const open = () => {
-      this.moveTo(this.items.indexOf(item));
+    const open = (event) => {
+      if (event.target.matches("input")) return;
+      this.moveTo(this.#place(item.id));
       this.#stage.scrollIntoView({ block: "nearest" });
     };
-    const row = h("li", { onclick: open, "data-id": item.id },
-      h("p", { dir: "auto" }, excerpt ?? item.text.slice(0, EXCERPT)), standing(item, this.workspace.classes));
-    this.#rows.set(item.id, row);
-    return row;
+    const element = h("li", { onclick: open, "data-id": item.id },
+      this.lead(item), h("p", { dir: "auto" }, excerpt ?? item.text.slice(0, EXCERPT)), h("span"));
+    this.#rows.set(item.id, { element, changed: changes() });
+    return element;
+  }
+
+  /** In place, so that the list keeps its order and its scrolling. */
+  #drawStandings() {
+    const { standings, classes } = this.workspace;
+    for (const item of this.items) {
+      const [{ element, changed }, standing] = [this.#rows.get(item.id), standings.of(item.id)];
+      if (changed([standing, classes.colour(standing.label)])) element.lastChild.replaceWith(standingLine(item, standing, classes));
+    }
+    this.#look();
+    this.card.drawLabels();
+  }
+
+  #look() {
+    if (!this.current) return;
+    const [{ id }, last] = [this.current, this.#seen];
+    const standing = this.workspace.standings.of(id);
+    if (last.id !== id || standing.waiting) this.#seen = { id, standing };
+    else if (last.standing.label === standing.label && last.standing.given === standing.given) last.standing = standing;
+    else this.#seen = { id, standing, before: this.#noticed, since: performance.now() };
   }
 
   #draw() {
     this.#list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    if (!this.current) return fill(this.#stage, this.#placeholder);
-    this.#rows.get(this.current.id).setAttribute("aria-current", "true");
+    if (!this.current) {
+      this.#seen = {};
+      fill(this.#stage, this.#placeholder);
+      return;
+    }
+    this.#rows.get(this.current.id).element.setAttribute("aria-current", "true");
+    this.#look();
     this.card.show(this.current, this.items[this.at + 1]);
     if (!this.card.element.isConnected) fill(this.#stage, this.card.element);
   }
 
   /** Scrolls the list alone: in a narrow window, scrollIntoView would carry the card out of sight. */
   reveal() {
-    const [row, scroller] = [this.#rows.get(this.current?.id), this.#list.parentElement];
+    const [row, scroller] = [this.#rows.get(this.current?.id)?.element, this.#list.parentElement];
     if (!row) return;
     const [inner, outer] = [row.getBoundingClientRect(), scroller.getBoundingClientRect()];
     const [above, below] = [inner.top - outer.top, inner.bottom + 2 * inner.height - outer.bottom];

@@ -19,8 +19,9 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const button = (text, onclick, { key, ...attributes } = {}) =>
-  h("button", { type: "button", onclick, ...attributes }, text, key && h("kbd", { "aria-hidden": "true" }, key));
+/** The second click of a double-click does nothing: it would land on whatever the first one brought up. */
+export const button = (text, action, { key, ...attributes } = {}) =>
+  h("button", { type: "button", onclick: (event) => event.detail < 2 && action(), ...attributes }, text, key && h("kbd", { "aria-hidden": "true" }, key));
 
 export function select(name, options, value, onchange) {
   const choices = options.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
@@ -35,25 +36,32 @@ export const waiting = (text) => h("div.empty", { role: "status" }, h("progress"
 export const failure = (error, retry) => empty("That did not work", error.message, button("Try again", retry));
 
 /** Shows a modal dialog, whose content gets a function that closes it with an answer. Escape answers null. */
-export function ask(title, content) {
+export function dialog(title, content) {
   return new Promise((resolve) => {
-    const dialog = h("dialog", { "aria-label": title, onclose: () => answer(null) }, h("h2", title));
+    const element = h("dialog", { "aria-label": title, onclose: () => answer(null) }, h("h2", title));
     function answer(value) {
-      dialog.close();
-      dialog.remove();
+      element.close();
+      element.remove();
       resolve(value);
     }
-    dialog.append(content(answer));
-    document.body.append(dialog);
-    dialog.showModal();
+    element.append(content(answer));
+    document.body.append(element);
+    element.showModal();
   });
 }
 
+/** Resolves to whether the person means it. */
+export const confirmed = (title, text, yes, no = "Cancel") =>
+  dialog(title, (answer) => h("div.stack", h("p", text),
+    h("div.buttons.end", button(no, () => answer(false)), button(yes, () => answer(true), { class: "danger" }))));
+
 export function toast(message, { error = false, stays = false } = {}) {
+  if (!message) return;
   const toasts = document.querySelector("#toasts");
   const close = button("×", () => element.remove(), { class: "quiet", "aria-label": "Dismiss" });
-  const element = h(error ? "div.toast.bad" : "div.toast", { role: error && "alert" }, h("span", message), close);
-  fill(toasts, [...toasts.children].filter((old) => old.textContent !== element.textContent).slice(-2), element);
+  const element = h(error ? "div.toast.bad" : "div.toast", { role: error && "alert", "data-stays": stays }, h("span", message), close);
+  const others = [...toasts.children].filter((old) => old.textContent !== element.textContent);
+  fill(toasts, others.filter((old, i) => old.hasAttribute("data-stays") || i >= others.length - 2), element);
   if (!stays) setTimeout(() => element.remove(), (error ? 8000 : 2500) + 40 * message.length);
 }
 
@@ -74,4 +82,25 @@ export function changes() {
     last = JSON.stringify(value);
     return last !== before;
   };
+}
+
+/** A function that does `work` after any run under way. Calls that come meanwhile share one run. */
+export function inTurn(work) {
+  let [running, next] = [Promise.resolve(), null];
+  return () => {
+    next ??= running.then(() => {
+      next = null;
+      return work();
+    });
+    running = next.catch(() => {});
+    return next;
+  };
+}
+
+/** Draws anew, with each scrolled part where it was. */
+export function refill(element, ...children) {
+  const scrollers = () => [element, ...element.querySelectorAll(".scroll")];
+  const tops = scrollers().map((each) => each.scrollTop);
+  fill(element, children);
+  scrollers().forEach((each, i) => (each.scrollTop = tops[i] ?? 0));
 }

@@ -1,11 +1,13 @@
-// The bar above an open corpus, and the line under it that tells what is going on.
+// The bar above an open corpus, and the banners under it that tell what needs attention.
 
-import * as api from "./api.js";
-import { ask, button, complain, fill, h, onSubmit, select } from "./dom.js";
+import { button, changes, dialog, fill, h, onSubmit } from "./dom.js";
+import { download } from "./download.js";
 import { isActive, progressLine } from "./jobs.js";
-import { count } from "./wording.js";
+import { outbox } from "./outbox.js";
+import { load, person, save } from "./stored.js";
+import { count, forPage } from "./wording.js";
 
-const FORMATS = [["csv", "CSV"], ["xlsx", "Excel"], ["jsonl", "JSON Lines"], ["parquet", "Parquet"]];
+const SLOW_MS = 1000; // a quicker save needs no banner
 
 export const brand = () => h("a.brand", { href: "#", title: "All corpora" }, h("img", { src: "static/icon.svg", alt: "" }), "gssl");
 export const showKeys = () => document.querySelector("#keys").showModal();
@@ -13,20 +15,19 @@ export const showKeys = () => document.querySelector("#keys").showModal();
 export function header(workspace, tabs, signal) {
   const pending = h("span.badge", { hidden: true });
   const propagate = button(["Propagate", pending], () => workspace.propagate(), { key: "P", class: "primary" });
-  const save = button("Download", () => download(workspace));
+  const saving = button("Download", () => download(workspace));
   const running = () => workspace.jobs.findLast(isActive);
   const progress = progressLine(() => workspace.start(`jobs/${running().id}/cancel`));
-  const notice = h("p", { role: "status" });
+  const notice = h("p.muted", { role: "status" });
 
   function draw() {
     const { overview, isWhole, trouble } = workspace;
-    propagate.disabled = save.disabled = !isWhole;
+    propagate.disabled = saving.disabled = !isWhole;
     pending.hidden = !overview?.new_labels;
     pending.textContent = overview?.new_labels;
-    pending.title = `${count(overview?.new_labels ?? 0, "label")} since the last propagation`;
+    pending.title = `${count(overview?.new_labels ?? 0, "label")} changed since the last propagation`;
     progress.show(trouble ? null : running());
-    notice.className = trouble ? "problem" : "muted";
-    fill(notice, trouble ? trouble.message : !running() && isWhole && advice(overview));
+    fill(notice, !running() && isWhole && overview.predictions === "outdated" && "Predictions are out of date");
   }
   workspace.on("overview", draw, signal);
   workspace.on("jobs", draw, signal);
@@ -35,28 +36,44 @@ export function header(workspace, tabs, signal) {
     h("div.title", brand(), h("h1", { dir: "auto", title: workspace.name }, workspace.name)),
     tabs,
     h("div.status", notice, progress.element),
-    h("div.buttons", propagate, save, button("?", showKeys, { class: "quiet", "aria-label": "Keys", title: "Keys" })));
+    h("div.buttons", propagate, saving, nameButton(), button("?", showKeys, { class: "quiet", "aria-label": "Keys", title: "Keys" })));
 }
 
-function advice({ predictions }) {
-  if (predictions === "outdated") return "The documents have changed. Propagate again.";
-  return predictions === "writing" && "A propagation has not finished. If none is running, propagate again.";
+function nameButton() {
+  const shown = h("bdi", person().who || "Your name");
+  async function askName() {
+    const input = h("input", { value: person().who, maxlength: 100, autocomplete: "name" });
+    const name = await dialog("Who is labelling?", (answer) =>
+      h("form.stack", { onsubmit: onSubmit(() => answer(input.value.trim())) }, h("label", "Name", input),
+        h("p.muted", "The history shows it beside your labels, and so do others' pages. Only this browser keeps it."),
+        h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Save"))));
+    if (name === null) return;
+    save("name", name);
+    shown.textContent = name || "Your name";
+  }
+  return button(shown, askName, { class: "quiet name", title: "Your name in the history" });
 }
 
-async function download(workspace) {
-  const { new_labels: newLabels, predictions } = workspace.overview;
-  const behind = predictions !== "current" || newLabels > 0;
-  let format = "csv";
-  const texts = h("input", { type: "checkbox", checked: true });
-  const confirmed = await ask("Download the labels", (answer) =>
-    h("form.stack", { onsubmit: onSubmit(() => answer(true)) },
-      h("p", "One row for each document: its id, label, confidence, and whether the label is given or predicted."),
-      behind && h("p.problem", "The predictions do not reflect your newest labels or documents. Propagate first, if they should."),
-      h("label", "Format", select("Format", FORMATS, format, (value) => (format = value))),
-      h("label.inline", texts, "With the texts"),
-      h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Save"))));
-  if (!confirmed) return;
-  await workspace.saved;
-  const query = { corpus: workspace.name, format, texts: texts.checked };
-  await api.download(query, `${workspace.name}-labels.${format}`).catch(complain);
+export function banners(workspace, signal) {
+  const [element, changed] = [h("div.banners"), changes()];
+  const dismissed = `dismissed ${workspace.name}`;
+
+  function draw() {
+    const { waiting, jobs } = workspace;
+    const trouble = (waiting ? outbox.trouble : null) ?? workspace.trouble;
+    const age = waiting ? Date.now() - outbox.of(workspace.name)[0].order : 0;
+    const isStuck = waiting > 0 && (Boolean(trouble) || age >= SLOW_MS);
+    if (waiting && !isStuck) setTimeout(draw, SLOW_MS);
+    const lastLoad = jobs.find((job) => job.kind === "ingest");
+    const refused = lastLoad?.state === "failed" && lastLoad.id !== load(dismissed) && lastLoad;
+    if (!changed([isStuck && waiting, trouble?.message, refused?.id])) return;
+    fill(element,
+      (trouble || isStuck) && h("p.banner", { role: "status" }, trouble && `${trouble.message} `,
+        isStuck ? [h("strong", `${count(waiting, "label")} waiting to be saved.`), " This browser keeps them, and goes on trying."] : "Trying again."),
+      refused && h("div.banner.bad", { role: "alert" }, h("p", forPage(refused.error)),
+        h("a", { href: workspace.link("files") }, "Files"), button("Dismiss", () => (save(dismissed, refused.id), draw()), { class: "quiet" })));
+  }
+  workspace.on("jobs", draw, signal);
+  workspace.on("labels", draw, signal);
+  return element;
 }

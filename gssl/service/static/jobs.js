@@ -1,7 +1,9 @@
 // Jobs, drawn: a line of progress, and a table of the history.
 
 import { button, h } from "./dom.js";
-import { capital, count, forPage, number, percent } from "./wording.js";
+import { count, forPage, number, percent, when } from "./wording.js";
+
+const KINDS = { ingest: "Load", propagate: "Propagate", remove: "Remove", rebuild: "Count the words", drop: "Drop" };
 
 export const isActive = (job) => job.state === "queued" || job.state === "running";
 // Never a drop: that has a button of its own, which asks first.
@@ -30,8 +32,9 @@ export function outcome({ kind, state, result, error }) {
     return `${number(result.added)} added, ${number(result.changed)} changed, ${number(result.unchanged)} unchanged.`;
   }
   if (kind === "propagate") {
+    const changed = result.changed == null ? "" : ` ${number(result.changed)} changed.`;
     const estimate = result.estimate ? ` Estimated accuracy: ${percent(result.estimate.accuracy)}.` : "";
-    return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${estimate}${noneOfThese(result)}`;
+    return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${changed}${estimate}${noneOfThese(result)}`;
   }
   return kind === "remove" ? `${count(result.removed, "document")} removed.` : "";
 }
@@ -47,8 +50,8 @@ export function jobTable(jobs, { cancel, rerun, forget }) {
     return h("li",
       h("span.state", { "data-state": job.state }, job.state),
       h("div",
-        h("strong", capital(job.kind), job.parameters.filename && ` ${job.parameters.filename}`),
-        h("span.muted", " ", new Date(job.created).toLocaleString(), seconds > 0 && ` · ${seconds.toFixed(1)} s`),
+        h("strong", KINDS[job.kind], job.parameters.filename && ` ${job.parameters.filename}`),
+        h("span.muted", " ", when(job.created), seconds > 0 && ` · ${seconds.toFixed(1)} s`),
         h("p", outcome(job)),
         job.notes.map((note) => h("p.muted", forPage(note)))),
       h("div.buttons",

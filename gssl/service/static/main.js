@@ -1,21 +1,26 @@
 // Draws what the address names, and hands out the keys.
 
 import { failure, fill, h, waiting } from "./dom.js";
-import { header, showKeys } from "./header.js";
+import { banners, header, showKeys } from "./header.js";
+import { report } from "./labelling.js";
+import { outbox } from "./outbox.js";
 import { place } from "./route.js";
 import { sidebar } from "./sidebar.js";
 import { audit } from "./views/audit.js";
+import { classes } from "./views/classes.js";
 import { documents } from "./views/documents.js";
-import { history, unfinished } from "./views/history.js";
+import { files } from "./views/files.js";
+import { history } from "./views/history.js";
 import { home } from "./views/home.js";
 import { review } from "./views/review.js";
+import { unfinished } from "./views/unfinished.js";
 import { words } from "./views/words.js";
 import { capital } from "./wording.js";
 import { Workspace } from "./workspace.js";
 
 // A view is (workspace, place, signal) => {element, onKey?, onPlace?}. The signal aborts when it leaves the screen.
-const VIEWS = new Map(Object.entries({ review, documents, words, audit, jobs: history }));
-const VIEW_KEYS = new Map(Object.entries({ r: "review", d: "documents", w: "words", a: "audit" }));
+const VIEWS = new Map(Object.entries({ review, documents, words, audit, classes, history, files }));
+const VIEW_KEYS = new Map(Object.entries({ r: "review", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
 
 const [main, tabs] = [h("main.view"), h("nav.tabs")];
 let workspace = null;
@@ -32,7 +37,7 @@ function route() {
   document.title = corpus ? `${corpus} · gssl` : "gssl";
   const app = document.querySelector("#app");
   if (!workspace) return fill(app, home(screen.signal));
-  fill(app, header(workspace, tabs, screen.signal), h("div.body", sidebar(workspace, screen.signal), main));
+  fill(app, header(workspace, tabs, screen.signal), banners(workspace, screen.signal), h("div.body", sidebar(workspace, screen.signal), main));
   workspace.on("overview", () => drawView(false));
   workspace.on("jobs", () => drawView(false));
   drawView(true);
@@ -43,7 +48,7 @@ const unreachable = ({ trouble }) => ({ element: failure(trouble, () => workspac
 
 function drawView(moved) {
   const name = VIEWS.has(place().view) ? place().view : "review";
-  let make = workspace.isWhole || name === "jobs" ? VIEWS.get(name) : unfinished;
+  let make = workspace.isWhole || name === "files" ? VIEWS.get(name) : unfinished;
   if (workspace.overview === undefined) make = workspace.trouble ? unreachable : opening;
   if (make === shown?.make && !moved) return;
   if (make === shown?.make && shown.view.onPlace) return shown.view.onPlace(place());
@@ -81,9 +86,11 @@ function onKey(event) {
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
 // After a click, Enter should accept a label and not press that button again.
-addEventListener("click", (event) => event.detail > 0 && event.target.closest("a, button")?.blur());
+addEventListener("click", (event) => event.detail > 0 && event.target.closest("a, button, [type=checkbox]")?.blur());
 // Labels may have been set elsewhere meanwhile, such as in Neo4j Browser.
-addEventListener("focus", () => workspace?.refresh().catch(() => workspace?.pollSoon()));
-addEventListener("beforeunload", (event) => workspace?.unsaved && event.preventDefault());
+addEventListener("focus", () => workspace?.refresh());
+addEventListener("beforeunload", (event) => outbox.changes.length > 0 && event.preventDefault());
+outbox.addEventListener("answer", ({ detail }) => report(detail));
 document.querySelector("#close-keys").addEventListener("click", () => document.querySelector("#keys").close());
+outbox.start();
 route();

@@ -18,7 +18,7 @@ export function markedText(why, classes) {
   });
 }
 
-export function reasons(why, item, workspace) {
+export function reasons(why, workspace) {
   const { classes } = workspace;
   const side = (label, words, remark) =>
     h("div", classes.colour(label),
@@ -29,9 +29,7 @@ export function reasons(why, item, workspace) {
       h("span.bar", { "--share": weight / heaviestOf(why) }));
   const example = ({ id, label, text }) =>
     h("li", h("a", { href: workspace.link("documents", { q: id }) }, classes.chip(label), " ", h("bdi", text)));
-  const outdated = item.source === "predicted" && item.label !== why.label;
   return [
-    outdated && h("p.muted.wide", "These reasons are those of the last propagation, before your newest labels."),
     side(why.label, why.words),
     side(why.runner_up, why.against, why.given === null && `runner-up, ${percent(why.runner_up_confidence)}`),
     why.documents.length > 0 &&

@@ -1,9 +1,7 @@
 // The page's place, kept after the # so that Back, reloading and bookmarks work.
 
-import { address } from "./api.js";
-
 export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-export const link = (parts) => `#${address("", parts).slice(1)}`;
+export const link = (parts) => `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value != null && value !== ""))}`;
 
 export function go(parts) {
   location.hash = link(parts);

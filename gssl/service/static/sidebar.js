@@ -1,6 +1,6 @@
 // The corpus at a glance: the accuracy estimate, class sizes and confidence.
 
-import { changes, fill, h } from "./dom.js";
+import { changes, h, refill } from "./dom.js";
 import { count, number, percent } from "./wording.js";
 import { AUTO_LABELS } from "./workspace.js";
 
@@ -11,13 +11,15 @@ export function sidebar(workspace, signal) {
   const element = h("aside.sidebar", { "aria-label": "Overview", hidden: true },
     figures, h("label.inline.muted", partial, "The classes cover only a part"),
     h("label.inline.muted", toggle, `Propagate after ${AUTO_LABELS} new labels`));
-  const changed = changes();
-  workspace.on("overview", () => {
+  const [changed, partialChanged] = [changes(), changes()];
+  function draw() {
     element.hidden = !workspace.isWhole;
     if (element.hidden || !changed(workspace.overview)) return;
-    partial.checked = workspace.overview.partial;
-    fill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
-  }, signal);
+    if (partialChanged(workspace.overview.partial)) partial.checked = workspace.overview.partial;
+    refill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
+  }
+  workspace.on("overview", draw, signal);
+  workspace.on("jobs", draw, signal);
   return element;
 }
 
@@ -30,8 +32,7 @@ function estimate({ estimate, no_estimate }) {
 
 function classSizes({ overview, classes, link }) {
   const { documents, given, predicted } = overview;
-  const place = new Map(classes.names.map((name, i) => [name, i]));
-  const sizes = overview.classes.toSorted((one, other) => place.get(one.label) - place.get(other.label));
+  const sizes = classes.inOrder(overview.classes);
   const largest = Math.max(1, ...sizes.map((size) => size.given + size.predicted));
   const row = (size) => {
     const sure = size.predicted ? `, ${percent(size.confidence)} sure on average` : "";
@@ -40,12 +41,12 @@ function classSizes({ overview, classes, link }) {
       h("bdi", size.label),
       h("span.muted", number(size.given), " / ", number(size.given + size.predicted)),
       h("span.bar", { "--share": (size.given + size.predicted) / largest },
-        h("span", { "--share": size.given / (size.given + size.predicted) }))));
+        h("span", { "--share": size.given / Math.max(1, size.given + size.predicted) }))));
   };
   const total = (value, source, text) => value > 0 && h("a", { href: link("documents", { source }) }, `${number(value)} ${text}`);
   return h("section",
     h("h2", "Classes", sizes.length > 0 && h("span", "given / all")),
-    sizes.length ? h("ul.sizes", sizes.map(row)) : h("p.muted", "None yet. Name them as you meet them."),
+    sizes.length ? h("ul.sizes.scroll", sizes.map(row)) : h("p.muted", "None yet. Name them as you meet them."),
     h("p.totals", total(given, "given", "given"), total(predicted, "predicted", "predicted"),
       total(documents - given - predicted, "none", "without a label")));
 }

@@ -10,8 +10,29 @@ export function size(bytes) {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${number(Math.round(bytes / 1e5) / 10)} MB`;
 }
 
-/** The library's messages name the command line's options, which here are fields of the upload form. */
+export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+// The library's messages name commands and options. Here they are buttons and fields.
+const ON_THE_PAGE = [
+  [/Run `gssl propagate`/g, "Press Propagate"],
+  [/with `gssl classes --rename`/g, "under Classes"],
+  [/, run: gssl rebuild .*/g, ", choose the language under Files."],
+  [/add --remove-missing/g, "load it with “Delete the documents that are not in this file” ticked"],
+  [/add --replace-texts (drop|keep)-labels/g, "set “Other texts under known ids” to “Replace, and $1 their labels”"],
+  [/([Aa])dd --id-column ''/g, (_, a) => `${a === "A" ? "C" : "c"}hoose no column as the Id`],
+  [/add --unlabelled ''/g, "set “No label” to “Only an empty cell”"],
+  [/add --unlabelled -1/g, "set “No label” to “-1”"],
+  [/add --no-header[^.]*\..*/g, "tick “The first row is a document”."],
+  [/ with --corpus/g, " from the first page"],
+  [/ with --(text|label|id)-column/g, (_, role) => ` by choosing “${capital(role)}” above it`],
+  [/, such as --encoding .*/g, " under “Encoding”."],
+  [/ with --sheet/g, " under “Sheet”"],
+  [/, or name its real format with --format/g, ""],
+];
+const FOR_THE_SHELL = /`gssl |gssl \w+ --|(^|[\s(])--[a-z]|\b(NEO4J|GSSL)_[A-Z]|TMPDIR|\b(GET|POST) \/|Authorization:|the command again/;
+
+/** A sentence that still speaks of the shell is left out. */
 export function forPage(message) {
-  const option = /(?<= )--(text-column|label-column|id-column|encoding|sheet|link|language)\b/g;
-  return message.replace(option, (_, name) => `“${capital(name.replace("-", " "))}”`);
+  const translated = ON_THE_PAGE.reduce((text, [pattern, words]) => text.replace(pattern, words), message);
+  return translated.split(/(?<=[.?]\s)(?=[A-Z])/).filter((sentence) => !FOR_THE_SHELL.test(sentence)).join("").trim();
 }

@@ -1,170 +1,192 @@
-// One open corpus: its overview, its jobs, and the labels given here. Views listen to its events:
-// "overview", "jobs", "label" (one document's new state) and "revision" (new predictions or documents).
+// One open corpus, as the service has it. Views read it and listen to its events:
+// "overview", "jobs", "labels" (any document's standing, or what waits) and "revision" (new predictions or documents).
 
 import * as api from "./api.js";
 import { Classes } from "./classes.js";
-import { complain, toast } from "./dom.js";
+import { complain, inTurn, toast } from "./dom.js";
 import { isActive } from "./jobs.js";
+import { Labelling } from "./labelling.js";
+import { outbox } from "./outbox.js";
 import { link } from "./route.js";
+import { Standings } from "./standings.js";
+import { load, person, save } from "./stored.js";
 import { forPage } from "./wording.js";
 
 export const AUTO_LABELS = 10;
 const BUSY_MS = 400;
-const IDLE_MS = 4000;
-const UNLABELLED = { label: null, confidence: null, source: "none" };
+const IDLE_MS = 1500;
+const UNANNOUNCED_MS = 20_000; // edits in Neo4j Browser do not show in the pulse
+const MOST_LOAD = 0.03; // of the time, spent on looking for those
+
+const orNull = (error) => {
+  if (error.status !== 404) throw error;
+  return null;
+};
 
 export class Workspace extends EventTarget {
   overview; // undefined until known, and null if there is no such corpus
+  classes = new Classes([]);
   jobs = [];
+  interrupted = false; // a change is unfinished, and nothing is writing it
   trouble = null; // why the last poll failed
-  saved = Promise.resolve(); // settles when every label so far has been sent
-  unsaved = 0;
-  #history = [];
-  #sincePropagation = 0;
-  #refreshes = 0;
+  #stamp;
+  #due = 0;
+  #labelled = false; // by this person, since the last propagation that the page started
   #pollTimer;
-  #refreshTimer;
-  #closed = false;
+  #closing = new AbortController();
 
   constructor(name) {
     super();
     this.name = name;
-    this.classes = new Classes(name);
-    this.#poll();
+    this.standings = new Standings(name, () => this.#emit("labels"));
+    this.labelling = new Labelling(name, this.standings);
+    const { signal } = this.#closing;
+    outbox.addEventListener("change", () => this.#emit("labels"), { signal });
+    outbox.addEventListener("answer", ({ detail }) => detail.change.corpus === name && this.#onAnswer(detail), { signal });
+    this.pollSoon();
   }
 
-  close() {
-    this.#closed = true;
-  }
-
-  get = (path, query) => this.saved.then(() => api.get(path, { corpus: this.name, ...query }));
+  close = () => this.#closing.abort();
+  get = (path, query) => api.get(path, { corpus: this.name, ...query });
   link = (view, parts) => link({ corpus: this.name, view, ...parts });
   on = (type, listener, signal) => this.addEventListener(type, (event) => listener(event.detail), { signal });
 
   #emit(type, detail) {
-    if (!this.#closed) this.dispatchEvent(new CustomEvent(type, { detail }));
+    if (!this.#closing.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
   get isWhole() {
-    return this.overview?.state === "ready";
+    return this.overview?.state === "ready" && !this.interrupted;
   }
 
   get hasPredictions() {
     return this.overview?.predictions !== "none";
   }
 
-  get canUndo() {
-    return this.#history.length > 0;
+  get isBehind() {
+    return this.overview.new_labels > 0 || ["outdated", "writing"].includes(this.overview.predictions);
+  }
+
+  /** How many labels are not saved yet. */
+  get waiting() {
+    return outbox.of(this.name).reduce((sum, { labels }) => sum + Object.keys(labels).length, 0);
   }
 
   get auto() {
-    return localStorage.getItem("auto") !== "off";
+    return load("automatic", true);
   }
 
   set auto(on) {
-    localStorage.setItem("auto", on ? "on" : "off");
-  }
-
-  /** Shows at once, and is saved in order. A null label clears the document's. */
-  label({ id, ...was }, label) {
-    if (label === (was.source === "given" ? was.label : null)) return;
-    const before = { label: was.label, confidence: was.confidence, source: was.source };
-    const edit = { id, before, after: label === null ? UNLABELLED : { label, confidence: 1, source: "given" } };
-    if (label !== null) this.classes.add([label]);
-    this.#history.push(edit);
-    this.#save(id, edit.after, before, () => (this.#history = this.#history.filter((other) => other !== edit)));
-    if (++this.#sincePropagation >= AUTO_LABELS && this.auto && this.classes.names.length > 1) this.propagate();
+    save("automatic", on);
   }
 
   undo() {
-    const edit = this.#history.pop();
-    if (!edit) return toast("There is nothing to undo.");
-    this.#sincePropagation = Math.max(0, this.#sincePropagation - 1);
-    this.#save(edit.id, edit.before, edit.after, () => this.#history.push(edit), true);
-    toast(edit.after.label === null ? `${edit.id} has its label back.` : `Took “${edit.after.label}” off ${edit.id}.`);
+    this.#emit("undo", this.labelling.undo());
   }
 
-  #save(id, state, earlier, onFailure, undone = false) {
-    const labels = { [id]: state.source === "given" ? state.label : null };
-    this.unsaved++;
-    this.#emit("label", { id, state, undone });
-    this.saved = this.saved
-      .then(() => api.put("labels", { corpus: this.name }, { labels }))
-      .catch((error) => {
-        onFailure();
-        this.#emit("label", { id, state: earlier });
-        toast(`The label of ${id} was not saved. ${error.message}`, { error: true, stays: true });
-      })
-      .then(() => {
-        this.unsaved--;
-        clearTimeout(this.#refreshTimer);
-        this.#refreshTimer = setTimeout(() => this.refresh().catch(() => {}), 150); // the next poll reports trouble
-      });
+  /** Resolves once `condition` holds. */
+  until(condition) {
+    return new Promise((resolve) => {
+      const done = new AbortController();
+      const look = () => condition() && (done.abort(), resolve());
+      ["labels", "jobs", "overview"].forEach((type) => this.on(type, look, done.signal));
+      look();
+    });
+  }
+
+  saved = () => this.until(() => !outbox.of(this.name).length);
+
+  /** A change that does not wait in the outbox. It comes after those that do, unless they cannot be sent. */
+  async send(method, path, body) {
+    await this.until(() => !outbox.of(this.name).length || outbox.trouble);
+    if (outbox.trouble && outbox.of(this.name).length) throw outbox.trouble;
+    const answer = await api.ask(method, path, { corpus: this.name, ...person() }, body);
+    await this.#poll();
+    return answer;
   }
 
   /** Settings that are left out stay as in the last propagation. */
-  propagate(settings) {
-    this.#sincePropagation = 0;
+  async propagate(settings) {
+    this.#labelled = false;
+    await this.saved();
     return this.start("jobs/propagate", { corpus: this.name }, settings);
   }
 
-  /** Starts, cancels or reruns a job, and follows it. */
+  /** Starts, cancels or reruns a job, and follows it. Resolves to the job, unless it was refused. */
   async start(path, query, body) {
-    await this.saved;
-    try {
-      const job = await api.post(path, query, body);
-      if (!this.jobs.some((known) => known.id === job.id)) this.jobs.unshift(job);
-      this.#emit("jobs");
-    } catch (error) {
-      complain(error);
-    }
+    const job = await api.post(path, query, body).catch(complain);
+    if (job && !this.jobs.some((known) => known.id === job.id)) this.jobs.unshift(job);
+    this.#emit("jobs");
     this.pollSoon();
+    return job;
   }
 
-  async refresh() {
-    const turn = ++this.#refreshes;
-    const overview = await this.get("corpus").catch((error) => {
-      if (error.status !== 404) throw error;
-      return null;
-    });
-    if (turn !== this.#refreshes) return;
-    const before = this.overview;
-    const labels = overview?.classes.map((size) => size.label) ?? [];
-    this.overview = overview;
-    this.classes.add(labels);
-    if (!this.unsaved && (this.isWhole || !overview)) this.classes.keepOnly(labels);
-    this.#emit("overview");
-    const changed = before?.revision !== overview?.revision || before?.predictions === "writing";
-    if (before?.state === "ready" && this.isWhole && changed && overview.predictions !== "writing") {
-      this.#emit("revision");
-    }
+  /** Resolves to the job as it ended, once the overview shows its work. */
+  async ended({ id }) {
+    const now = () => this.jobs.find((job) => job.id === id);
+    await this.until(() => !now() || !isActive(now()));
+    return now();
+  }
+
+  /** Reads everything again, changed or not. */
+  refresh() {
+    this.#due = 0;
+    return this.#poll();
   }
 
   pollSoon(delay = 0) {
     clearTimeout(this.#pollTimer);
-    this.#pollTimer = setTimeout(() => this.#closed || this.#poll(), delay);
+    this.#pollTimer = setTimeout(() => this.#closing.signal.aborted || this.#poll(), delay);
   }
 
-  async #poll() {
+  #onAnswer({ change, answer, error }) {
+    const isMade = !error && (change.kind !== "undo" || answer.restored > 0);
+    if (isMade) this.standings.answered(change, answer?.conflicts?.map(({ id }) => id) ?? []);
+    this.#labelled ||= change.kind === "label";
+    this.#due = 0;
+    this.pollSoon(100);
+  }
+
+  #poll = inTurn(async () => {
     try {
       const before = new Map(this.jobs.map((job) => [job.id, job]));
-      const jobs = await api.get("jobs", { corpus: this.name });
-      const ended = jobs.filter((job) => !isActive(job) && (!before.has(job.id) || isActive(before.get(job.id))));
-      const unsettled = !this.isWhole || this.overview.predictions === "writing";
-      if (ended.length || unsettled || this.trouble) await this.refresh();
-      ended.filter((job) => before.has(job.id)).forEach(announce);
+      const jobs = await this.get("jobs");
+      const pulse = await this.get("pulse", { person: person().person }).catch(orNull);
+      this.interrupted = Boolean(pulse?.interrupted);
+      if (this.#stamp !== pulse?.stamp || this.overview === undefined || Date.now() > this.#due) await this.#read();
+      this.#stamp = pulse?.stamp;
+      jobs.filter((job) => !isActive(job) && before.has(job.id) && isActive(before.get(job.id))).forEach(announce);
       this.jobs = [...this.jobs.filter((job) => !before.has(job.id) && !jobs.some(({ id }) => id === job.id)), ...jobs];
       this.trouble = null;
+      this.#propagateIfDue();
     } catch (error) {
-      this.trouble = error;
+      [this.trouble, this.#due] = [error, 0];
     }
     this.#emit("jobs");
-    this.pollSoon(this.jobs.some(isActive) && !this.trouble ? BUSY_MS : IDLE_MS);
+    this.pollSoon(this.#due === 0 && !this.trouble ? 0 : this.jobs.some(isActive) && !this.trouble ? BUSY_MS : IDLE_MS);
+  });
+
+  async #read() {
+    const [before, started] = [this.overview, Date.now()];
+    this.#due = Infinity;
+    const overview = await this.get("corpus").catch(orNull);
+    if (overview?.state === "ready") await this.standings.refresh();
+    this.#due &&= Date.now() + Math.max(UNANNOUNCED_MS, (Date.now() - started) / MOST_LOAD);
+    this.overview = overview;
+    if (overview?.state === "ready") this.classes = new Classes(overview.class_order);
+    this.#emit("overview");
+    const changed = before?.revision !== overview?.revision || before?.predictions === "writing";
+    if (before?.state === "ready" && this.isWhole && changed && overview.predictions !== "writing") this.#emit("revision");
+  }
+
+  #propagateIfDue() {
+    const isDue = this.#labelled && this.auto && this.isWhole && this.overview.new_labels >= AUTO_LABELS;
+    if (isDue && this.classes.names.length > 0 && !this.jobs.some(isActive)) this.propagate();
   }
 }
 
+/** The header keeps a refused load in sight. */
 function announce(job) {
-  if (job.state === "failed") toast(forPage(job.error), { error: true });
-  else if (job.state !== "succeeded") toast(`The job was ${job.state}.`);
-  else job.notes.forEach((note) => toast(forPage(note)));
+  if (job.state === "succeeded") job.notes.forEach((note) => toast(forPage(note), { stays: job.kind === "ingest" }));
+  else if (job.kind !== "ingest") toast(job.error ? forPage(job.error) : `The job was ${job.state}.`, { error: Boolean(job.error) });
 }

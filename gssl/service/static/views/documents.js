@@ -1,8 +1,10 @@
 // Searching and filtering all the documents.
 
+import { NONE } from "../classes.js";
 import { Deck } from "../deck.js";
-import { button, complain, empty, failure, fill, h, onSubmit, select, waiting } from "../dom.js";
+import { button, changes, complain, empty, failure, fill, h, onSubmit, select, waiting } from "../dom.js";
 import { stay } from "../route.js";
+import { Selection } from "../selection.js";
 import { count } from "../wording.js";
 
 const PAGE = 50;
@@ -12,7 +14,10 @@ const ORDERS = [["", "In input order"], ["least-sure", "Least sure first"], ["mo
 const TENTHS = [["", "Any confidence"], ...[...Array(10).keys()].map((i) => [`${i}`, `${10 * i}% to ${10 * i + 10}%`])];
 
 export function documents(workspace, place, signal) {
-  const deck = new Deck(workspace, signal, { title: "Documents", onMove: () => deck.items.length - deck.at < 5 && more() });
+  const selection = new Selection(workspace);
+  const onMove = () => deck.items.length - deck.at < 5 && more();
+  const deck = new Deck(workspace, signal, { title: "Documents", onMove, lead: selection.box });
+  deck.tools.append(selection.element);
   let [next, turn, typing] = [null, 0, null];
 
   function change(name, value) {
@@ -21,31 +26,33 @@ export function documents(workspace, place, signal) {
   }
 
   function query() {
-    const { q, label, source, order, tenth } = place;
+    const { q, word, label, source, order, tenth, column, value } = place;
     // Confidences have four decimals, and the last tenth includes 1.
     const range = tenth && { min_confidence: tenth / 10, max_confidence: tenth < 9 ? tenth / 10 + 0.09995 : 1 };
-    return { q, label, source: source || (tenth && "predicted"), order: order || "input", limit: PAGE, ...range };
+    const cell = column && value && { column, value };
+    const named = { q, word, label, source: source || (tenth && "predicted"), order: order || "input" };
+    return { ...Object.fromEntries(Object.entries(named).filter(([, each]) => each)), limit: PAGE, ...range, ...cell };
   }
 
-  async function load(keepPlace = false) {
+  async function load() {
     const mine = ++turn;
     next = null;
     deck.element.setAttribute("aria-busy", "true");
     if (!deck.items.length) deck.placeholder = waiting("Loading");
     try {
       const page = await workspace.get("documents", query());
+      if (mine === turn) await deck.meet(page.items);
       if (mine !== turn) return;
-      const at = keepPlace ? page.items.findIndex(({ id }) => id === deck.current?.id) : 0;
-      fill(deck.heading, count(page.total, "document"));
+      fill(deck.heading, `${count(page.total, "document")}${place.word ? ` with the word “${place.word}”` : ""}`);
       deck.placeholder = page.total
         ? empty("That was the last one", "Change the search or the filters to see others.")
         : empty("No document matches", "Try fewer words, or part of one.", h("a", { href: workspace.link("documents") }, "Show all"));
-      if (!keepPlace) deck.element.querySelector(".scroll").scrollTop = 0;
-      show(page, [], Math.max(at, 0));
+      deck.element.querySelector(".scroll").scrollTop = 0;
+      show(page, [], 0);
     } catch (error) {
       if (mine !== turn) return;
       deck.setItems([], 0);
-      deck.placeholder = failure(error, () => load());
+      deck.placeholder = failure(error, load);
     }
     deck.element.removeAttribute("aria-busy");
   }
@@ -56,6 +63,7 @@ export function documents(workspace, place, signal) {
     next = null;
     try {
       const page = await workspace.get("documents", { ...query(), after });
+      if (mine === turn) await deck.meet(page.items);
       if (mine === turn) show(page, deck.items, deck.at);
     } catch (error) {
       if (mine === turn) next = after;
@@ -65,35 +73,61 @@ export function documents(workspace, place, signal) {
 
   function show(page, earlier, at) {
     const listed = new Set(earlier.map(({ id }) => id));
-    const items = page.items.filter(({ id }) => !listed.has(id));
-    for (const item of items) item.text = item.excerpt.map((piece) => piece.text).join("");
+    const items = page.items.filter(({ id }) => !listed.has(id))
+      .map(({ id, excerpt }) => ({ id, excerpt, text: excerpt.map((piece) => piece.text).join("") }));
+    selection.list([...earlier, ...items]);
     next = page.next;
     fill(deck.footer, next && button("Show more", more));
     deck.setItems([...earlier, ...items], at);
   }
 
-  // Reloading would take the list from under someone who is working through it.
+  // The labels follow by themselves. Listing anew would take the list from under someone who is working through it.
   function onRevision() {
-    if (deck.at === 0) load(true);
-    else deck.heading.replaceChildren(deck.heading.firstChild, button("Show new predictions", () => load(true), { class: "quiet" }));
+    deck.heading.replaceChildren(deck.heading.firstChild ?? "", button("List again", load, { class: "quiet" }));
   }
 
   function search() {
     clearTimeout(typing);
-    if (!signal.aborted && box.value !== (place.q ?? "")) change("q", box.value);
+    if (signal.aborted || box.value === (place.q ?? "")) return;
+    place.word = "";
+    change("q", box.value);
   }
 
   const box = h("input", {
-    type: "search", value: place.q, maxlength: 500, "aria-label": "Search", placeholder: 'Words, an id, or "exact text"',
+    type: "search", value: place.q, maxlength: 500, "aria-label": "Search", placeholder: 'Words, "exact text", or an id',
     oninput: () => (clearTimeout(typing), (typing = setTimeout(search, TYPING_MS))),
   });
-  const labels = [...new Set([...workspace.classes.names, place.label])].filter(Boolean).map((name) => [name, name]);
   const filter = (title, name, options) =>
     select(title, options, place[name] ?? "", (value) => (change(name, value), document.activeElement.blur()));
-  const toolbar = h("form.toolbar", { role: "search", onsubmit: onSubmit(() => (search(), box.blur())) },
-    box, filter("Class", "label", [["", "Any class"], ...labels]), filter("Source", "source", SOURCES),
-    filter("Confidence", "tenth", TENTHS), filter("Order", "order", ORDERS));
+  const [classFilter, cellFilter, classesChanged] = [h("span"), h("span.buttons"), changes()];
 
+  function drawClassFilter() {
+    const labels = [...new Set([...workspace.classes.names, NONE, place.label])].filter(Boolean);
+    if (classesChanged(labels)) fill(classFilter, filter("Class", "label", [["", "Any class"], ...labels.map((name) => [name, name])]));
+  }
+
+  function drawCellFilter() {
+    const { columns } = workspace.overview;
+    const values = h("datalist", { id: "values" });
+    const choose = (column) => (Object.assign(place, { column }), change("value", ""), drawCellFilter());
+    fill(cellFilter,
+      columns.length > 0 && select("Column", [["", "Any other column"], ...columns.map((name) => [name, name])], place.column ?? "", choose),
+      place.column && [values, h("input", {
+        list: "values", value: place.value, "aria-label": "Value", placeholder: "A value, or its start and *",
+        onchange: ({ target }) => change("value", target.value.trim()),
+      })]);
+    if (!place.column) return;
+    const option = ({ value, documents }) => h("option", { value }, count(documents, "document"));
+    workspace.get("column", { name: place.column }).then((found) => fill(values, found.map(option)), complain);
+  }
+
+  const toolbar = h("form.toolbar", { role: "search", onsubmit: onSubmit(() => (search(), document.activeElement.blur())) },
+    box, classFilter, filter("Source", "source", SOURCES), filter("Confidence", "tenth", TENTHS), cellFilter,
+    filter("Order", "order", ORDERS), h("button", { hidden: true }));
+
+  drawClassFilter();
+  drawCellFilter();
+  workspace.on("overview", drawClassFilter, signal);
   workspace.on("revision", onRevision, signal);
   deck.element.classList.add("browsing");
   deck.setItems([], 0);

@@ -1,12 +1,12 @@
 // The first screen: pick a corpus, or load a file.
 
 import * as api from "../api.js";
-import { forgetClassesExcept } from "../classes.js";
 import { failure, fill, h, waiting } from "../dom.js";
 import { brand } from "../header.js";
 import { go, link } from "../route.js";
+import { forgetExcept } from "../stored.js";
 import { uploadForm } from "../upload.js";
-import { count } from "../wording.js";
+import { count, forPage } from "../wording.js";
 
 export function home(signal) {
   const main = h("main.home");
@@ -15,12 +15,12 @@ export function home(signal) {
     fill(main, waiting("Loading"));
     const [about, corpora, jobs] = await Promise.all([api.get("about"), api.get("corpora"), api.get("jobs", { limit: 1000 })]);
     const stored = corpora.map(({ name }) => name);
-    forgetClassesExcept(stored);
+    forgetExcept(stored);
     // A load that never got as far as making its corpus is found only through its job.
     const unborn = new Map(jobs.filter((job) => job.has_upload && !stored.includes(job.corpus)).map((job) => [job.corpus, job]));
     const rows = [
       ...corpora.map(({ name, documents, status }) => row(name, "review", `${count(documents, "document")} · ${status}`)),
-      ...[...unborn.values()].map((job) => row(job.corpus, "jobs", `load ${job.state}`)),
+      ...[...unborn.values()].map((job) => row(job.corpus, "files", job.error ? forPage(job.error) : `load ${job.state}`)),
     ];
     fill(main,
       h("h1", "Label thousands of texts from a few examples"),

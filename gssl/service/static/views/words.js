@@ -1,13 +1,12 @@
 // Each class's words, and one word with its transitions.
 
-import * as api from "../api.js";
-import { complain, empty, failure, fill, h, onSubmit, select, toast, waiting } from "../dom.js";
+import { button, complain, empty, failure, fill, h, onSubmit, refill, toast, waiting } from "../dom.js";
+import { picker } from "../picker.js";
 import { count, number, percent } from "../wording.js";
 
 const MARKERS = new Map([["$Start$", "(start)"], ["$End$", "(end)"]]);
 
 export function words(workspace, place, signal) {
-  const { classes } = workspace;
   const lists = h("div.class-words", waiting("Loading"));
   const detail = h("div.stack");
   const box = h("input", { type: "search", required: true, maxlength: 500, "aria-label": "Word", placeholder: "Look up a word" });
@@ -18,8 +17,7 @@ export function words(workspace, place, signal) {
   async function loadLists() {
     try {
       const found = await workspace.get("words", { top: 24 });
-      classes.add(found.map(({ label }) => label));
-      fill(lists, found.length ? found.map(panel) : empty("No words yet", "Each class gets its words when you propagate."));
+      refill(lists, found.length ? found.map(panel) : empty("No words yet", "Each class gets its words when you press Propagate. Or look up a word, and tie it to a class."));
     } catch (error) {
       fill(lists, failure(error, loadLists));
     }
@@ -29,36 +27,38 @@ export function words(workspace, place, signal) {
     const item = ({ word, count: uses, confidence, given }) => h("li", wordLink(word, {
       "--share": confidence, "data-given": given, title: given ? "A seed word" : `${count(uses, "use")}, ${percent(confidence)} sure`,
     }));
+    const { classes } = workspace;
     return h("section.panel", { ...classes.colour(label), "aria-label": label }, h("h3", classes.chip(label)), h("ul", words.map(item)));
   }
 
   async function loadWord() {
     const mine = ++turn;
     if (!shown) return fill(detail, h("p.muted", "Choose a word to see what stands before and after it, or to tie it to a class."));
-    const content = await workspace.get("word", { word: shown }).then(describe, (error) => unknown(shown, error));
+    const content = await workspace.get("word", { word: shown }).then(describe, (error) => [h("h2", { dir: "auto" }, shown), h("p.muted", error.message)]);
     if (mine === turn) fill(detail, content).scrollIntoView({ block: "nearest" });
   }
 
   function tie(word, label) {
-    const choices = [["", "No seed word"], ...classes.names.map((name) => [name, name])];
-    return h("label", "Tie it to a class", select("Seed word", choices, label, (chosen) => seed(word, chosen)));
+    const element = h("div.stack");
+    const pick = () => fill(element, picker(workspace.classes, (chosen) => (chosen === null ? draw() : seed(word, chosen)), { withNone: false }));
+    const draw = () => fill(element, h("div.buttons",
+      button(label === null ? "Tie it to a class" : "Tie it to another class", pick), label !== null && button("Untie it", () => seed(word, null))));
+    return draw();
   }
-
-  // A phrase is no word of the graph, but it can become a seed.
-  const unknown = (typed, error) => [400, 404, 422].includes(error.status)
-    ? [h("h2", { dir: "auto" }, typed), h("p.muted", "The graph has no such word. A phrase that the texts hold can still be a seed."), tie(typed, "")]
-    : h("p.problem", error.message);
 
   function describe(found) {
     const isMarker = MARKERS.has(found.word);
     return [
       h("header", h("h2", { dir: "auto" }, MARKERS.get(found.word) ?? found.word),
-        found.label !== null && h("span.standing", classes.chip(found.label),
+        found.label !== null && h("span.standing", workspace.classes.chip(found.label),
           h("span.muted", found.source === "given" ? "seed word" : percent(found.confidence)))),
       !isMarker && found.count > 0 && h("p", `${count(found.count, "use")} in `,
-        h("a", { href: workspace.link("documents", { q: found.word }) }, count(found.documents, "document"))),
-      found.count > 0 && h("div.transitions", transitions("Before it", found.before), transitions("After it", found.after)),
-      !isMarker && tie(found.word, found.source === "given" ? found.label : ""),
+        found.parts.length ? count(found.documents, "document")
+          : h("a", { href: workspace.link("documents", { word: found.word }) }, count(found.documents, "document"))),
+      found.parts.length > 0 && h("p.buttons", "Its words:", found.parts.map((part) => wordLink(part)),
+        h("a.apart", { href: workspace.link("documents", { q: found.word }) }, "Documents with all of them")),
+      found.count > 0 && !found.parts.length && h("div.transitions", transitions("Before it", found.before), transitions("After it", found.after)),
+      !isMarker && tie(found.word, found.source === "given" ? found.label : null),
       found.browser_url && h("a", { href: found.browser_url, target: "_blank", rel: "noreferrer" }, "Open in Neo4j Browser ↗"),
       h("details", h("summary", "The Cypher query"), h("pre", found.cypher)),
     ];
@@ -71,7 +71,7 @@ export function words(workspace, place, signal) {
 
   async function seed(word, label) {
     try {
-      await api.put("seed-words", { corpus: workspace.name }, { labels: { [word]: label || null } });
+      await workspace.send("PUT", "seed-words", { labels: { [word]: label } });
       toast("Saved. It counts from the next propagation.");
     } catch (error) {
       complain(error);
@@ -84,7 +84,9 @@ export function words(workspace, place, signal) {
     loadWord();
   }
 
-  workspace.on("revision", load, signal);
+  let { version } = workspace.overview;
+  workspace.on("overview", () => version !== (version = workspace.overview?.version) && loadLists(), signal);
+  workspace.on("revision", () => (detail.querySelector(".picker") ? loadLists() : load()), signal);
   load();
   const lookUp = onSubmit(() => (location.hash = workspace.link("words", { word: box.value.trim() })));
   return {

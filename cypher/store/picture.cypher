@@ -1,0 +1,20 @@
+// name: draw
+CALL () { MATCH (c:GsslClass {corpus: $corpus}) DETACH DELETE c }
+UNWIND $classes AS class
+CREATE (c:GsslClass {corpus: $corpus, name: class[0], documents: class[1]})
+WITH c, class
+UNWIND range(0, size(class[2]) - 1) AS rank
+MATCH (f:Feature {corpus: $corpus, word: class[2][rank]}) WHERE f.gssl
+CREATE (c)-[:typical {rank: rank + 1}]->(f);
+
+// Without a new name, or with one that has a node, the old class goes.
+// name: rename
+MATCH (c:GsslClass {corpus: $corpus, name: $old})
+WITH c, $new IS NULL OR EXISTS { (:GsslClass {corpus: $corpus, name: $new}) } AS goes
+SET c.name = $new
+WITH c WHERE goes
+DETACH DELETE c;
+
+// name: open
+MATCH (c:Corpus {name: $corpus, gssl: true})
+SET c.opened = timestamp();

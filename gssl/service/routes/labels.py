@@ -1,0 +1,94 @@
+"""Labels and classes: changing them, and taking changes back."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+
+from gssl.corpus import browse, history, labels
+from gssl.progress import Listener, listening
+from gssl.service.context import TheAuthor, TheCorpus
+from gssl.service.requests import Confirmations, DocumentLabels, Labels, NewClass, Renaming, Undoing, Watched
+from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, Undone
+from gssl.sources import read_label_rows
+
+router = APIRouter(tags=["labels"])
+
+NAMED_CONFLICTS = 5  # for these, the history is searched
+
+
+@router.put("/labels")
+def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabels) -> Labelled:
+    """Set or clear documents' labels, by id. They count in the next propagation."""
+    with listening(listener := Listener()):
+        rows, change = read_label_rows(body.labels), corpus.change(author, body.key)
+        count = labels.label_documents(change, rows, body.expected)
+    conflicts = [Conflict(id=name, label=label, who=None) for name, label in change.refused.items()]
+    for conflict in conflicts[:NAMED_CONFLICTS]:
+        conflict.who = history.last_author(change.reader, conflict.id, conflict.label)
+    return Labelled(changed=count, notes=listener.notes, conflicts=conflicts)
+
+
+@router.put("/seed-words")
+def label_words(corpus: TheCorpus, author: TheAuthor, body: Labels) -> Labelled:
+    """Set or clear the labels of words or phrases."""
+    with listening(listener := Listener()):
+        typed = read_label_rows(body.labels, "word").labels
+        return Labelled(
+            changed=labels.label_words(corpus.change(author, body.key), typed, corpus.writing), notes=listener.notes
+        )
+
+
+@router.put("/confirmations", status_code=204)
+def confirm(corpus: TheCorpus, body: Confirmations) -> None:
+    """Keep doubted labels. An audit leaves them out until they change."""
+    browse.confirm(corpus.reader(), body.labels)
+
+
+@router.post("/standings")
+def standings(corpus: TheCorpus, body: Watched) -> list[Standing]:
+    """The given and the predicted label of each of these documents that the corpus has."""
+    return browse.standings(corpus, body.ids)
+
+
+@router.get("/history")
+def list_changes(
+    corpus: TheCorpus,
+    id: Annotated[str | None, Query(description="Only the changes of this document.")] = None,
+    before: Annotated[int | None, Query(ge=0, lt=2**53, description="Only those of a lower number.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> list[Step]:
+    """Each change of labels or classes, newest first."""
+    return corpus.history(limit, id=id, before=before)
+
+
+@router.post("/undo")
+def undo(corpus: TheCorpus, body: Undoing | None = None) -> Undone:
+    """Take a change back. Labels that were changed again since stay."""
+    body = body or Undoing()
+    done = (
+        history.undo_own(corpus.reader(), body.key, corpus.writing)
+        if body.key is not None
+        else corpus.undo(body.number)
+    )
+    return (
+        Undone(change=done.step.change, restored=done.restored, kept=done.kept)
+        if done
+        else Undone(change=None, restored=0, kept=0)
+    )
+
+
+@router.get("/classes")
+def list_classes(corpus: TheCorpus) -> list[ClassCount]:
+    return corpus.classes()
+
+
+@router.post("/classes")
+def add_class(corpus: TheCorpus, author: TheAuthor, body: NewClass) -> dict[str, Any]:
+    """Name a class before it has a label. The answer has its stored `name`."""
+    return {"name": corpus.add_class(body.name, author=author)}
+
+
+@router.post("/classes/rename")
+def rename_class(corpus: TheCorpus, author: TheAuthor, body: Renaming) -> Labelled:
+    """Rename, merge or remove a class, in the labels and in the predictions."""
+    return Labelled(changed=corpus.rename_class(body.old, body.new, author=author), notes=[])

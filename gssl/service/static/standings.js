@@ -1,0 +1,60 @@
+// The one place where the page knows documents' labels: the service's answer, under the changes that are on their way.
+
+import * as api from "./api.js";
+import { inTurn } from "./dom.js";
+import { outbox } from "./outbox.js";
+
+const AT_ONCE = 5000;
+const GONE = { label: null, confidence: null, source: "none", given: null, gone: true };
+
+export class Standings {
+  #stored = new Map(); // by id
+  #watched = new Map(); // by who shows them, the ids
+  #answered = []; // changes that the service has made, and that #stored may not show yet
+
+  constructor(corpus, onChange) {
+    Object.assign(this, { corpus, onChange });
+  }
+
+  /** {label, confidence, source} as they are shown, with `given`, `confirmed`, and `waiting` if not saved yet. */
+  of(id) {
+    if (!this.#stored.has(id)) return GONE;
+    let { given, predicted, confidence, confirmed } = this.#stored.get(id);
+    let waiting = false;
+    for (const change of [...this.#answered, ...outbox.of(this.corpus)]) {
+      if (!Object.hasOwn(change.labels, id)) continue;
+      waiting = !this.#answered.includes(change);
+      if (change.kind === "confirm") confirmed = change.labels[id] !== null;
+      else if (change.kind === "label" || given === change.expected[id]) {
+        // A propagation repeats a given label as its prediction, and that goes with the label.
+        if (predicted === given && confidence === 1) predicted = confidence = null;
+        [given, confirmed] = [change.labels[id], false];
+      }
+    }
+    const source = given !== null ? "given" : predicted !== null ? "predicted" : "none";
+    return { label: given ?? predicted, confidence: given !== null ? 1 : confidence, source, given, confirmed, waiting };
+  }
+
+  /** Resolves once they are known. From then on they follow the service, until the `owner` names others. */
+  async watch(owner, ids) {
+    this.#watched.set(owner, ids);
+    if (ids.some((id) => !this.#stored.has(id))) await this.refresh();
+  }
+
+  answered(change, refusedIds) {
+    const labels = Object.fromEntries(Object.entries(change.labels).filter(([id]) => !refusedIds.includes(id)));
+    this.#answered.push({ ...change, labels });
+  }
+
+  // In turn, so that an older answer never lands on a newer one.
+  refresh = inTurn(async () => {
+    const [ids, shown] = [[...new Set([...this.#watched.values()].flat())], [...this.#answered]];
+    const rows = [];
+    for (let start = 0; start < ids.length; start += AT_ONCE) {
+      rows.push(...(await api.post("standings", { corpus: this.corpus }, { ids: ids.slice(start, start + AT_ONCE) })));
+    }
+    this.#stored = new Map(rows.map((row) => [row.id, row]));
+    this.#answered = this.#answered.filter((change) => !shown.includes(change));
+    this.onChange();
+  });
+}
