@@ -48,10 +48,12 @@ TRIALS: list[tuple[Callable[..., float], list[str], list[int]]] = [
 
 
 def main() -> None:
-    args = parser(__doc__, draws=50).parse_args()
+    options = parser(__doc__, draws=50)
+    options.add_argument("kinds", nargs="*", help="correct, mistyped or first; all by default")
+    args = options.parse_args()
     print("| label | corpus, labels a class | mean | least | most |\n" + "| --- " * 5 + "|")
     for trial, names, counts in TRIALS:
-        for name in names:
+        for name in names if trial.__name__ in (args.kinds or [trial.__name__]) else []:
             features, truth = load_corpus(args.corpora, name)
             for count in counts:
                 found = [trial(features, truth, count, np.random.default_rng(seed)) for seed in seeds(args)]

@@ -44,6 +44,8 @@ class Recipe:
     closure: float = 0.15  # how far the log of the sizes' sum may be from 0 in a closed corpus
     open_corpus: tuple[float, float] = 0.44, 2.5  # a and b of the weight a * sum ** b, beside that of a closed one
     open_if_partial: tuple[float, float] = 0.3, 0
+    # Two surprises at a class's few labels, and the power of each: a faint one counts less, and a clear one more.
+    slip_powers: Choices = (0.5, 0.8), (2, 0.5)
     slip_size: float = 0.01  # the share of the corpus that a mistyped label's class gets
     growth_rounds: int = 4  # for a doubtful class to find a subject of its own
     rival_steepness: float = 3.2  # grown classes have sharp edges

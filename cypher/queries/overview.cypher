@@ -8,7 +8,7 @@ CALL (corpus, largest) {
   UNWIND range(0, size(largest) - 1) AS place
   WITH largest[place] AS c, place
   OPTIONAL MATCH picture = (c)-[r:typical]->(w:Feature)
-  RETURN c.name AS label, null AS document, w.word AS word, coalesce(picture, c) AS picture ORDER BY place, r.rank
+  RETURN c.name AS label, '' AS document, w.word AS word, coalesce(picture, c) AS picture ORDER BY place, r.rank
   UNION ALL
   WITH corpus, largest WHERE largest = []
   MATCH (d:Document {corpus: corpus, gssl: true})

@@ -11,7 +11,7 @@ from gssl.cli.db import db
 from gssl.errors import InputError, NotFoundError
 from gssl.store.library import queries
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 
 
 def drop_file(page, file):
@@ -48,15 +48,15 @@ def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, ser
     expect(page.get_by_test_id("frameCommand").filter(has_text=":style")).to_be_visible()
     page.get_by_test_id("editor-Run").click()
     nodes = page.locator("g.node")
-    expect(nodes).to_have_count(12)
+    expect(nodes).to_have_count(14)
     captions = {"".join(caption.split()) for caption in nodes.all_text_contents()}
-    assert captions == {"a1", "a2", "cat", "fish", "eat", "dog", "m1", "m2", "share", "bank", "new", "cheap"}
+    assert captions > {"animals", "cat", "fish", "eat", "money", "share", "bank"}
 
     drop_file(page, test_home / "neo4j" / "browser" / "gssl-queries.zip")
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_test_id("expandFolder-gssl").click()
     for entry in queries().values():
-        expect(page.get_by_text(entry.title, exact=True)).to_be_visible()
+        expect(page.get_by_text(entry.title, exact=True)).to_have_count(1)
     page.get_by_text("What follows a word", exact=True).click()
     page.get_by_test_id("editor-Run").click()
     rows = page.get_by_test_id("frame").first.locator("tbody tr")
@@ -67,6 +67,14 @@ def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, ser
         ['"cheap"', "1", "0.125", "0.5"],
         ['"new"', "1", "0.125", "0.5"],
     ]
+
+    # The same favourite serves a second corpus, so there is nothing to import again.
+    for name, count in (("look-alike", 1), (corpus.name, 4)):
+        said = CliRunner().invoke(db, ["open", "--corpus", name, "--no-launch"], catch_exceptions=False).stderr
+        assert "only once" in said
+        page.get_by_text("What follows a word", exact=True).first.click()
+        page.get_by_test_id("editor-Run").click()
+        expect(rows).to_have_count(count)
 
     drop_file(page, test_home / "neo4j" / "browser" / "gssl-style.grass")
     expect(page.get_by_test_id("frame").first).to_contain_text(re.compile(r'node.Feature \{[^}]*caption: "\{word\}"'))

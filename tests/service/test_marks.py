@@ -35,6 +35,6 @@ def test_an_excerpt_shows_the_first_match():
 @given(st.text(), st.text(max_size=2))
 def test_the_pieces_add_up_to_the_text(text, literal):
     words = {word for sentence in Analyzer(ENGLISH).sentences(text) for word in sentence}
-    pieces = Marker(ENGLISH, words, literal).pieces(text)
+    pieces = Marker(ENGLISH, words, [literal] * bool(literal)).pieces(text)
     assert "".join(piece.text for piece in pieces) == text
     assert {piece.word for piece in pieces} <= {None, literal, *words}

@@ -1,29 +1,14 @@
 import csv
 import re
-import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from gssl import Corpus
-from tests.service.pages import choose_file, current, download, given, press, tab, type_class, visit, watched
+from tests.service.pages import choose_file, current, download, given, press, tab, type_class, visit
 
 
-@pytest.fixture(params=["chromium", "firefox"])
-def any_page(request, playwright):
-    if request.param == "chromium":
-        yield request.getfixturevalue("page")
-        return
-    if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
-        pytest.skip("needs Firefox on the PATH")
-    faults = []
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as firefox:
-        yield watched(firefox.new_page(viewport={"width": 1280, "height": 800}), faults)
-    assert faults == []
-
-
-def test_the_whole_loop_from_a_file_without_labels(any_page, api, server, examples, tmp_path):
-    page, corpus = any_page, tmp_path.name
+def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, tmp_path):
+    corpus = tmp_path.name
     file = tmp_path / f"{corpus}.csv"
     with file.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out).writerows([("id", "message"), *((key, row["text"]) for key, row in examples.items())])

@@ -133,7 +133,8 @@ def survey(
     surprise = _surprise(counts, usual)
     # Where other classes have few labels too, as when labels were drawn at random, a lone one is no surprise.
     fewest = np.array([min(np.delete(counts, i)[np.delete(counts, i) > 1], default=1) for i in range(classes)])
-    scarcity = _surprise(counts, fewest) ** 2 * (counts < fewest)
+    scarcity = _surprise(counts, fewest) * (counts < fewest)
+    scarcity **= np.interp(scarcity, *recipe.slip_powers)
     broad = (recipe.broad_class_if_partial if labels.partial else recipe.broad_class) / (classes + 1) * (1 - scarcity)
     broad[named:] = recipe.broad_none
     firsts = np.full(classes, np.inf)

@@ -1,0 +1,177 @@
+"""Several people on one corpus, with outages."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from gssl import Corpus
+from gssl.errors import DatabaseError
+from gssl.store import Connection
+from tests import stored as generated
+from tests.service.pages import current, given, press, shown, stored, tab, type_class, until, visit
+
+NOTE_THE_CARD = """addEventListener(
+    "keydown", () => (window.seen = document.querySelector(".card header").innerText), { capture: true, once: true })"""
+
+
+@pytest.fixture
+def colours(api, name):
+    api.run("/jobs/ingest", {"documents": generated.topical(60)}, corpus=name)
+    api.run("/jobs/propagate", corpus=name)
+    return name
+
+
+def listed(page):
+    expect(page.locator(".rows li").first).to_be_visible()
+    return set(shown(page))
+
+
+def test_two_people_get_their_own_documents_and_undo_only_their_own_labels(new_page, api, colours):
+    a, b = new_page(), new_page()
+    for page in (a, b):
+        visit(page, api, corpus=colours)
+    assert not listed(a) & listed(b)
+    press(a, "Your name")
+    a.get_by_label("Name", exact=True).fill("A")
+    a.keyboard.press("Enter")
+
+    first = current(a)
+    visit(b, api, corpus=colours, view="documents", q=first)
+    b.locator(f".browsing [data-id={first}] p").click()
+    b.route("**/standings?*", lambda route: route.abort())  # so that B does not see it yet
+    a.keyboard.press("o")
+    until(a, lambda: given(api, colours).get(first))
+    b.keyboard.press("Enter")
+    expect(b.get_by_role("alert")).to_contain_text(f"A has just labelled {first} “(none)”")
+    b.unroute("**/standings?*")
+    b.keyboard.press("u")
+    expect(b.get_by_text("nothing was undone")).to_be_visible()
+    until(b, lambda: shown(a)[first] == shown(b)[first] == stored(api, colours)[first] == ["(none)", "given"])
+
+    a.reload()
+    current(a)
+    a.keyboard.press("u")
+    until(b, lambda: shown(b)[first] == stored(api, colours)[first] and first not in given(api, colours))
+    tab(b, "History")
+    expect(b.locator("tbody tr").first).to_contain_text("Athe page")
+
+
+def test_number_keys_keep_their_meaning_in_every_browser(new_page, api, small):
+    a, b = new_page(), new_page()
+    visit(a, api, corpus=small, view="documents")
+    current(a)
+    keys = ["1fruit", "2cars", "3zoo", "ONone of these"]
+    a.locator("[data-id=f2]").click()
+    type_class(a, "zoo")
+    expect(a.locator(".offered button")).to_have_text(keys)
+    a.locator("[data-id=f1]").click()
+    a.keyboard.press("2")
+    until(a, lambda: "fruit" not in given(api, small).values())
+    visit(b, api, corpus=small, view="documents")
+    for page in (a, b):
+        expect(page.locator(".offered button")).to_have_text(keys)
+    api.post("/classes/rename", {"old": "fruit", "new": "zoo"}, corpus=small)
+    for page in (a, b):
+        expect(page.locator(".offered button")).to_have_text(keys[1:])
+
+
+@pytest.mark.parametrize("outage", ["offline", "database", "slow"])
+def test_labels_wait_in_sight_and_are_saved_later(page, api, colours, outage, monkeypatch):
+    visit(page, api, corpus=colours, view="documents", source="predicted")
+    ids = [current(page), "d7"]
+    with monkeypatch.context() as patch:
+        if outage == "offline":
+            page.context.set_offline(True)
+        elif outage == "slow":
+            page.route("**/labels?*", lambda route: None)
+        else:
+            patch.setattr(Connection, "session", lambda _: (_ for _ in ()).throw(DatabaseError("Cannot reach Neo4j.")))
+        page.keyboard.type("23")
+        expect(page.locator(".banner")).to_contain_text("2 labels waiting")
+        expect(page.locator(".rows .waiting")).to_have_count(2)
+        expect(page.locator(".totals")).to_contain_text("6 given")
+        if outage == "slow":
+            page.goto("about:blank")
+    assert len(given(api, colours)) == 6
+    page.context.set_offline(False)
+    page.unroute("**/labels?*")
+    if outage == "slow":
+        page.goto(api.url)
+    until(page, lambda: [given(api, colours).get(key) for key in ids] == ["green", "blue"])
+    expect(page.locator(".banner")).to_be_hidden()
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_page, api, driver, name, seed):
+    """A replaced label must have been on the screen of whoever replaced it, and only its giver may undo it."""
+    chance, documents = random.Random(seed), generated.topical(10, labelled=3)
+    api.run("/jobs/ingest", {"documents": documents}, corpus=name)
+    api.run("/jobs/propagate", corpus=name)
+    pages, offline, deaf, meant, refused, undos = {}, set(), set(), [], set(), {"A": 0, "B": 0}
+
+    def losing_answers(who):
+        def handle(route):
+            if who in offline:
+                return route.abort()
+            response = route.fetch()
+            body = route.request.post_data_json
+            refused.update((body["key"], conflict["id"]) for conflict in response.json().get("conflicts", []))
+            return route.abort() if who in deaf else route.fulfill(response=response)
+
+        return handle
+
+    for who in "AB":
+        pages[who] = page = new_page()
+        page.add_init_script(f"location.host && localStorage.setItem('name', '\"{who}\"')")
+        page.route(lambda url: "/labels?" in url or "/undo?" in url, losing_answers(who))
+        visit(page, api, corpus=name, view="documents")
+        current(page)
+    for _ in range(70):
+        who, action = (
+            chance.choice("AB"),
+            chance.choices(["label", "undo", "reload", "offline", "deaf", "wait"], [9, 3, 1, 2, 1, 2])[0],
+        )
+        page, key = pages[who], f"d{chance.randrange(2, 7)}"
+        if action == "label":
+            page.locator(f"[data-id={key}] p").click()
+            page.evaluate(NOTE_THE_CARD)
+            page.keyboard.press(pressed := chance.choice("123x"))
+            meant.append((who, key, {"1": "red", "2": "green", "3": "blue", "x": ""}[pressed], page.evaluate("seen")))
+        elif action == "undo":
+            page.keyboard.press("u")
+            undos[who] += 1
+        elif action == "reload" and who not in offline:
+            page.reload()
+            current(page)
+        elif action == "offline":
+            offline ^= {who}
+            page.context.set_offline(who in offline)
+        elif action == "deaf":
+            deaf ^= {who}
+        elif action == "wait":
+            page.wait_for_timeout(500)
+    offline.clear(), deaf.clear()
+    for page in pages.values():
+        page.context.set_offline(False)
+
+    def is_settled():
+        waiting = [
+            page.evaluate("Object.keys(localStorage).some((item) => item.startsWith('outbox'))")
+            for page in pages.values()
+        ]
+        return not any(waiting) and shown(pages["A"]) == shown(pages["B"]) == stored(api, name)
+
+    until(pages["A"], is_settled)
+    query = "MATCH (c:GsslChange {corpus: $corpus}) WHERE c.origin = 'page' RETURN c {.*} AS c ORDER BY c.number"
+    changes = [row["c"] for row in Corpus(name, driver).query(query)]
+    assert len(changes) > 8 and refused and len({change["key"] for change in changes}) == len(changes)
+    for change in changes:
+        (key,), (before,), (after,) = change["keys"], change["before"], change["after"]
+        screens = [seen for *what, seen in meant if what == [change["who"], key, after]]
+        assert any(before in seen and "%" not in seen for seen in screens) if before else screens, change
+    for who in "AB":
+        assert sum("undone" in change for change in changes if change["who"] == who) <= undos[who]
+    # Each document has the label of the last change that stands, unless a later change kept an undo from it.
+    last = {change["keys"][0]: change["after"][0] for change in changes if "undone" not in change}
+    assert all(given(api, name).get(key, "") == label for key, label in last.items())
