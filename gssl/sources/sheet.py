@@ -37,12 +37,14 @@ class Sheet:
             names.append(label.name)
         header = [*names, *(free_name(name, names) for name in RESULTS)]
         style = Style(for_excel=True, separator=self.separator, types=self.types)
-        write_table(header, self._filled(results, label, len(names)), out, style)
+        # In a flat format, a list would come back as a string that looks like the user's correction.
+        as_list = self.label_type == "j" and bool({".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes))
+        write_table(header, self._filled(results, label, len(names), as_list), out, style)
 
-    def _filled(self, results: Iterable[Result], place: Place, width: int) -> Iterator[list[Any]]:
+    def _filled(self, results: Iterable[Result], place: Place, width: int, as_list: bool) -> Iterator[list[Any]]:
         for cells, (label, confidence, source, best_guess) in zip(self.rows, results, strict=True):
             row = [*cells, *[None] * (width - len(cells))]
-            value = [*filter(None, [label])] if self.label_type == "j" else self._typed(label)
+            value = [*filter(None, [label])] if as_list else self._typed(label)
             row[place.at] = _with(row[place.at], place.path, value)
             yield [*row, confidence, source, self._typed(best_guess)]
 

@@ -28,7 +28,7 @@ def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, 
         else:
             type_class(page, label)
             keys.append(label)
-            expect(page.locator(".offered button")).to_have_count(len(keys) + 1)
+            expect(page.locator(".offered button")).to_have_count(len(keys))
         expect(page.locator(".card .id")).not_to_have_text(key)
     api.until(lambda: given(api, corpus) == labelled)
     expect(page.locator(".estimate strong")).to_have_text(re.compile(r"\d+%"))

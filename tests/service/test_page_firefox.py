@@ -57,7 +57,7 @@ def test_from_a_workbook_to_its_labelled_download(firefox, api, tmp_path):
         if label not in classes:
             classes.append(label)
             type_keys(f"n{label}{Keys.ENTER}")
-            until(lambda: len(firefox.find_elements(By.CSS_SELECTOR, ".offered kbd")) == len(classes) + 1)
+            until(lambda: len(firefox.find_elements(By.CSS_SELECTOR, ".offered kbd")) == len(classes))
         else:
             type_keys(str(classes.index(label) + 1))
     type_keys("u")

@@ -61,7 +61,7 @@ def test_number_keys_keep_their_meaning_in_every_browser(new_page, api, small):
     a, b = new_page(), new_page()
     visit(a, api, corpus=small, view="documents")
     current(a)
-    keys = ["1fruit", "2cars", "3zoo", "ONone of these"]
+    keys = ["1fruit", "2cars", "3zoo"]
     a.locator("[data-id=f2]").click()
     type_class(a, "zoo")
     expect(a.locator(".offered button")).to_have_text(keys)

@@ -116,3 +116,11 @@ def test_the_users_own_columns_are_not_taken_for_ours(save, own):
 def test_a_stored_cell_comes_back_with_its_type(cell):
     back = typed(*spelled(cell))
     assert (back, type(back)) == (cell, type(cell))
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet", "csv", "xlsx"])
+def test_labels_in_lists_come_back_as_they_went(save, tmp_path, suffix):
+    source = save([["text", "label"], ["a", ["1"]], ["b", []], ["c", []]], "in.jsonl")
+    sources.read(source).sheet.write(RESULTS, out := tmp_path / f"out.{suffix}")
+    assert sources.read(out).labels == ["1", None, None]
+    assert suffix != "jsonl" or '"label": ["0"]' in out.read_text()

@@ -98,14 +98,15 @@ export class Card {
       h("span.choice", classes.colour(label),
         button([classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label === NONE ? "None of these" : label)],
           () => give(label), { class: "class", title: label, "aria-pressed": String(standing.given === label), "data-proposed": label === proposed }));
-    const offered = [...new Set([...classes.withKeys, standing.label, proposed, NONE])].filter((label) => label !== null);
+    const offered = [...new Set([...classes.withKeys, standing.label, proposed])].filter((label) => ![null, NONE].includes(label));
     const more = classes.names.length > classes.withKeys.length ? "All classes" : "New class";
     fill(this.#actions,
-      h("div.buttons.offered", offered.map(choice)),
+      offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
         proposed !== null && button(h("span", standing.source === "given" ? "Change to " : "Accept ", h("bdi", proposed)),
           accept, { key: "Enter", class: "primary" }),
         isDoubted(item, standing) && button("Keep", keep, { key: "Y" }),
+        choice(NONE),
         button(more, type, { key: "N", class: !classes.names.length && "primary" }),
         button(standing.source === "given" && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
         standing.source === "given" && button("Clear", () => give(null), { key: "X" }),

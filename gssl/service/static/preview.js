@@ -10,8 +10,10 @@ export class Preview {
   #columns = [];
   #guessed = new Set();
 
-  show(columns) {
-    this.#columns = columns;
+  show(all) {
+    // Those in use come first, or a wide table would hide them.
+    const columns = all.toSorted((one, other) => !one.role - !other.role);
+    this.#columns = all;
     this.#guessed = new Set(columns.map(({ role }) => role));
     this.element.hidden = !columns.length;
     const choices = columns.map((column) => select(`Use of ${column.name}`, ROLES, column.role ?? "", (role) => {
