@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 Floats = NDArray[np.floating]  # float32, unless a sum needs more
 Mask = NDArray[np.bool_]
@@ -43,6 +42,8 @@ def softmax(scores: Floats, allowed: Mask | None = None) -> Floats:
 
 def unit(rows: Any) -> Any:
     """Dense or sparse rows scaled to unit length, in place."""
+    from sklearn.preprocessing import normalize  # commands that do not learn should not wait for scikit-learn
+
     return normalize(rows, copy=False) if min(rows.shape) else rows
 
 

@@ -12,6 +12,7 @@ class Recipe:
 
     # Terms
     small_corpus: int = 500_000  # (document, word) pairs; past this, pieces and phrases only cost time
+    detailed_corpus: int = 3_000_000  # the same, for the features that find one class
     short_text: int = 20  # distinct words; texts this short need their phrases in a corpus of any size
     shortest_text: int = 12  # distinct words; in texts this short, stop words say as much as any other
     few_documents: int = 100  # in fewer, a stop word seems coherent by chance, so it weighs less
@@ -44,8 +45,8 @@ class Recipe:
     closure: float = 0.15  # how far the log of the sizes' sum may be from 0 in a closed corpus
     open_corpus: tuple[float, float] = 0.44, 2.5  # a and b of the weight a * sum ** b, beside that of a closed one
     open_if_partial: tuple[float, float] = 0.3, 0
-    # Two surprises at a class's few labels, and the power of each: a faint one counts less, and a clear one more.
-    slip_powers: Choices = (0.5, 0.8), (2, 0.5)
+    slip_surprises: tuple[float, float] = 0.5, 0.8  # at a class's few labels: a faint one, and a clear one
+    slip_powers: tuple[float, float] = 2, 0.5  # of those, so that the first counts less and the second more
     slip_size: float = 0.01  # the share of the corpus that a mistyped label's class gets
     growth_rounds: int = 4  # for a doubtful class to find a subject of its own
     rival_steepness: float = 3.2  # grown classes have sharp edges

@@ -95,3 +95,23 @@ MATCH (f:Feature {corpus: $corpus})
 WHERE f.word > $after AND f.gssl
 WITH f ORDER BY f.corpus, f.word LIMIT $limit
 RETURN collect([f.word, f.in_weight, f.label, f.predicted_label, f.confidence]);
+
+// name: mark_sought
+WITH timestamp() AS now
+UNWIND range(0, size($names) - 1) AS i
+MATCH (d:Document {corpus: $corpus, name: $names[i]})
+WHERE d.gssl AND d.label IS NULL
+SET d.sought = $label, d.sought_at = [now, i];
+
+// name: sought
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.sought IS NOT NULL AND d.label IS NOT NULL AND d.gssl
+WITH d ORDER BY d.sought_at
+RETURN d.sought, collect(d.label);
+
+// name: rename_some_sought
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.sought = $old AND d.gssl
+WITH d LIMIT $limit
+SET d.sought = $new
+RETURN count(*);

@@ -80,7 +80,9 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
         click.echo(f"Then press the blue Run arrow, to draw the largest classes of {corpus_name!r}.", err=True)
     else:
         click.echo("There is nothing to draw yet: load a corpus with `gssl run FILE`.", err=True)
-    click.echo(f"For more queries, drop {favourites} on the page, only once: they follow the corpus that you open.", err=True)
+    click.echo(
+        f"For more queries, drop {favourites} on the page, only once: they follow the corpus that you open.", err=True
+    )
     if not no_launch:
         webbrowser.open(link)
 

@@ -100,8 +100,13 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     table += [
         (excerpt(r.label, 40), f"{r.given:,}", f"{r.predicted:,}", excerpt(", ".join(r.words), 60)) for r in listed
     ]
+    shares = [""] * len(table)
+    if checked := summary.report:
+        known = (getattr(checked.classes.get(row.label), "share", None) for row in listed)
+        shares = [f"{text:>22}  " for text in ["share (95% interval)", *(str(share or "") for share in known)]]
     width = max(len(row[0]) for row in table)
-    lines += [f"  {label:{width}}  {given:>7}  {predicted:>9}  {words}" for label, given, predicted, words in table]
+    for (label, given, predicted, words), share in zip(table, shares, strict=True):
+        lines.append(f"  {label:{width}}  {given:>7}  {predicted:>9}  {share}{words}")
     if smaller:
         lines.append(f"  and {smaller:,} smaller classes")
     if none.predicted:
@@ -111,6 +116,7 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         ]
     name = quote(corpus.name)
     lines += ["", str(summary.estimate or summary.no_estimate)]
+    lines += checked.findings[1:] if checked else []
     if summary.changed is not None:
         lines.append(f"Predictions changed since the last propagation: {summary.changed:,}.")
     lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")

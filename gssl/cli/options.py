@@ -113,6 +113,11 @@ learning_options = _together(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),
     click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave less sure ones unlabelled."),
+    click.option(
+        "--min-precision",
+        type=click.FloatRange(0, 0.9999),
+        help="Label only where a check shows this precision. 0: off.",
+    ),
     click.option("--partial/--no-partial", default=None, help="The classes cover only a part of the corpus."),
     click.option("--reset-options", is_flag=True, help="Forget the last propagation's options, which otherwise stay."),
     method_options,

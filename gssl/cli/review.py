@@ -14,12 +14,13 @@ EXCERPT = 300
 @click.command()
 @corpus_option
 @top_option
+@click.option("--find", metavar="CLASS", help="The likeliest members of this class first.")
 @out_option
-def suggest(corpus_name: str, top: int, out: Path | None) -> None:
+def suggest(corpus_name: str, top: int, find: str | None, out: Path | None) -> None:
     """List the documents to label next."""
     from gssl.corpus import Suggestion
 
-    _write_with_excerpts(Suggestion._fields, open_corpus(corpus_name).suggest(top), out)
+    _write_with_excerpts(Suggestion._fields, open_corpus(corpus_name).suggest(top, find=find), out)
 
 
 @click.command()

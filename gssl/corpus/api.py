@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from neo4j import Driver
 
-from gssl.corpus import classes, export, history, inputs, labels, table, upkeep
+from gssl.corpus import checking, classes, export, history, inputs, labels, table, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.database import Database
 from gssl.corpus.history import Author, Change, Step, Undone
@@ -21,9 +21,10 @@ from gssl.corpus.inputs import IngestOptions, TextOptions
 from gssl.corpus.migration import migrate
 from gssl.corpus.results import Changes, Prediction
 from gssl.corpus.returned import with_copies_matched
-from gssl.corpus.staleness import note_if_stale
+from gssl.corpus.staleness import is_stale, note_if_stale
 from gssl.graph import END, START, Blocks, tokenize
 from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
+from gssl.progress import note
 from gssl.sources import (
     Columns,
     Documents,
@@ -38,11 +39,13 @@ from gssl.sources.streams import size_on_disk
 from gssl.sources.tables import check_output
 from gssl.store import Connection
 from gssl.store.access import Reader, Writer, read_whole, whole_record, writing
-from gssl.store.labels import confirm, confirmed, labelled_rows
+from gssl.store.labels import confirm, confirmed, labelled_rows, mark_sought
 from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
+from gssl.store.search import standings
 from gssl.text import TextSettings
 from gssl.trust.evaluation import Evaluation, evaluate
+from gssl.trust.report import Report
 
 # What learns is imported where it is used, since scikit-learn takes a second to load.
 if TYPE_CHECKING:
@@ -82,8 +85,8 @@ class Corpus:
     def propagate(self, *, seed_words: LabelSource | None = None, out: table.Out = None, **settings: Any) -> Summary:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
 
-        `settings` are method, options, embedding, min_confidence and partial. Those left out stay as in the last
-        propagation, unless `reset_options`. `out` gets the whole corpus as a `sheet`.
+        `settings` are method, options, embedding, min_confidence, min_precision and partial. Those left out stay as in
+        the last propagation, unless `reset_options`. `out` gets the whole corpus as a `sheet`.
         """
         from gssl.corpus.propagation import propagate
 
@@ -179,9 +182,47 @@ class Corpus:
         with self.writing() as writer:
             return classes.rename(writer, old, new, author or self.author).changed
 
-    def suggest(self, top: int = 10) -> list[Suggestion]:
-        """The documents to label next."""
-        return self.read(lambda reader: self._cache.current(reader).suggest(top))
+    def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
+        """The documents to label next. With `find`, that class's likeliest members; the report follows that search."""
+        if find is None:
+            return self.read(lambda reader: self._cache.current(reader).suggest(top))
+
+        def likeliest(reader: Reader) -> list[Suggestion]:
+            label, found = self._cache.likeliest(reader, str(find).strip(), top)
+            mark_sought(reader, label, names := [name for name, _ in found])
+            known = {row.id: (row.predicted, row.confidence) for row in standings(reader, names)}
+            return [Suggestion(name, *known.get(name, (None, None)), text) for name, text in found]
+
+        self.reader()
+        return self.read(likeliest)
+
+    def check(self, size: int | None = None, *, seed: int | None = None) -> list[checking.Question]:
+        """Draw that many more documents at random, to be labelled in order. Without a size, the unanswered ones."""
+        if size is None:
+            return self.read(checking.unanswered, predictions=False)[2]
+        with self.writing() as writer:
+            return checking.draw(writer, size, seed)
+
+    def report(
+        self,
+        precision: float | None = None,
+        *,
+        by: str | None = None,
+        out: str | Path | None = None,
+        renew: bool = True,
+    ) -> Report:
+        """What the check shows. It speaks of current predictions, so it first propagates if need be, with `renew`."""
+        from gssl.corpus import reporting
+
+        if out is not None:
+            reporting.check_path(Path(out))
+        if renew and self.read(lambda reader: is_stale(reader) and classes.any_named(reader)):
+            note("The report speaks of current predictions, so the corpus is propagated first.")
+            self.propagate()
+        found = self.read(lambda reader: reporting.read_report(reader, self._cache, precision, by))
+        if out is not None:
+            reporting.write_report(found, self.name, Path(out))
+        return found
 
     def explain(self, id: str, top: int = 10) -> Explanation:
         """Why the last propagation gave a document its label."""

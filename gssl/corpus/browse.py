@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 from gssl.corpus.api import Corpus
 from gssl.corpus.results import Prediction
 from gssl.corpus.staleness import changed_labels
-from gssl.corpus.table import columns_of
-from gssl.errors import NotFoundError, some
+from gssl.corpus.table import columns_of, other_column
+from gssl.errors import NotFoundError
 from gssl.graph import END, START
 from gssl.model.results import Word, typical_words
-from gssl.sources.header import folded
 from gssl.store import search
 from gssl.store.access import Reader, was_interrupted
 from gssl.store.documents import read_cells, read_texts
@@ -97,7 +96,7 @@ def searching(corpus: Corpus, wanted: Filter, typed: str) -> Filter:
 
 def with_cells(corpus: Corpus, wanted: Filter, names: Sequence[str], values: Sequence[str]) -> Filter:
     def places(reader: Reader) -> list[int]:
-        return [_place(reader, name) for name in names]
+        return [other_column(reader, name) for name in names]
 
     return (
         replace(wanted, cells=tuple(zip(corpus.read(places, predictions=False), values, strict=True)))
@@ -107,16 +106,9 @@ def with_cells(corpus: Corpus, wanted: Filter, names: Sequence[str], values: Seq
 
 
 def commonest_cells(corpus: Corpus, name: str, top: int) -> list[tuple[str, int]]:
-    return corpus.read(lambda reader: search.commonest_cells(reader, _place(reader, name), top), predictions=False)
-
-
-def _place(reader: Reader, name: str) -> int:
-    others = columns_of(reader).others
-    if not (found := [place for place, own in others.items() if folded(own) == folded(name)]):
-        raise NotFoundError(
-            f"The corpus has no column {name!r} beside its texts. It has: {some(others.values(), 20) or 'none'}."
-        )
-    return found[0]
+    return corpus.read(
+        lambda reader: search.commonest_cells(reader, other_column(reader, name), top), predictions=False
+    )
 
 
 def page(corpus: Corpus, wanted: Filter, order: Order, after: str | None, limit: int, length: int) -> dict[str, Any]:

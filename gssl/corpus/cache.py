@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from threading import Lock
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from gssl.corpus import last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
 from gssl.corpus.staleness import learned_from
 from gssl.methods.base import Labels
+from gssl.model.find import likeliest_members
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
@@ -29,6 +31,12 @@ def folded_labels(
     return Labels.of(list(map(spelled.get, given)), {word: spelled.get(label) for word, label in seeds.items()}, words)
 
 
+def _labels(snapshot: Snapshot, given: Sequence[str | None], seeds: Mapping[str, Any]) -> Labels:
+    features, words = snapshot.features, snapshot.features.blocks.words
+    seeds = {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}
+    return replace(folded_labels(given, seeds, words, snapshot.classes), check=snapshot.check)
+
+
 class Cache:
     """The last snapshot with its features, and one model or predictor for each purpose."""
 
@@ -45,9 +53,7 @@ class Cache:
         self, snapshot: Snapshot, settings: LearningSettings, given: Sequence[str | None], seeds: Mapping[str, Any]
     ) -> Model:
         """A kept model, if one had the same input."""
-        features, words = snapshot.features, snapshot.features.blocks.words
-        seeds = {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}
-        labels = folded_labels(given, seeds, words, snapshot.classes)
+        features, labels = snapshot.features, _labels(snapshot, given, seeds)
         for _, _, kept in list(self._kept.values()):
             if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):
                 return kept
@@ -61,6 +67,15 @@ class Cache:
             return self.learn(snapshot, settings, snapshot.documents.labels, snapshot.seed_words)
 
         return self._get("current", reader, learn, since=time.monotonic())
+
+    def likeliest(self, reader: Reader, typed: str, top: int) -> tuple[str, list[tuple[str, str]]]:
+        """The class as it is stored, and the ids and texts of its likeliest members. Nothing else is learned."""
+        with self._turn:
+            snapshot = self.snapshot(reader, last_run.settings(reader))
+        labels = _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
+        label = spellings({typed: 1}, labels.named)[typed]
+        found = likeliest_members(snapshot.features, labels, label, top)
+        return label, [(snapshot.documents.keys[i], snapshot.features.texts[i]) for i in found]
 
     def stored(self, reader: Reader) -> Model:
         """The model behind the stored predictions, learned again from their labels if need be."""

@@ -15,7 +15,7 @@ from gssl.errors import InputError, NotFoundError, some
 from gssl.sources.values import MAX_LABEL, as_category
 from gssl.store.access import Reader, Writer
 from gssl.store.history import Author, Change
-from gssl.store.labels import given_labels, rename_predictions
+from gssl.store.labels import class_sizes, given_labels, rename_predictions, rename_sought
 from gssl.store.ledger import Ledger
 from gssl.store.model import write_part
 from gssl.store.phrases import phrase_nodes
@@ -37,6 +37,10 @@ def sizes(reader: Reader) -> list[ClassSize]:
     present = {*(label for label, _ in counts if label), *given_labels(reader, "features").values(), *ledger.declared}
     names = [name for name in dict.fromkeys([*ledger.names, *sorted(present)]) if name in present]
     return [ClassSize(name, counts[name, "given"], counts[name, "predicted"]) for name in names]
+
+
+def any_named(reader: Reader) -> bool:
+    return bool(class_sizes(reader).keys() - {NONE})
 
 
 def declare(reader: Reader, typed: str, author: Author) -> str:
@@ -82,12 +86,17 @@ def following_predictions(writer: Writer, old: str, new: str | None, *, alike: b
     was = writer.record.predictions
     writer.begin(predictions="none" if was == "none" else "writing")
     yield
+    if alike and new:  # a search for part of a merged class says nothing of the whole
+        rename_sought(writer, old, new)
     if was == "none":
         return
     record, kept = json.loads(writer.record.propagation), {}
     predicted = None if new == NONE else new
     rename_predictions(writer, old, predicted)
     record["classes"] = [predicted if name == old else name for name in record.get("classes", [])]
+    if checked := record.get("report"):
+        shares = {new if name == old else name: figures for name, figures in checked["classes"].items()}
+        record["report"] = checked | {"classes": shares} if alike else None
     if alike:
         learned = [
             {key: new if label == old else label for key, label in each.items()} for each in learned_from(writer)

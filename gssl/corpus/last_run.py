@@ -39,12 +39,15 @@ def as_record(model: Model) -> str:
         "model": chosen.embedding_model,
         "min_confidence": chosen.min_confidence,
         "partial": bool(chosen.partial),
+        "min_precision": chosen.min_precision,
     }
     record = {
         "method": method,
         "classes": model.labels.named,
         "estimate": estimate and asdict(estimate),
         "no_estimate": model.no_estimate,
+        "least_confidence": model.least_for_new_texts,
+        "report": model.checked and model.checked.as_json(),
     }
     return json.dumps(record, default=np.generic.item)
 
@@ -60,7 +63,12 @@ def settings(reader: Reader, *, with_vectors: bool = True) -> LearningSettings:
         rows = [place.get(name, -1) for name in all_nodes(reader, "documents").keys]
         embedding = np.pad(stored["vectors"], ((0, 1), (0, 0)))[rows]
     return LearningSettings(
-        method["name"], method["options"], embedding, method["min_confidence"], method.get("partial", False)
+        method["name"],
+        method["options"],
+        embedding,
+        method["min_confidence"],
+        method.get("partial", False),
+        method.get("min_precision", 0.0),
     )
 
 

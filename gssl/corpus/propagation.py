@@ -11,6 +11,7 @@ import numpy as np
 from gssl.corpus import guesses, last_run, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.cache import Cache, folded_labels
+from gssl.corpus.checking import check_part
 from gssl.corpus.ingest import Load, ingest
 from gssl.corpus.labels import check_new_classes
 from gssl.corpus.results import Prediction
@@ -108,10 +109,13 @@ def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least
         raise NotReadyError(f"Corpus {reader.record.name!r} has learned nothing yet. Run `gssl propagate` first.")
     note_if_stale(reader)
     settings = last_run.settings(reader, with_vectors=False)
-    settings = settings if least is None else replace(settings, min_confidence=least)
+    record = json.loads(reader.record.propagation)
+    settings = replace(
+        settings, min_confidence=record.get("least_confidence", settings.min_confidence) if least is None else least
+    )
     probabilities = cache.predictor(reader).probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
     # Since it learned, classes may have been merged, or removed.
-    learned = json.loads(reader.record.propagation)["classes"]
+    learned = record["classes"]
     classes = list(dict.fromkeys(name for name in learned if name is not None))
     merging = np.array([[name == other for other in classes] for name in learned], np.float32)
     reached = probabilities.any(axis=1, keepdims=True)
@@ -139,7 +143,7 @@ def _write_back(
     note_spellings(change.spelled)
     set_predictions(writer, documents, rows)
     set_predictions(writer, words.handles, [by_word.get(key, (None, None)) for key in words.keys])
-    delete_model(writer, kept=guesses.kept_parts(writer))
+    delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
     for part, data in learned.parts.items():
         write_part(writer, part, data)
     summary = replace(model.summary(), changed=now.changed_since(last) if last else None)
@@ -153,6 +157,6 @@ def _withdraw(writer: Writer, model: Model, documents: Handles, words: Handles) 
     writer.begin(predictions="writing")
     set_predictions(writer, documents, [(None,) * 4] * len(documents))
     set_predictions(writer, words, [(None,) * 2] * len(words))
-    delete_model(writer, kept=guesses.kept_parts(writer))
+    delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
     draw_classes(writer, [])
     writer.mark(predictions="none", propagation=last_run.as_record(model))

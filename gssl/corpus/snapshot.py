@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scipy import sparse
 
+from gssl.corpus.checking import read_check
 from gssl.features import Features
 from gssl.graph.blocks import memberships
 from gssl.model.settings import LearningSettings
@@ -14,6 +15,7 @@ from gssl.store.export import are_current, read_blocks
 from gssl.store.groups import Links, read_links
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes
+from gssl.trust.check import Check
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Snapshot:
     words: Nodes
     links: Links
     classes: list[str]  # as they are stored
+    check: Check
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
 
@@ -45,7 +48,15 @@ def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot 
     else:
         features = Features(read_blocks(reader, documents, words), reader.record.settings, texts, group_matrices(links))
     edited_by_hand = bool(edited) or len(documents) != reader.record.documents
-    return Snapshot(documents, words, links, Ledger.read(reader).names, settings.applied_to(features), edited_by_hand)
+    return Snapshot(
+        documents,
+        words,
+        links,
+        Ledger.read(reader).names,
+        read_check(reader, documents),
+        settings.applied_to(features),
+        edited_by_hand,
+    )
 
 
 def group_matrices(links: Links) -> dict[str, sparse.csr_array]:

@@ -23,6 +23,10 @@ def changed_labels(reader: Reader) -> int:
     return _changed(learned_from(reader), _given(reader))
 
 
+def is_stale(reader: Reader) -> bool:
+    return reader.record.predictions == "outdated" or changed_labels(reader) > 0
+
+
 def note_if_stale(reader: Reader) -> None:
     record = reader.record
     if record.predictions == "none":

@@ -6,11 +6,13 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
+from gssl.errors import NotFoundError, some
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
 from gssl.sources.columns import Layout, Place, find_all
 from gssl.sources.header import folded
 from gssl.sources.identity import is_text_id
+from gssl.sources.months import months_or_values
 from gssl.sources.sheet import Result, Sheet
 from gssl.store.access import Reader
 from gssl.store.documents import Cells, read_cells, read_results, read_texts
@@ -68,6 +70,24 @@ def _keys(names: Sequence[str]) -> Iterator[tuple[str, int]]:
     for name in map(folded, names):
         seen[name] += 1
         yield name, seen[name]
+
+
+def groups_by(reader: Reader, name: str, ids: Sequence[str]) -> list[str]:
+    """Those documents' values in one of the user's other columns, or their months if it holds dates."""
+    place, documents = other_column(reader, name), find_nodes(reader, "documents", ids)
+    cells = ("".join(cells.texts[place : place + 1]) for cells in read_cells(reader, documents))
+    by_id = dict(zip(documents.keys, cells, strict=True))
+    return months_or_values(name, [by_id.get(id, "") for id in ids])
+
+
+def other_column(reader: Reader, name: str) -> int:
+    """Its place among the cells."""
+    others = columns_of(reader).others
+    if not (found := [place for place, own in others.items() if folded(own) == folded(name)]):
+        raise NotFoundError(
+            f"The corpus has no column {name!r} beside its texts. It has: {some(others.values(), 20) or 'none'}."
+        )
+    return found[0]
 
 
 def write_source(reader: Reader, source: Documents, out: Out) -> None:

@@ -3,6 +3,7 @@
 import operator
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -18,12 +19,17 @@ from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.model.decision import decide, with_none
+from gssl.model.find import likeliest_members, progress
 from gssl.model.model import Model
 from gssl.model.results import Doubt, Explanation, Label
 from gssl.model.settings import LearningSettings
+from gssl.sources.months import months_or_values
+from gssl.sources.values import as_text
 from gssl.text import TextSettings
 from gssl.text.guess import misreading, other_language
 from gssl.text.seeds import stored_words
+from gssl.trust.check import Check
+from gssl.trust.report import Report
 
 
 class GraphClassifier(ClassifierMixin, BaseEstimator):
@@ -39,6 +45,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
     min_confidence : a text predicted with less gets None.
     partial : the classes cover only a part of the texts. A single class implies it.
+    min_precision : predict only where the `check` passed to `fit` shows that this share is right.
 
     Attributes
     ----------
@@ -65,6 +72,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         embedding: Any = None,
         min_confidence: float = 0.0,
         partial: bool = False,
+        min_precision: float = 0.0,
     ) -> None:
         self.language = language
         self.lemmatizer = lemmatizer
@@ -76,10 +84,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.embedding = embedding
         self.min_confidence = min_confidence
         self.partial = partial
+        self.min_precision = min_precision
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """X holds texts. In y, None, NaN and "" mean no label, and gssl.NONE none of these. -1 is a class."""
-        self._model = model = self._learn(X, y).require_classes()
+    def fit(self, X: Any, y: Any = None, *, check: Check | None = None) -> Self:
+        """X holds texts. In y, None, NaN and "" mean no label, and gssl.NONE none of these. -1 is a class.
+
+        `check` is what `check` gave for these texts, whose answers are now in y.
+        """
+        self._model = model = Model.learn(*self._inputs(X, y, check)).require_classes()
         self.classes_ = label_array(model.labels.named)
         self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
@@ -104,7 +116,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
         probabilities = with_none(self.predict_proba(X, vectors=vectors), len(self.classes_))
-        labels = decide(probabilities, self.classes_.tolist(), self.min_confidence).labels
+        labels = decide(probabilities, self.classes_.tolist(), self._model.least_for_new_texts).labels
         if None in labels:
             check_scorer()
         return label_array(labels)
@@ -126,20 +138,56 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             raise NotFoundError(f"There is no text {document}. Positions run from 0 to {len(self.transduction_) - 1}.")
         return self._model.explain(document, top)
 
-    def suggest(self, top: int = 10, *, texts: Any = None, labels: Any = None) -> list[int]:
-        """Positions to label next: among the fitted texts, or among `texts`, which need no labels and no `fit`."""
+    def suggest(self, top: int = 10, *, find: Any = None, texts: Any = None, labels: Any = None) -> list[int]:
+        """Positions to label next: among the fitted texts, or among `texts`, which need no labels and no `fit`.
+
+        With `find`, the likeliest members of that class come first.
+        """
         if texts is None:
             check_is_fitted(self)
-        return [row.id for row in (self._model if texts is None else self._learn(texts, labels)).suggest(top)]
+        if find is not None:
+            features, known, *_ = (
+                (self._model.features, self._model.labels) if texts is None else self._inputs(texts, labels)
+            )
+            return likeliest_members(features, known, find, top)
+        return [
+            row.id for row in (self._model if texts is None else Model.learn(*self._inputs(texts, labels))).suggest(top)
+        ]
+
+    def check(self, size: int, *, random_state: Any = None) -> Check:
+        """Draw unlabelled texts at random, in addition to the fitted check's. Their positions are in `.newest`."""
+        check_is_fitted(self)
+        labels = self._model.labels
+        return labels.check.extended(size, labels.observed, np.random.default_rng(random_state))
+
+    def report(
+        self, precision: float | None = None, *, by: Any = None, read: Mapping[Any, Any] | None = None
+    ) -> Report:
+        """What the fitted check shows.
+
+        `by` has a value or a date for each text. `read` maps a class to the positions that `suggest` found for it, in
+        the order in which they were labelled.
+        """
+        check_is_fitted(self)
+        model, name = self._model, str(getattr(by, "name", None) or "group")
+        groups = [] if by is None else months_or_values(name, [as_text(cell, name) for cell in column(by, "groups")])
+        if groups and len(groups) != len(model.ids):
+            raise InputError(f"There are {len(model.ids)} texts but {len(groups)} values of `by`.")
+        found = model.report(precision, name if groups else None, groups)
+        return replace(
+            found, searches={label: progress(model.labels, label, order) for label, order in (read or {}).items()}
+        )
 
     def audit(self, top: int = 10) -> list[Doubt]:
         """The given labels that the other texts contradict, most doubtful first."""
         check_is_fitted(self)
         return self._model.audit(top)
 
-    def _learn(self, X: Any, y: Any) -> Model:
+    def _inputs(self, X: Any, y: Any, check: Check | None = None) -> tuple[Features, Labels, LearningSettings, range]:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
-        settings = LearningSettings(self.method, self.options, self.embedding, self.min_confidence, self.partial)
+        settings = LearningSettings(
+            self.method, self.options, self.embedding, self.min_confidence, self.partial, self.min_precision
+        )
         texts = text_column(X)
         labels = [None] * len(texts) if y is None else label_column(y)
         if not texts:
@@ -155,7 +203,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts
         )
         known = Labels.of(labels, seed_words, features.blocks.words)
-        return Model.learn(settings.applied_to(features), known, settings, range(len(texts)))
+        if check and any(stratum.order.max(initial=0) >= len(texts) for stratum in check.strata):
+            raise InputError(
+                "The check was drawn from more texts than these. Keep the texts, and add new ones at the end."
+            )
+        return settings.applied_to(features), replace(known, check=check or Check()), settings, range(len(texts))
 
     def _typed_seed_words(self) -> dict[str, Label]:
         if not isinstance(self.seed_words, Mapping | None):

@@ -176,6 +176,18 @@ class Features:
         return unit(scaled(sparse.hstack([words, phrases], "csr"), weights))
 
     @_kept
+    def detail(self) -> sparse.csr_array:
+        """(documents, words, phrases and runs of letters as written), with the rare ones weighing most.
+
+        It finds a class's last, untypical members sooner than X does. A large corpus gets A in its place.
+        """
+        if self.words.rows.nnz > self.recipe.detailed_corpus:
+            return self.wording
+        words = sparse.hstack([self.words.rows[:, holders(self.words.rows) > 1], self.phrases.rows], "csr")
+        parts = words, terms.letter_runs(self.texts, self.recipe.piece_letters)
+        return sparse.hstack([unit(scaled(rows, self.idf(rows))) * np.float32(0.5**0.5) for rows in parts], "csr")
+
+    @_kept
     def meanings(self) -> Floats | None:
         """V: (documents, dimensions) the sentence embeddings, centred."""
         return None if self.vectors is None else topics.centred(self.vectors.copy(), self.mass)

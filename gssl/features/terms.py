@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from gssl.arrays import holders, presence, unit
 from gssl.graph.tokens import Tokens, tally
@@ -49,6 +50,16 @@ def pieces(words: Terms, stops: Collection[str], letters: int) -> sparse.csr_arr
     spelling = _spell(words.names, parts)[1]
     # At unit length, so that a long word weighs no more than a short one.
     return words.rows @ unit(spelling.astype(np.float32))[:, holders(spelling) > 1]
+
+
+def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
+    """(documents, shared runs) at 1 + log(count). Unlike pieces, they keep endings, punctuation and stop words."""
+    runs = HashingVectorizer(
+        analyzer="char_wb", ngram_range=(letters, letters), alternate_sign=False, norm=None, dtype=np.float32
+    )
+    rows = sparse.csr_array(runs.transform(texts))
+    rows.data = 1 + np.log(rows.data)
+    return rows[:, holders(rows) > 1]
 
 
 def word_pairs(tokens: Tokens, least_documents: int) -> Terms:

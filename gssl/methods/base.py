@@ -12,6 +12,7 @@ from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.graph.blocks import one_hot
+from gssl.trust.check import Check
 
 UNKNOWN = -1  # the class number of a row without a class
 MAX_HELD_OUT_CELLS = 2_000_000  # labels times classes
@@ -27,6 +28,7 @@ class Labels:
     words: sparse.csr_array  # (words, classes) 1 for a seed word, in the order of Blocks.words
     phrases: Mapping[str, int] = field(default_factory=dict)  # the class number of each seed that is none of those
     partial: bool = False  # the classes are known to cover only a part of the corpus
+    check: Check = field(default_factory=Check)  # the documents that were drawn at random; methods need not know
 
     @classmethod
     def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
@@ -56,7 +58,7 @@ class Labels:
         if (self.classes, self.documents.shape, self.phrases) != (other.classes, other.documents.shape, other.phrases):
             return False
         differences = self.observed != other.observed, self.documents != other.documents, self.words != other.words
-        return not any(difference.sum() for difference in differences)
+        return self.check == other.check and not any(difference.sum() for difference in differences)
 
     @property
     def named(self) -> list[Any]:
@@ -74,7 +76,7 @@ class Labels:
         return sparse.vstack([self.words, one_hot(list(self.phrases.values()), range(len(self.classes)))], "csr")
 
     def only(self, documents: Places) -> "Labels":
-        return replace(self, documents=self.documents[documents], observed=self.observed[documents])
+        return replace(self, documents=self.documents[documents], observed=self.observed[documents], check=Check())
 
     def without(self, hidden: Places) -> "Labels":
         """As if those documents had no label."""
@@ -83,6 +85,15 @@ class Labels:
         return replace(
             self, documents=sparse.diags_array(observed, format="csr", dtype=int) @ self.documents, observed=observed
         )
+
+    def in_use(self) -> tuple["Labels", Places]:
+        """With only the classes that have a label or a seed, and their former numbers."""
+        kept = np.flatnonzero(self.documents.sum(axis=0) + self.seeds.sum(axis=0))
+        phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items()}
+        classes = [self.classes[number] for number in kept]
+        return replace(
+            self, classes=classes, documents=self.documents[:, kept], words=self.words[:, kept], phrases=phrases
+        ), kept
 
     def folds(self, count: int) -> list[Places]:
         """The documents to hide in turn, evenly from each class. A class's only example is never hidden.

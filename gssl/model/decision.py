@@ -30,7 +30,7 @@ def with_none(probabilities: Floats, named: int) -> Floats:
     return np.hstack([probabilities[:, :named], rest * (reached & (rest > ROUNDING))])
 
 
-def winners(probabilities: Floats, min_confidence: float = 0.0) -> Places:
+def winners(probabilities: Floats, min_confidence: Floats | float = 0.0) -> Places:
     """Each row's likeliest column, or UNKNOWN if it has none, if two are tied, or if a class is too unsure."""
     best, columns = probabilities.max(axis=1, keepdims=True), probabilities.argmax(axis=1)
     alone = np.count_nonzero(probabilities > best - ROUNDING, axis=1) == 1
@@ -38,7 +38,7 @@ def winners(probabilities: Floats, min_confidence: float = 0.0) -> Places:
     return np.where(alone & sure & (best.ravel() > 0), columns, UNKNOWN)
 
 
-def decide(probabilities: Floats, named: Sequence[Label], min_confidence: float = 0.0) -> Decision:
+def decide(probabilities: Floats, named: Sequence[Label], min_confidence: Floats | float = 0.0) -> Decision:
     """The one place where scores become labels: each row's winner, or None if that is no named class."""
     labels = list(map([*named, None].__getitem__, winners(probabilities, min_confidence).tolist()))
     return Decision(labels, probabilities[:, :-1].max(axis=1, initial=0).clip(0, 1))

@@ -12,7 +12,7 @@ from gssl.arrays import Floats
 from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.features import Features
-from gssl.methods.base import Labels, class_numbers
+from gssl.methods.base import UNKNOWN, Labels, class_numbers
 from gssl.model import reasons
 from gssl.model.decision import Decision, decide, none_tells, telling_columns, winners, with_none
 from gssl.model.predictor import Predictor
@@ -28,12 +28,13 @@ from gssl.model.results import (
     Word,
     typical_words,
 )
-from gssl.model.scoring import complete_scores, no_scores
-from gssl.model.settings import LearningSettings
+from gssl.model.scoring import complete_scores, lack_of_classes
+from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import next_to_label
-from gssl.model.telling import with_stop_word_evidence
 from gssl.text import stop_words
 from gssl.trust.estimate import Estimate, Unknowable, estimate
+from gssl.trust.intervals import Cutoff, Evidence
+from gssl.trust.report import USUAL_PRECISION, Report, report
 
 SUMMARY_WORDS = 6
 
@@ -51,27 +52,44 @@ class Model:
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
         """`settings` must have been applied to the features. With too few classes, it can only suggest."""
-        method, labels = settings.make_method(), replace(labels, partial=settings.partial or len(labels.named) == 1)
-        if _lack_of_classes(labels, settings):
-            return cls(features, labels, settings.pinned(), ids, *no_scores(labels))
-        documents, words, held_out = complete_scores(method, features, labels)
-        documents = with_stop_word_evidence(features, labels.observed, documents)
-        return cls(features, labels, settings.pinned(), ids, documents, words, held_out)
+        return cls(features, labels, settings.pinned(), ids, *complete_scores(settings, features, labels))
 
     def require_classes(self) -> Self:
-        if lack := _lack_of_classes(self.labels, self.settings):
+        if lack := lack_of_classes(self.labels, self.settings):
             raise InputError(lack)
+        if self.settings.min_precision and not self.checked:
+            raise InputError("A least precision needs a check: draw documents at random, and label them first.")
         return self
 
-    @property
+    @cached_property
     def outcomes(self) -> list[Label]:
         return [*self.labels.named, NONE]
 
     @cached_property
+    def cutoff(self) -> Cutoff | None:
+        """For the settings' least precision, if the check shows one."""
+        return self._evidence(0).cutoff(self.settings.min_precision) if self.settings.min_precision else None
+
+    @cached_property
+    def least_confidence(self) -> Floats | float:
+        """For all documents, or for each. A promised precision holds only where the check stands for them."""
+        if not self.settings.min_precision:
+            return self.settings.min_confidence
+        least = max(self.settings.min_confidence, self.cutoff.confidence if self.cutoff else np.inf)
+        covered = self.labels.check.sample(self.labels.observed).covered
+        return np.where(covered, least, np.where(self.labels.observed, 0, np.inf))
+
+    @property
+    def least_for_new_texts(self) -> float:
+        """The check promises nothing of those, but its cut-off is the best there is."""
+        safe = 0 if not self.settings.min_precision else self.cutoff.confidence if self.cutoff else 1
+        return max(self.settings.min_confidence, safe)
+
+    @cached_property
     def documents(self) -> Decision:
-        decision = decide(self.probabilities, self.labels.named, self.settings.min_confidence)
-        for i in self.labels.given[self.probabilities[self.labels.given, -1] > 0]:
-            decision.labels[i], decision.confidence[i] = NONE, 1
+        decision = decide(self.probabilities, self.labels.named, self.least_confidence)
+        for i in self.labels.given:
+            decision.labels[i], decision.confidence[i] = self.outcomes[self.probabilities[i].argmax()], 1
         return decision
 
     def best_guess(self, document: int) -> tuple[Label | None, float | None]:
@@ -94,6 +112,8 @@ class Model:
 
     @cached_property
     def _estimate(self) -> Estimate | Unknowable:
+        if (checked := self.checked) and checked.accuracy:
+            return Estimate(*checked.accuracy, checked.checked, at_random=True)
         least, rest = self.settings.min_confidence, self.probabilities[~self.labels.observed]
         tried, corpus = self.held_out.any(axis=1), rest if rest.any() else self.probabilities
         truth = class_numbers(self.labels.documents)[self.labels.given][tried]
@@ -113,16 +133,47 @@ class Model:
         words = self._words(with_none(self.word_probabilities, len(outcomes)), outcomes, least)
         typical = typical_words(words, stop_words(self.features.settings), SUMMARY_WORDS)
         given = Counter(class_numbers(self.labels.documents).tolist())
-        found = Counter(winners(self.probabilities[~self.labels.observed], least).tolist())
+        found = Counter(winners(self.probabilities, self.least_confidence)[~self.labels.observed].tolist())
         *classes, none = (
             ClassSummary(label, given[i], found[i], [row.word for row in typical.get(label, ())])
             for i, label in enumerate(outcomes)
         )
         counts = len(self.ids), len(self.labels.given), sum(row.predicted for row in classes), self.labels.seeds.nnz
-        return Summary(*counts, classes, self.estimate, self.no_estimate, none)
+        return Summary(*counts, classes, self.estimate, self.no_estimate, none, report=self.checked)
+
+    @cached_property
+    def checked(self) -> Report | None:
+        """The check's figures, once it has an answer."""
+        if not self.labels.observed[self.labels.check.drawn].any():
+            return None
+        precision = self.settings.min_precision or USUAL_PRECISION
+        return report(self._evidence(self.least_confidence), self._evidence(0), self.labels.named, precision)
+
+    def report(self, precision: float | None = None, by: str | None = None, groups: Sequence[str] = ()) -> Report:
+        """With each class's words and examples. `groups` has each document's value in the column `by`."""
+        precision = self.settings.min_precision or USUAL_PRECISION if precision is None else precision
+        check_precision(precision, may_be_off=False)
+        evidence, everything, summary = self._evidence(self.least_confidence), self._evidence(0), self.summary()
+        found = report(evidence, everything, self.labels.named, precision, by, groups)
+        classes = dict(found.classes)
+        for column, row in enumerate([*summary.classes, summary.none_of_these]):
+            if row.label in classes:
+                examples = reasons.examples_of(self.features, self.probabilities[:, column])
+                classes[row.label] = classes[row.label]._replace(words=row.words, examples=examples)
+        return replace(found, classes=classes)
+
+    def _evidence(self, least: Floats | float) -> Evidence:
+        """Every document as if it had no label."""
+        blind, observed = self.probabilities.copy(), self.labels.observed
+        blind[self.labels.given] = self.held_out
+        guesses = winners(blind, least)
+        guesses[guesses == len(self.labels.named)] = UNKNOWN
+        return Evidence(self.labels.check.sample(observed), class_numbers(self.labels.documents), blind, guesses)
 
     def suggest(self, top: int) -> list[Suggestion]:
-        picks = next_to_label(self.features, self.probabilities, self.labels.observed, top)
+        taken = self.labels.observed.copy()
+        taken[self.labels.check.drawn] = True  # a suggestion shows its prediction, which would lead the check's answer
+        picks = next_to_label(self.features, self.probabilities, taken, top)
         return [Suggestion(self.ids[i], *self.documents.row(i), self.features.texts[i]) for i in picks]
 
     def audit(self, top: int) -> list[Doubt]:
@@ -132,7 +183,8 @@ class Model:
         if NONE not in self.labels.classes:  # an untypical example of a class is no mistake
             rivals[:, -1] = 0
         own, best = self.held_out[np.arange(len(given)), truth], rivals.max(axis=1, initial=0)
-        lost = np.flatnonzero(best > own)
+        # Mending only the answers that the model disputes would flatter it in the check.
+        lost = np.flatnonzero((best > own) & ~np.isin(given, self.labels.check.drawn))
         return [
             Doubt(
                 self.ids[i],
@@ -181,12 +233,3 @@ class Model:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle can predict at once, though it lacks the features that the predictor is fitted from."""
         return vars(self) | {"predictor": self.predictor}
-
-
-def _lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
-    if not labels.named:
-        found = f"Every label is {NONE}" if labels.classes else "Nothing has a label"
-        return f"{found}. Label at least one document, or give a seed word, for each class."
-    if len(labels.classes) == 1 and not settings.learns_none:
-        return f"Every label is {labels.classes[0]!r}, and the method {settings.method!r} needs two or more classes."
-    return None

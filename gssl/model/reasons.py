@@ -15,6 +15,9 @@ from gssl.text import Analyzer, stop_words
 
 T = TypeVar("T")
 
+EXAMPLES = 2
+EXCERPT = 180  # characters
+
 
 def word_odds(
     features: Features, labels: Labels, probabilities: Floats, document: int, rivals: list[int]
@@ -58,3 +61,11 @@ def influence(features: Features, labels: Labels, document: int) -> Floats:
 
 def heaviest(items: Sequence[T], weights: Floats, top: int) -> list[tuple[T, float]]:
     return [(items[i], float(weights[i])) for i in np.argsort(-weights, kind="stable")[:top] if weights[i] > 0]
+
+
+def examples_of(features: Features, probabilities: Floats) -> list[str]:
+    """The starts of a few different texts that are surely of a class, as their neighbours are."""
+    typical = probabilities * (features.graph @ probabilities)
+    best = [i for i in np.argsort(-typical, kind="stable")[: 10 * EXAMPLES].tolist() if probabilities[i] > 0.5]
+    lines = dict.fromkeys(" ".join(features.texts[i][: 4 * EXCERPT].split()) for i in best)
+    return [line if len(line) <= EXCERPT else f"{line[: EXCERPT - 1]}…" for line in filter(None, lines)][:EXAMPLES]

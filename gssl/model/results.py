@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gssl.trust.estimate import Estimate
+from gssl.trust.report import Report
 
 Id = Any  # a stored document's id, or a text's position in the estimator
 Label = Any  # a string in a stored corpus; in the estimator, anything hashable
@@ -73,6 +74,7 @@ class Summary:
     no_estimate: str | None  # why the labels cannot tell the accuracy, and what would
     none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
     changed: int | None = None  # predictions, since a stored corpus's last propagation
+    report: Report | None = None  # once a check has an answer
 
     @property
     def unlabelled(self) -> int:

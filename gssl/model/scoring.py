@@ -1,34 +1,76 @@
 """Running any method within bounded memory, and supplying the scores that it leaves out."""
 
+import zlib
+from dataclasses import replace
+
 import numpy as np
 from sklearn.utils import gen_batches
 
 from gssl.arrays import TINY, Floats, presence, row_sums, shares
+from gssl.checks import NONE
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.default.evidence import examples
 from gssl.model.decision import telling_columns, with_none
 from gssl.model.predictor import Predictor
+from gssl.model.settings import LearningSettings
+from gssl.model.telling import with_stop_word_evidence
 from gssl.progress import note, stage
 
 FOLDS = 5
+CHECK_PARTS = 3  # each costs a run of the method, and its model learns from the answers in the others
 MAX_CELLS = 25_000_000  # documents times classes that a method is given
 PREDICTED_CELLS = 20_000_000  # at a time
 
 
-def complete_scores(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes."""
+def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
+    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes.
+
+    With a check, the corpus is cut into parts by its texts alone, and each part is labelled by a model that lacks that
+    part's answers. A checked document is then scored exactly as its unchecked fellows are, and the check's figures
+    hold for these very labels. A model that learned from all answers could not be tested by any of them.
+    """
+    answers = (drawn := labels.check.drawn)[labels.observed[drawn]]
+    if not len(answers):
+        return _by_one_model(settings, features, labels)
+    parts = np.array([zlib.crc32(text.encode(errors="replace")) % CHECK_PARTS for text in features.texts])
+    documents, words, _ = no_scores(labels)
+    for part in range(CHECK_PARTS):
+        known, numbers = labels.without(answers[parts[answers] == part]).in_use()
+        columns, rows = np.append(numbers[: len(known.named)], len(labels.named)), np.flatnonzero(parts == part)
+        found, found_words, found_held_out = _by_one_model(settings, features, known)
+        found[known.given] = found_held_out
+        documents[np.ix_(rows, columns)] = found[rows]
+        words[:, columns] += found_words / CHECK_PARTS
+    held_out = documents[labels.given]
+    return with_given(documents, labels.documents), with_given(shares(words), labels.words), held_out
+
+
+def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
+    if not labels.named:
+        found = f"Every label is {NONE}" if labels.classes else "Nothing has a label"
+        return f"{found}. Label at least one document, or give a seed word, for each class."
+    if len(labels.classes) == 1 and not settings.learns_none:
+        return f"Every label is {labels.classes[0]!r}, and the method {settings.method!r} needs two or more classes."
+    return None
+
+
+def _by_one_model(settings: LearningSettings, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
+    method, labels = settings.make_method(), replace(labels, partial=settings.partial or len(labels.named) == 1)
+    if lack_of_classes(labels, settings):
+        return no_scores(labels)
     scores = (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
     assert scores.held_out is not None
     documents = with_none(with_given(scores.documents, labels.documents), len(labels.named))
     words = _word_scores(features, documents) if scores.words is None else with_none(scores.words, len(labels.named))
+    documents = with_stop_word_evidence(features, labels.observed, documents)
     return documents, with_given(words, labels.words), with_none(scores.held_out, len(labels.named))
 
 
 def no_scores(labels: Labels) -> tuple[Floats, Floats, Floats]:
     """The same, where there is nothing to learn yet."""
     documents, words, held_out = (
-        np.zeros((rows, len(labels.named) + 1))
+        np.zeros((rows, len(labels.named) + 1), np.float32)
         for rows in (len(labels.observed), labels.words.shape[0], len(labels.given))
     )
     return documents, words, held_out

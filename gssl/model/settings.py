@@ -19,6 +19,11 @@ from gssl.methods import METHODS
 from gssl.methods.base import Method
 
 
+def check_precision(precision: float, *, may_be_off: bool) -> None:
+    if not (may_be_off and precision == 0):
+        check_number("The precision", precision, 0.01, 0.9999)
+
+
 @dataclass(frozen=True)
 class LearningSettings:
     method: str = "default"
@@ -27,10 +32,12 @@ class LearningSettings:
     embedding: Any = field(default=None, compare=False)
     min_confidence: float = 0.0
     partial: bool = False  # the classes are known to cover only a part of the corpus
+    min_precision: float = 0.0  # predict only where the check shows that this many are right
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "options", dict(self.options or {}))
         check_number("The least confidence", self.min_confidence, 0, 1)
+        check_precision(self.min_precision, may_be_off=True)
         if self.partial not in (True, False):
             raise InputError(f"`partial` must be True or False, and is {self.partial!r}.")
         if self.partial and not self.learns_none:

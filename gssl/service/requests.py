@@ -77,6 +77,9 @@ class Propagation(Request):
         None, description="Those of the method `thesis`, and of the weightings."
     )
     min_confidence: Confidence | None = Field(None, description="Less sure documents get no label.")
+    min_precision: Confidence | None = Field(
+        None, description="Label only where the check shows this precision. 0: off."
+    )
     partial: StrictBool | None = Field(None, description="The classes cover only a part of the corpus.")
 
 
@@ -127,6 +130,11 @@ class Queue(Request):
     person: Key
     kept: Annotated[list[str], Field(max_length=1000)] = Field([], description="Those that stay in the person's queue.")
     top: int = Field(15, ge=1, le=100)
+    find: Name | None = None
+
+
+class Draw(Request):
+    size: int = Field(ge=1, le=100_000)
 
 
 class NewTexts(Request):

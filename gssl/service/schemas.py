@@ -5,9 +5,10 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from gssl import corpus
-from gssl.corpus import browse, classes
+from gssl.corpus import browse, checking, classes
 from gssl.model import results
 from gssl.sources import preview
+from gssl.trust import recall
 from gssl.trust.estimate import Estimate
 
 T = TypeVar("T")
@@ -67,6 +68,8 @@ class Overview(Listed):
     estimate: Estimate | None
     no_estimate: str | None = Field(description="Why the labels cannot tell the accuracy, and what would.")
     partial: bool = Field(description="As in the last propagation.")
+    min_precision: float = Field(description="Likewise; 0 if there was none.")
+    report: dict[str, Any] | None = Field(description="The check's figures for the last propagation.")
 
 
 class Pulse(BaseModel):
@@ -145,6 +148,16 @@ Explanation: Any = as_object(
 ClassWord: Any = as_object(
     results.Word, "ClassWord", label=None, given=Annotated[bool, Field(description="A seed word.")]
 )
+
+
+Question: Any = as_object(checking.Question, text=Start)
+Search: Any = as_object(recall.Search, label=str, reached=bool)
+
+
+class CheckState(BaseModel):
+    drawn: int
+    unanswered: int
+    questions: list[Question]
 
 
 class ClassWords(BaseModel):

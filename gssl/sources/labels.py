@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gssl.errors import InputError, some
 from gssl.sources.collect import Documents, key_cell, naming_row, read_rows
 from gssl.sources.columns import Columns, Place, find, require
-from gssl.sources.header import Sought, Table
+from gssl.sources.header import Sought, Table, folded
 from gssl.sources.label_cells import LabelCells
 from gssl.sources.own_output import ResultColumns, Returned
 from gssl.sources.values import MAX_TEXT, as_category, as_id
@@ -45,7 +45,9 @@ def is_sheet(names: list[str], remembered: Columns) -> bool:
     if keys and (keys[0], remembered.label or "label") == ("id", "label"):
         return False
     has_texts = bool(remembered.texts) and all(find(name, list(set(names))) for name in remembered.texts)
-    return has_texts and (bool(keys) or not find("id", names) or remembered.id == "")
+    return has_texts and (
+        bool(keys) or not find("id", names) or (remembered.id == "" and "id" in map(folded, remembered.names))
+    )
 
 
 def collect_labels(

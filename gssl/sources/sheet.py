@@ -38,7 +38,9 @@ class Sheet:
         header = [*names, *(free_name(name, names) for name in RESULTS)]
         style = Style(for_excel=True, separator=self.separator, types=self.types)
         # In a flat format, a list would come back as a string that looks like the user's correction.
-        as_list = self.label_type == "j" and bool({".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes))
+        as_list = self.label_type == "j" and bool(
+            {".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes)
+        )
         write_table(header, self._filled(results, label, len(names), as_list), out, style)
 
     def _filled(self, results: Iterable[Result], place: Place, width: int, as_list: bool) -> Iterator[list[Any]]:

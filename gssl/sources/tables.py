@@ -27,6 +27,10 @@ def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
         return
     if _suffix(path) not in WRITERS:
         raise InputError(f"The name {path} does not say which format to write. End it in {', '.join(WRITERS)}.")
+    check_folder(path)
+
+
+def check_folder(path: Path) -> None:
     target = Path(os.path.realpath(path))
     if not os.path.isdir(target.parent):  # noqa: PTH112
         raise InputError(f"The folder {target.parent} does not exist. Create it, or write elsewhere.")

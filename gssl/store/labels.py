@@ -48,6 +48,21 @@ def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
     writer.write("picture.rename", old=old, new=new)
 
 
+def mark_sought(reader: Reader, label: str, names: list[str]) -> None:
+    """These were offered as the class's likeliest members, in this order."""
+    reader.rows("labels.mark_sought", label=label, names=names)
+
+
+def sought(reader: Reader) -> dict[str, list[str | None]]:
+    """By class, the labels that the documents offered for it were given, in the order of the offers."""
+    return {label: list(map(as_label, answers)) for label, answers in reader.rows("labels.sought")}
+
+
+def rename_sought(writer: Writer, old: str, new: str) -> None:
+    while writer.write("labels.rename_some_sought", old=old, new=new, limit=Batch.nodes) == Batch.nodes:
+        pass
+
+
 def confirm(reader: Reader, labels: Mapping[str, str | None]) -> None:
     """Mark each document's label as checked, if it is the one named. None takes the mark off."""
     reader.transact(lambda run: (run("history.lock"), run("labels.confirm", rows=list(map(list, labels.items())))))

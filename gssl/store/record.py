@@ -34,6 +34,7 @@ class CorpusRecord:
     next_feature: int = 0
     propagation: str = "{}"  # JSON: the settings and accuracy estimate of the last one
     guesses: int = 0  # how many sets of predictions were ever kept
+    checks: int = 0  # how many draws were ever made
     columns: str = "{}"  # JSON: those of the user's table
 
     @property

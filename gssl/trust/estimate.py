@@ -30,12 +30,20 @@ class Estimate:
     low: float
     high: float
     held_out: int
+    at_random: bool = False  # they are the answers to a check
 
     def __str__(self) -> str:
         return (
             f"Estimated accuracy: {self.accuracy:.0%} (95% interval: {self.low:.0%} to {self.high:.0%}), "
-            f"from {self.held_out:,} held-out labels."
+            f"from {self.held_out:,} {'documents checked at random' if self.at_random else 'held-out labels'}."
         )
+
+
+def wilson(share: float, size: float) -> tuple[float, float]:
+    """The 95% interval of a share that was seen in a sample of that size."""
+    centre = (size * share + Z_95**2 / 2) / (size + Z_95**2)
+    margin = Z_95 * max(size * share * (1 - share) + Z_95**2 / 4, 0) ** 0.5 / (size + Z_95**2)
+    return float(np.clip(centre - margin, 0, share)), float(np.clip(centre + margin, share, 1))
 
 
 def estimate(guesses: NDArray, truth: NDArray, corpus: NDArray, decided: NDArray) -> Estimate | Unknowable:
@@ -59,11 +67,10 @@ def estimate(guesses: NDArray, truth: NDArray, corpus: NDArray, decided: NDArray
     weights = (sizes[truth] + 1e-6)[counted] / tried[truth[counted]]
     accuracy = float(np.average((guesses == truth)[counted], weights=weights))
     n = float(weights.sum() ** 2 / (weights**2).sum())  # the number of equally weighted labels that tell as much
-    centre = (n * accuracy + Z_95**2 / 2) / (n + Z_95**2)
-    margin = Z_95 * (n * accuracy * (1 - accuracy) + Z_95**2 / 4) ** 0.5 / (n + Z_95**2)
+    least, most = wilson(accuracy, n)
     # Documents of the untried columns may all be wrong, and those that are none of these surely are.
     labelled = corpus[(decided >= 0) & (decided < none)]
     unknown = labelled.sum(axis=0, dtype=np.float64) * (tried == 0) / max(len(labelled), 1)
     accuracy *= 1 - unknown[none]
-    low, high = np.clip([(centre - margin) * (1 - unknown.sum()), centre + margin], [0, accuracy], [accuracy, 1])
+    low, high = np.clip([least * (1 - unknown.sum()), most], [0, accuracy], [accuracy, 1])
     return Estimate(float(accuracy), float(low), float(high), int(counted.sum()))

@@ -40,7 +40,7 @@ class Evaluation:
             [shown(row.label), f"{row.precision:.1%}", f"{row.recall:.1%}", f"{row.f1:.1%}", f"{row.documents:,}"]
             for row in self.per_class
         ]
-        scores = _table([["class", "precision", "recall", "F1", "documents"], *rows])
+        scores = table([["class", "precision", "recall", "F1", "documents"], *rows])
         confusion = self._matrix() if len(self.classes) <= MAX_MATRIX_CLASSES else self._commonest_confusions()
         return f"{headline}\n\n{scores}\n\n{confusion}"
 
@@ -50,8 +50,8 @@ class Evaluation:
             [f"{number:>2} {shown(label)}", *map(str, counts)]
             for number, (label, counts) in enumerate(zip(self.classes, self.confusion, strict=True), 1)
         ]
-        table = [row[:-1] if NONE in self.classes else row for row in [header, *rows]]  # it has a numbered column
-        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + _table(table)
+        cells = [row[:-1] if NONE in self.classes else row for row in [header, *rows]]  # it has a numbered column
+        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + table(cells)
 
     def _commonest_confusions(self) -> str:
         names, wrong = [*map(shown, self.classes), NONE], self.confusion.copy()
@@ -59,7 +59,7 @@ class Evaluation:
         commonest = np.argsort(-wrong, axis=None, kind="stable")[: min(LISTED_CONFUSIONS, np.count_nonzero(wrong))]
         pairs = zip(*np.unravel_index(commonest, wrong.shape), strict=True)
         rows = [[f"{names[true]} -> {names[guess]}", str(wrong[true, guess])] for true, guess in pairs]
-        return "Largest cells of the confusion matrix:\n" + _table([["true -> predicted", "documents"], *rows])
+        return "Largest cells of the confusion matrix:\n" + table([["true -> predicted", "documents"], *rows])
 
 
 def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluation:
@@ -80,6 +80,6 @@ def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluatio
     return Evaluation(metrics.accuracy_score(truth, guesses), float(scores[2].mean()), per_class, classes, confusion)
 
 
-def _table(rows: list[list[str]]) -> str:
+def table(rows: list[list[str]]) -> str:
     first, *others = (max(map(len, cells)) for cells in zip(*rows, strict=True))
     return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)

@@ -134,7 +134,7 @@ def survey(
     # Where other classes have few labels too, as when labels were drawn at random, a lone one is no surprise.
     fewest = np.array([min(np.delete(counts, i)[np.delete(counts, i) > 1], default=1) for i in range(classes)])
     scarcity = _surprise(counts, fewest) * (counts < fewest)
-    scarcity **= np.interp(scarcity, *recipe.slip_powers)
+    scarcity **= np.interp(scarcity, recipe.slip_surprises, recipe.slip_powers)
     broad = (recipe.broad_class_if_partial if labels.partial else recipe.broad_class) / (classes + 1) * (1 - scarcity)
     broad[named:] = recipe.broad_none
     firsts = np.full(classes, np.inf)

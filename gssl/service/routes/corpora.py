@@ -71,6 +71,8 @@ def overview(corpus: TheCorpus) -> Overview:
         estimate=last.get("estimate"),
         no_estimate=last.get("no_estimate"),
         partial=last.get("method", {}).get("partial", False),
+        min_precision=last.get("method", {}).get("min_precision", 0),
+        report=last.get("report"),
     )
 
 
@@ -81,7 +83,8 @@ def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> Puls
         service.leases.renew(corpus.name, person)
     record, ledger, interrupted = browse.pulse(corpus, may_be_interrupted=not service.jobs.any_active(corpus.name))
     return Pulse(
-        stamp=f"{record.revision} {record.state} {record.predictions} {ledger.version}", interrupted=interrupted
+        stamp=f"{record.revision} {record.state} {record.predictions} {ledger.version} {record.checks}",
+        interrupted=interrupted,
     )
 
 

@@ -23,9 +23,13 @@ def predict(corpus: TheCorpus, body: NewTexts) -> list[Prediction]:
 
 
 @router.get("/suggest")
-def suggest(corpus: TheCorpus, top: Top = 10) -> list[Suggestion]:
+def suggest(
+    corpus: TheCorpus,
+    top: Top = 10,
+    find: Annotated[str | None, Query(description="A class: its likeliest members first.")] = None,
+) -> list[Suggestion]:
     """The documents to label next: uncertain and varied. It also works before there is any label."""
-    return _shortened(corpus.suggest(top))
+    return shortened(corpus.suggest(top, find=find))
 
 
 @router.post("/queue")
@@ -34,11 +38,11 @@ def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestio
     found = {}
 
     def best(count: int) -> list[str]:
-        rows = corpus.suggest(count)
+        rows = corpus.suggest(count, find=body.find)
         found.update({row.id: row for row in rows})
         return [row.id for row in rows]
 
-    return _shortened(
+    return shortened(
         [found[name] for name in service.leases.deal(corpus.name, body.person, set(body.kept), body.top, best)]
     )
 
@@ -46,7 +50,7 @@ def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestio
 @router.get("/audit")
 def audit(corpus: TheCorpus, top: Top = 10) -> list[Doubt]:
     """The given labels that the rest of the graph contradicts, most doubtful first."""
-    return _shortened(corpus.audit(top))
+    return shortened(corpus.audit(top))
 
 
 @router.get("/explain")
@@ -57,10 +61,10 @@ def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
     return vars(why) | {
         "words": [Reason(word=word, weight=weight) for word, weight in why.words],
         "against": [Reason(word=word, weight=weight) for word, weight in why.against],
-        "documents": _shortened(why.documents),
+        "documents": shortened(why.documents),
         "pieces": [*pieces, Piece(text=why.text[MARKED:])] if len(why.text) > MARKED else pieces,
     }
 
 
-def _shortened(rows: list[Any]) -> list[Any]:
+def shortened(rows: list[Any]) -> list[Any]:
     return [row._replace(text=row.text[:TEXT]) for row in rows]

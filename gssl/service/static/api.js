@@ -71,8 +71,10 @@ export const post = (path, query, body) => ask("POST", path, query, body);
 export const remove = (path) => ask("DELETE", path);
 
 /** A plain link could not carry the token. */
+export const file = async (path, query) => (await send("GET", path, query)).blob();
+
 export async function download(query, filename) {
-  const href = URL.createObjectURL(await (await send("GET", "download", query)).blob());
+  const href = URL.createObjectURL(await file("download", query));
   h("a", { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -90,7 +92,7 @@ export async function upload(...what) {
 }
 
 /** Unlike fetch, XMLHttpRequest tells how much it has sent. */
-function sendFile(file, query, onProgress, signal) {
+function sendFile(body, query, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", address("jobs/upload", query));
@@ -103,6 +105,6 @@ function sendFile(file, query, onProgress, signal) {
       reject(new Error("The upload broke off. If the file has changed since you chose it, choose it again."));
     request.onabort = () => resolve(null);
     signal.onabort = () => request.abort();
-    request.send(file);
+    request.send(body);
   });
 }

@@ -88,8 +88,8 @@ export class Card {
   }
 
   drawLabels() {
-    const [item, { classes, labelling, standings }] = [this.#item, this.workspace];
-    const standing = item && standings.of(item.id);
+    const [item, { classes, labelling }] = [this.#item, this.workspace];
+    const standing = item && this.actions.standingOf(item.id);
     if (!item || !this.#changed([item.id, standing, classes.order, labelling.canUndo])) return;
     const { give, accept, type, keep, skip } = this.actions;
     const proposed = proposal(item, standing);
@@ -141,6 +141,7 @@ export class Card {
   }
 
   async #explain(id) {
+    if (this.actions.blind) return { remark: "The prediction is hidden, so that it cannot lead you. Answer each in turn; you may stop at any time." };
     if (!this.workspace.hasPredictions) {
       return { remark: "Label a document or two of each class and press Propagate. The deciding words will then show here." };
     }

@@ -19,10 +19,16 @@ export class Deck {
   tools = h("div.tools");
   footer = h("div.more");
 
-  /** `lead` makes what stands before an item's text. */
-  constructor(workspace, signal, { title, onMove = () => {}, lead = () => null }) {
+  /** `lead` makes what stands before an item's text. A `blind` deck shows no prediction and no reason. */
+  constructor(workspace, signal, { title, onMove = () => {}, lead = () => null, blind = false }) {
     Object.assign(this, { workspace, title, onMove, lead });
+    this.standingOf = (id) => {
+      const standing = workspace.standings.of(id);
+      return blind && standing.source === "predicted" ? { ...standing, label: null, confidence: null, source: "none" } : standing;
+    };
     this.card = new Card(workspace, {
+      blind,
+      standingOf: this.standingOf,
       give: (label) => this.#give(label),
       accept: () => this.#accept(),
       type: () => this.#type(),
@@ -140,9 +146,9 @@ export class Deck {
 
   /** In place, so that the list keeps its order and its scrolling. */
   #drawStandings() {
-    const { standings, classes } = this.workspace;
+    const { classes } = this.workspace;
     for (const item of this.items) {
-      const [{ element, changed }, standing] = [this.#rows.get(item.id), standings.of(item.id)];
+      const [{ element, changed }, standing] = [this.#rows.get(item.id), this.standingOf(item.id)];
       if (changed([standing, classes.colour(standing.label)])) element.lastChild.replaceWith(standingLine(item, standing, classes));
     }
     this.#look();
@@ -152,7 +158,7 @@ export class Deck {
   #look() {
     if (!this.current) return;
     const [{ id }, last] = [this.current, this.#seen];
-    const standing = this.workspace.standings.of(id);
+    const standing = this.standingOf(id);
     if (last.id !== id || standing.waiting) this.#seen = { id, standing };
     else if (last.standing.label === standing.label && last.standing.given === standing.given) last.standing = standing;
     else this.#seen = { id, standing, before: this.#noticed, since: performance.now() };

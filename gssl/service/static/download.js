@@ -12,22 +12,18 @@ export function download(workspace) {
   let format = FORMATS.some(([name]) => name === own) ? own : "csv";
   const [state, save] = [h("div.stack", { role: "status" }), h("button.primary", "Save")];
 
-  /** Saves what waits, and propagates if any label has changed. Resolves to whether the corpus could be read. */
+  /** Resolves to whether the corpus could be read. */
   async function catchUp() {
     save.disabled = true;
     fill(state, h("p.buttons", h("progress"), "Bringing the predictions up to date"));
-    await workspace.saved();
-    await workspace.refresh();
-    const isBehind = workspace.isWhole && workspace.isBehind && !workspace.trouble;
-    const job = isBehind && (await workspace.propagate());
-    const ended = job && (await workspace.ended(job));
+    const ended = await workspace.catchUp();
     save.disabled = false;
     if (workspace.trouble || !workspace.isWhole) {
       fill(state, h("p.problem", workspace.trouble?.message ?? "The corpus is being written."));
       return false;
     }
     const { documents, given, predicted } = workspace.overview;
-    const failed = isBehind && ended?.state !== "succeeded" && workspace.hasPredictions;
+    const failed = ended && ended.state !== "succeeded" && workspace.hasPredictions;
     const without = documents - given - predicted;
     fill(state,
       h("p", `${count(documents, "document")}: ${number(given)} given, ${number(predicted)} predicted, and `,

@@ -62,7 +62,7 @@ export class Labelling {
 }
 
 /** For the outbox's "answer", whichever corpus is open. */
-export function report({ change, answer, error }) {
+export function tell({ change, answer, error }) {
   const [id] = only(change.labels) || [];
   const what = id === undefined ? count(Object.keys(change.labels).length, "document") : id;
   const problem = (message) => toast(message, { error: true, stays: true });

@@ -2,16 +2,18 @@
 
 import { failure, fill, h, waiting } from "./dom.js";
 import { banners, header, showKeys } from "./header.js";
-import { report } from "./labelling.js";
+import { tell } from "./labelling.js";
 import { outbox } from "./outbox.js";
 import { place } from "./route.js";
 import { sidebar } from "./sidebar.js";
 import { audit } from "./views/audit.js";
+import { check } from "./views/check.js";
 import { classes } from "./views/classes.js";
 import { documents } from "./views/documents.js";
 import { files } from "./views/files.js";
 import { history } from "./views/history.js";
 import { home } from "./views/home.js";
+import { report } from "./views/report.js";
 import { review } from "./views/review.js";
 import { unfinished } from "./views/unfinished.js";
 import { words } from "./views/words.js";
@@ -19,7 +21,7 @@ import { capital } from "./wording.js";
 import { Workspace } from "./workspace.js";
 
 // A view is (workspace, place, signal) => {element, onKey?, onPlace?}. The signal aborts when it leaves the screen.
-const VIEWS = new Map(Object.entries({ review, documents, words, audit, classes, history, files }));
+const VIEWS = new Map(Object.entries({ review, documents, words, audit, check, report, classes, history, files }));
 const VIEW_KEYS = new Map(Object.entries({ r: "review", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
 
 const [main, tabs] = [h("main.view"), h("nav.tabs")];
@@ -90,7 +92,7 @@ addEventListener("click", (event) => event.detail > 0 && event.target.closest("a
 // Labels may have been set elsewhere meanwhile, such as in Neo4j Browser.
 addEventListener("focus", () => workspace?.refresh());
 addEventListener("beforeunload", (event) => outbox.changes.length > 0 && event.preventDefault());
-outbox.addEventListener("answer", ({ detail }) => report(detail));
+outbox.addEventListener("answer", ({ detail }) => tell(detail));
 document.querySelector("#close-keys").addEventListener("click", () => document.querySelector("#keys").close());
 outbox.start();
 route();

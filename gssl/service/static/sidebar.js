@@ -26,9 +26,11 @@ export function sidebar(workspace, signal) {
 function estimate({ estimate, no_estimate }) {
   return h("section.estimate", h("h2", "Estimated accuracy"), estimate
     ? [h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
-      h("p.muted", `95% interval, from ${count(estimate.held_out, "held-out label")}`)]
+      h("p.muted", `95% interval, from ${count(estimate.held_out, estimate.at_random ? "checked document" : "held-out label")}`)]
     : h("p.muted", no_estimate ?? "Known after a propagation with 10 or more labels, in classes with at least two."));
 }
+
+const share = (known) => known && h("span.share.muted", `${percent(known.value)} of all (${percent(known.low)} to ${percent(known.high)})`);
 
 function classSizes({ overview, classes, link }) {
   const { documents, given, predicted } = overview;
@@ -40,6 +42,7 @@ function classSizes({ overview, classes, link }) {
     return h("li", h("a", { ...classes.colour(size.label), href: link("documents", { label: size.label }), title },
       h("bdi", size.label),
       h("span.muted", number(size.given), " / ", number(size.given + size.predicted)),
+      share(overview.report?.classes[size.label]?.share),
       h("span.bar", { "--share": (size.given + size.predicted) / largest },
         h("span", { "--share": size.given / Math.max(1, size.given + size.predicted) }))));
   };

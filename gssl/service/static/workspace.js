@@ -128,6 +128,15 @@ export class Workspace extends EventTarget {
     return now();
   }
 
+  /** Saves what waits, and propagates if any label has changed. Resolves to that job as it ended, if there was one. */
+  async catchUp() {
+    await this.saved();
+    await this.refresh();
+    if (!this.isWhole || this.trouble || !this.isBehind) return null;
+    const job = await this.propagate();
+    return (job && (await this.ended(job))) ?? { state: "failed" };
+  }
+
   /** Reads everything again, changed or not. */
   refresh() {
     this.#due = 0;

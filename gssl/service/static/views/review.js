@@ -2,7 +2,9 @@
 
 import * as api from "../api.js";
 import { Deck } from "../deck.js";
-import { button, empty, failure, fill, h, inTurn, waiting } from "../dom.js";
+import { button, changes, empty, failure, fill, h, inTurn, select, waiting } from "../dom.js";
+import { searchProgress } from "../finding.js";
+import { go } from "../route.js";
 import { person } from "../stored.js";
 import { number } from "../wording.js";
 
@@ -12,16 +14,16 @@ const REMEMBERED = 200; // documents behind the current one
 
 const queues = new WeakMap(); // so that the queue outlives a visit to another view
 
-export function review(workspace, _place, signal) {
+export function review(workspace, { find }, signal) {
   const deck = new Deck(workspace, signal, { title: "Queue", onMove });
-  if (!queues.has(workspace)) queues.set(workspace, { items: [], at: 0, revision: null });
+  if (!queues.has(workspace) || queues.get(workspace).find !== find) queues.set(workspace, { find, items: [], at: 0, revision: null });
   const kept = queues.get(workspace);
   const isGiven = ({ id }) => workspace.standings.of(id).source === "given";
   let [loading, exhausted, failed] = [false, false, false];
 
   function drawHeading() {
     const done = deck.items.filter(isGiven).length;
-    fill(deck.heading, "Suggested", done > 0 && h("span", `${number(done)} labelled`));
+    fill(deck.heading, find ? "Likeliest first" : "Suggested", done > 0 && h("span", `${number(done)} labelled`));
   }
 
   function onMove() {
@@ -37,7 +39,7 @@ export function review(workspace, _place, signal) {
     try {
       const { revision } = workspace.overview;
       const passed = deck.items.slice(0, deck.at + 2).filter(({ id }) => !isGiven({ id }) || workspace.standings.of(id).waiting);
-      const body = { person: person().person, kept: passed.map(({ id }) => id), top: BATCH };
+      const body = { person: person().person, kept: passed.map(({ id }) => id), top: BATCH, find };
       const fresh = (await api.post("queue", { corpus: workspace.name }, body)).map(({ id, text }) => ({ id, text }));
       await deck.meet(fresh);
       if (signal.aborted) return;
@@ -46,6 +48,7 @@ export function review(workspace, _place, signal) {
     } catch (error) {
       failed = true;
       deck.placeholder = failure(error, refill);
+      if (find && error.status === 404) deck.placeholder = empty("Nothing to start from", error.message, h("a", { href: workspace.link("review") }, "Back to the suggestions"));
     }
     loading = false;
     onMove();
@@ -62,6 +65,16 @@ export function review(workspace, _place, signal) {
     deck.setItems([...stay.slice(forgotten), ...ahead], deck.at - forgotten);
     drawHeading();
   }
+
+  const [mode, classesChanged] = [h("div.stack"), changes()];
+  function drawMode() {
+    const { names } = workspace.classes;
+    const choices = [["", "To teach the learner"], ...names.map((name) => [name, `To find all of: ${name}`])];
+    if (classesChanged(names)) fill(mode, select("Suggest", choices, find ?? "", (label) => go({ corpus: workspace.name, find: label })));
+  }
+  deck.tools.append(mode, ...(find ? [searchProgress(workspace, find, signal)] : []));
+  workspace.on("overview", drawMode, signal);
+  drawMode();
 
   let wasOut = false;
   workspace.on("jobs", () => {

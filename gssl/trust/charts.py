@@ -1,0 +1,74 @@
+"""The report's pictures, as SVG. They carry their own colours, so the page needs no inline style."""
+
+from collections.abc import Callable, Sequence
+
+from gssl.trust.intervals import Interval
+from gssl.trust.recall import Search
+from gssl.trust.report import Report
+
+INK, WASH, LINE, MUTED, MARK = "#2f55d4", "#c9d5f8", "#dfe2e8", "#5f6878", "#b3261e"
+WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 640, 280, 62, 12, 24, 44
+
+Scale = Callable[[float], float]
+
+
+def bar(share: Interval, largest: float) -> str:
+    """The value as a bar, and its interval as a line across its end."""
+    value, low, high = (1 + 158 * each / (largest or 1) for each in share)
+    return (
+        f'<svg width="160" height="14" aria-hidden="true"><rect y="1" width="{value:.1f}" height="12" fill="{WASH}"/>'
+        f'<path d="M{low:.1f} 3v8m0-4H{high:.1f}m0-4v8" stroke="{INK}" stroke-width="1.5" fill="none"/></svg>'
+    )
+
+
+def precision_curve(report: Report) -> str:
+    least = min(min(point.precision.low for point in report.curve), report.precision - 0.05) // 0.1 * 0.1
+    x, y, axes = _axes((0, 1), (max(least, 0), 1), "{:.0%}", "documents labelled, surest first", "right")
+
+    def line(part: int, step: int = 1) -> str:
+        return " ".join(f"{x(point.coverage):.1f},{y(point.precision[part]):.1f}" for point in report.curve[::step])
+
+    target = y(report.precision)
+    parts = [
+        f'<polygon points="{line(1)} {line(2, -1)}" fill="{WASH}" opacity="0.7"/>',
+        f'<polyline points="{line(0)}" fill="none" stroke="{INK}" stroke-width="2"/>',
+        f'<path d="M{LEFT} {target:.1f}H{x(1)}" stroke="{MARK}" stroke-dasharray="5 4"/>',
+    ]
+    if report.cutoff:
+        parts.append(f'<path d="M{x(report.cutoff.coverage):.1f} {TOP}V{HEIGHT - BOTTOM}" stroke="{MARK}"/>')
+    return _picture("Precision against coverage", [axes, *parts])
+
+
+def search_curve(search: Search) -> str:
+    width, height = (5 * max(1, -(-count // 5)) for count in (search.suggested, len(search.hits)))
+    x, y, axes = _axes((0, width), (0, height), "{:,.0f}", "suggestions read", "found")
+    steps = "".join(f"H{x(read):.1f}V{y(found):.1f}" for found, read in enumerate(search.hits, 1))
+    path = f'<path d="M{x(0)} {y(0)}{steps}H{x(search.suggested):.1f}" fill="none" stroke="{INK}" stroke-width="2"/>'
+    return _picture("Found against read", [axes, path])
+
+
+def _axes(
+    across: tuple[float, float], up: tuple[float, float], form: str, x_name: str, y_name: str
+) -> tuple[Scale, Scale, str]:
+    def x(value: float) -> float:
+        return LEFT + (WIDTH - LEFT - RIGHT) * (value - across[0]) / (across[1] - across[0])
+
+    def y(value: float) -> float:
+        return HEIGHT - BOTTOM - (HEIGHT - BOTTOM - TOP) * (value - up[0]) / (up[1] - up[0])
+
+    parts = [
+        f'<text x="{(LEFT + WIDTH) / 2}" y="{HEIGHT - 6}" text-anchor="middle">{x_name}</text>',
+        f'<text transform="translate(12 {(HEIGHT - BOTTOM) / 2}) rotate(-90)" text-anchor="middle">{y_name}</text>',
+    ]
+    for fifth in range(6):
+        a, b = (low + (high - low) * fifth / 5 for low, high in (across, up))
+        parts += [
+            f'<path d="M{LEFT} {y(b):.1f}H{WIDTH - RIGHT}" stroke="{LINE}"/>',
+            f'<text x="{LEFT - 6}" y="{y(b) + 4:.1f}" text-anchor="end">{form.format(b)}</text>',
+            f'<text x="{x(a):.1f}" y="{HEIGHT - BOTTOM + 16}" text-anchor="middle">{form.format(a)}</text>',
+        ]
+    return x, y, f'<g fill="{MUTED}" font-size="12">{"".join(parts)}</g>'
+
+
+def _picture(title: str, parts: Sequence[str]) -> str:
+    return f'<svg class="chart" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">{"".join(parts)}</svg>'

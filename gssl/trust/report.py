@@ -1,0 +1,200 @@
+"""What a check shows, as one object that prints, and gives JSON."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gssl.checks import NONE
+from gssl.errors import shown
+from gssl.trust.estimate import Z_95
+from gssl.trust.evaluation import table
+from gssl.trust.intervals import Cutoff, Evidence, Interval, least_sample
+from gssl.trust.recall import Search
+
+USUAL_PRECISION = 0.95
+USUAL_MARGIN = 0.05
+CURVE_POINTS = 20
+MOST_GROUPS = 24
+OTHER_GROUPS = "(all others)"
+
+
+class ClassFigures(NamedTuple):
+    given: int
+    predicted: int
+    share: Interval | None
+    precision: Interval | None
+    recall: Interval | None
+    words: Sequence[str] = ()
+    examples: Sequence[str] = ()
+
+
+class Group(NamedTuple):
+    documents: int
+    checked: int
+    shares: dict[Any, Interval] | None
+
+
+class Point(NamedTuple):
+    confidence: float
+    coverage: float
+    precision: Interval
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """Every interval is a 95% one, and None is not known yet."""
+
+    documents: int
+    checked: int  # answers that count
+    skipped: int  # drawn among those, and not answered
+    unchecked: int  # documents without a label that no check stands for
+    needed: int  # documents to check, for the accuracy to within about USUAL_MARGIN
+    accuracy: Interval | None  # of the predicted labels
+    classes: dict[Any, ClassFigures]
+    precision: float  # that was asked for
+    cutoff: Cutoff | None
+    curve: list[Point]  # by falling confidence
+    confusion: Counter[tuple[Any, Any]]  # the answers, by their label and the predicted one
+    by: str | None = None
+    groups: dict[str, Group] = field(default_factory=dict)
+    searches: Mapping[Any, Search] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        def plain(value: Any) -> Any:
+            value = value._asdict() if hasattr(value, "_asdict") else value
+            return {str(key): plain(each) for key, each in value.items()} if isinstance(value, dict) else value
+
+        names = [
+            "documents",
+            "checked",
+            "skipped",
+            "unchecked",
+            "needed",
+            "accuracy",
+            "classes",
+            "cutoff",
+            "by",
+            "groups",
+        ]
+        found = {name: plain(getattr(self, name)) for name in names}
+        for figures in found["classes"].values():
+            del figures["examples"]
+        searches = {str(label): plain(each) | {"reached": each.reached} for label, each in self.searches.items()}
+        return found | {"searches": searches}
+
+    @property
+    def findings(self) -> list[str]:
+        """In sentences: what is known, and what is not."""
+        said = [f"Searching for {label!r}: {search}" for label, search in self.searches.items()]
+        if not self.checked:
+            return [
+                "No check has been answered, so the accuracy, the classes' shares and a safe cut-off are not known. "
+                "Counts of predictions are biased, and the given labels are no random sample.",
+                f"About {self.needed:,} documents drawn at random would tell the accuracy to within "
+                f"{100 * USUAL_MARGIN:.0f} points. A cut-off for {_percent(self.precision)} precision takes at least "
+                f"{least_sample(self.precision):,}.",
+                *said,
+            ]
+        accuracy = (
+            f"The predicted labels are {self.accuracy} right." if self.accuracy else "None of them has a prediction."
+        )
+        if cutoff := self.cutoff:
+            safe = (
+                f"From confidence {cutoff.confidence:.4g} up, at least {_percent(cutoff.precision)} of the "
+                f"predictions are right. That covers {cutoff.coverage:.0%} of the documents without a given label."
+            )
+        else:
+            safe = (
+                f"No cut-off is shown to keep {_percent(self.precision)} precision yet. That takes more checked "
+                f"documents (at least {least_sample(self.precision):,} sure ones, all right), or better predictions."
+            )
+        gaps = [f"{self.skipped:,} drawn documents were skipped. They may be anything, which widens every interval."]
+        late = [f"{self.unchecked:,} documents came after the check, which widens every interval. Check them too."]
+        checked = f"{self.checked:,} of {self.documents:,} documents were checked at random. {accuracy}"
+        return [checked, safe, *gaps * bool(self.skipped), *late * bool(self.unchecked), *said]
+
+    def __str__(self) -> str:
+        rows = [["class", "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
+        for label, figures in self.classes.items():
+            intervals = [str(each or "not known") for each in figures[2:5]] * bool(self.checked)
+            rows.append([shown(str(label)), f"{figures.given:,}", f"{figures.predicted:,}", *intervals])
+        parts = ["\n".join(map(shown, self.findings)), table(rows)]
+        for name, group in self.groups.items():
+            title = shown(f"{self.by}: {name} ({group.documents:,} documents, {group.checked:,} checked)")
+            shares = [[f"  {shown(str(label))}", str(share)] for label, share in (group.shares or {}).items()]
+            parts.append(f"{title}\n{table(shares) if shares else '  not known'}")
+        return "\n\n".join(parts) + "\n\nIn brackets are 95% intervals." * bool(self.checked)
+
+
+def report(
+    evidence: Evidence,
+    uncut: Evidence,
+    named: Sequence[Any],
+    precision: float,
+    by: str | None = None,
+    groups: Sequence[str] = (),
+) -> Report:
+    """`uncut` has the predictions of any confidence. `groups` has each document's value in the column `by`."""
+    truth, guesses, (sampled, _, covered) = evidence.truth, evidence.guesses, evidence.sample
+    labels, is_open, answered = [*named, NONE], truth < 0, sampled[truth[sampled] >= 0]
+    given, predicted = (np.bincount(each[each >= 0], minlength=len(labels)) for each in (truth, guesses[is_open]))
+    shares: Sequence[Interval | None] = (
+        evidence.shares(np.ones(len(truth), bool)) if len(answered) else [None] * len(labels)
+    )
+    classes = {
+        label: ClassFigures(
+            int(given[i]), int(predicted[i]), shares[i], evidence.precision(guesses == i), evidence.recall(i)
+        )
+        for i, label in enumerate(named)
+    }
+    if given[-1]:
+        classes[NONE] = ClassFigures(int(given[-1]), 0, shares[-1], None, None)
+    sure = evidence.confidence[is_open & (guesses >= 0)]
+    expected = float(np.clip(sure.mean(), 0.5, 0.9)) if len(sure) else 0.5
+    needed = 50 * int(np.ceil(Z_95**2 * expected * (1 - expected) / USUAL_MARGIN**2 / 50))
+    return Report(
+        documents=len(truth),
+        checked=len(answered),
+        skipped=len(sampled) - len(answered),
+        unchecked=int(np.count_nonzero(is_open & ~covered)),
+        needed=min(needed, int(is_open.sum())),
+        accuracy=evidence.precision(guesses >= 0),
+        classes=classes,
+        precision=precision,
+        cutoff=uncut.cutoff(precision),
+        curve=_curve(uncut) if len(answered) else [],
+        confusion=Counter((labels[truth[i]], labels[guesses[i]]) for i in answered),
+        by=by,
+        groups=_groups(evidence, labels[: len(classes)], groups),
+    )
+
+
+def _curve(evidence: Evidence) -> list[Point]:
+    if not len(confidences := evidence.confidence[(evidence.truth < 0) & (evidence.guesses >= 0)]):
+        return []
+    points, open_ = [], np.count_nonzero(evidence.truth < 0)
+    for least in np.unique(np.quantile(confidences, np.arange(CURVE_POINTS) / CURVE_POINTS, method="lower"))[::-1]:
+        if precision := evidence.precision((evidence.guesses >= 0) & (evidence.confidence >= least)):
+            points.append(Point(float(least), np.count_nonzero(confidences >= least) / open_, precision))
+    return points
+
+
+def _groups(evidence: Evidence, labels: Sequence[Any], values: Sequence[str]) -> dict[str, Group]:
+    """The largest, in the order of their names, so that months come in theirs."""
+    names = sorted(name for name, _ in Counter(values).most_common(MOST_GROUPS))
+    place = {name: number for number, name in enumerate(names)}
+    numbers, sampled = np.array([place.get(value, len(names)) for value in values]), evidence.sample.documents
+    found = {}
+    for number, name in enumerate([*names, OTHER_GROUPS]):
+        if (members := numbers == number).any():
+            checked = int(np.count_nonzero(members[sampled] & (evidence.truth[sampled] >= 0)))
+            shares = dict(zip(labels, evidence.shares(members), strict=False)) if checked else None
+            found[name] = Group(int(members.sum()), checked, shares)
+    return found
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
