@@ -13,6 +13,7 @@ class Recipe:
     # Terms
     small_corpus: int = 500_000  # (document, word) pairs; past this, pieces and phrases only cost time
     detailed_corpus: int = 3_000_000  # the same, for the features that find one class
+    detail: tuple[float, float] = 0.5, 0.6  # there, the weights of words with phrases, and of runs of letters
     short_text: int = 20  # distinct words; texts this short need their phrases in a corpus of any size
     shortest_text: int = 12  # distinct words; in texts this short, stop words say as much as any other
     few_documents: int = 100  # in fewer, a stop word seems coherent by chance, so it weighs less

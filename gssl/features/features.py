@@ -184,8 +184,10 @@ class Features:
         if self.words.rows.nnz > self.recipe.detailed_corpus:
             return self.wording
         words = sparse.hstack([self.words.rows[:, holders(self.words.rows) > 1], self.phrases.rows], "csr")
-        parts = words, terms.letter_runs(self.texts, self.recipe.piece_letters)
-        return sparse.hstack([unit(scaled(rows, self.idf(rows))) * np.float32(0.5**0.5) for rows in parts], "csr")
+        parts = zip((words, terms.letter_runs(self.texts, self.recipe.piece_letters)), self.recipe.detail, strict=True)
+        return sparse.hstack(
+            [unit(scaled(rows, self.idf(rows))) * np.float32(weight**0.5) for rows, weight in parts], "csr"
+        )
 
     @_kept
     def meanings(self) -> Floats | None:

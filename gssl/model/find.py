@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import ridge, spread, total
+from gssl.arrays import ridge, total
 from gssl.errors import NotFoundError, some
 from gssl.features import Features
 from gssl.methods.base import Labels, class_numbers
@@ -16,9 +16,8 @@ from gssl.trust.recall import Search, search
 STAND_INS = 300  # unlabelled documents, taken for outsiders, as most are
 STAND_INS_WORTH = 100  # in labels, so that real outsiders take over as they come
 TOPICAL, EMBEDDED = 0.35, 0.5  # the weights of X and V, beside 1 for the detail
-PENALTY = 4
-STEPS = 25
-SMOOTHING = 0.1
+PENALTY = 3
+STEPS = 40
 
 
 def likeliest_members(features: Features, labels: Labels, label: Any, top: int) -> list[int]:
@@ -52,7 +51,7 @@ def likeliest_members(features: Features, labels: Labels, label: Any, top: int) 
         everywhere = np.zeros((rows.shape[1], 1), np.float32)
         everywhere[held] = slopes * weight**0.5
         scores.append(rows @ everywhere)
-    ranked = np.argsort(-spread(features.graph, total(scores), SMOOTHING, 2).ravel(), kind="stable")
+    ranked = np.argsort(-total(scores).ravel(), kind="stable")
     return ranked[~labels.observed[ranked]][: max(top, 0)].tolist()
 
 

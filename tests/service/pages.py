@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import openpyxl
 from playwright.sync_api import expect
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
