@@ -17,6 +17,7 @@ export function report(workspace, place, signal) {
     fill(actions);
     try {
       await workspace.catchUp();
+      const { cutoff } = await workspace.get("report", { precision: precision() });
       const file = await api.file("report.html", { corpus: workspace.name, precision: precision(), by: place.by || null });
       if (signal.aborted) return;
       URL.revokeObjectURL(address);
@@ -25,7 +26,7 @@ export function report(workspace, place, signal) {
       const { min_precision: applied, report: checked } = workspace.overview;
       const apply = (least) => workspace.propagate({ min_precision: least }).then((job) => job && workspace.ended(job)).then(load);
       fill(actions,
-        checked && applied !== Number(precision()) && button("Label only above this cut-off", () => apply(Number(precision()))),
+        cutoff && applied !== Number(precision()) && button("Label only above this cut-off", () => apply(Number(precision()))),
         applied > 0 && button("Label all again", () => apply(0)),
         h("a", { href: workspace.link("check") }, checked ? "Check more" : "Do a check"),
         h("a", { href: address, download: `${workspace.name}-report.html` }, "Save the report"));
