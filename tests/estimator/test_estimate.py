@@ -1,11 +1,15 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 from gssl import GraphClassifier
+from gssl.features import Features
 from gssl.methods.base import Labels, Scores
 from gssl.model.decision import winners, with_none
 from gssl.model.scoring import complete_scores
+from gssl.text import TextSettings
 from gssl.trust.estimate import Unknowable, estimate
 
 
@@ -51,7 +55,9 @@ def test_holding_out_hides_each_label_once_but_never_a_whole_class():
             return Scores(np.outer(~labels.observed * np.arange(1, 8), [1, 0, 0]), np.zeros((0, 3)))
 
     labels = Labels.of([0, None, 1, 0, 1, 2, 1], {}, [])
-    assert complete_scores(HiddenRowsGetTheirNumber(), [""] * 7, labels)[2][:, 0].tolist() == [1, 3, 4, 5, 0, 7]
+    settings = SimpleNamespace(make_method=HiddenRowsGetTheirNumber, partial=False)
+    features = Features.from_texts(["word"] * 7, TextSettings())
+    assert complete_scores(settings, features, labels)[2][:, 0].tolist() == [1, 3, 4, 5, 0, 7]
 
 
 @pytest.mark.parametrize("method", ["default", "spreading"])

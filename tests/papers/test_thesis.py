@@ -20,6 +20,7 @@ from gssl.methods.thesis.matrix import weight_matrix
 from gssl.methods.thesis.method import Thesis
 from gssl.methods.thesis.options import DF_WEIGHTS, FF_WEIGHTS, ThesisOptions
 from gssl.model.scoring import complete_scores
+from gssl.model.settings import LearningSettings
 from gssl.progress import listening
 from gssl.text import TextSettings
 
@@ -46,7 +47,7 @@ def known(features, labels, seed_words=None):
 
 
 def propagate(features, labels, options):
-    parts = complete_scores(Thesis(**vars(options)), features, labels)
+    parts = complete_scores(LearningSettings("thesis", vars(options)), features, labels)
     assert not any(part[:, -1].any() for part in parts)  # the thesis knows no none of these
     return Scores(*(part[:, :-1] for part in parts))
 
