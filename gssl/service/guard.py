@@ -9,7 +9,6 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gssl.service.settings import Settings
-from gssl.trust.html import STYLE_HASH
 
 UPLOAD_PATH = "/jobs/upload"
 PREVIEW_PATH = "/preview"
@@ -17,10 +16,9 @@ _PAGES = ("/", "/docs")
 _WITHOUT_TOKEN = (*_PAGES, "/openapi.json", "/health")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
 
-# The page shows the report in a frame, which inherits this.
 _POLICY = (
-    f"default-src 'none'; script-src 'self'; style-src 'self' {STYLE_HASH}; img-src 'self' data:; connect-src 'self'; "
-    "frame-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
     "Cache-Control": "no-store",

@@ -75,7 +75,7 @@ def test_export_with_graph_of_words_weights(gssl, stored, tmp_path):
 
 
 def test_words_lists_and_draws_each_class(gssl, stored, tmp_path):
-    gssl("propagate")
+    gssl("propagate", "--reset-options")
     rows = gssl("words", "--top", 3)
     assert [(row["label"], row["word"][:2]) for row in rows] == [(f"$c{i // 3}$", f"c{i // 3}") for i in range(9)]
     assert gssl("words", "--cloud", tmp_path / "clouds.png", "--label", "$c1$") == []

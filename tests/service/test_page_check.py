@@ -26,7 +26,7 @@ def test_a_check_with_the_predictions_hidden_and_its_report(page, api, name):
     label_truly(page, 40)
     page.get_by_role("link", name="Open the report").click()
 
-    report = page.frame_locator("iframe")
+    report = page.get_by_role("article", name="Report")
     expect(report.locator(".tiles")).to_contain_text("40documents checked at random")
     expect(report.locator(".tiles div").first).to_have_css("border-radius", "10px")
     expect(report.get_by_role("img", name="Precision against coverage")).to_be_visible()
@@ -37,7 +37,7 @@ def test_a_check_with_the_predictions_hidden_and_its_report(page, api, name):
     expect(page.get_by_role("button", name="Label all again")).to_be_visible()
     assert api.get("/corpus", corpus=name)["min_precision"] == 0.8
     with page.expect_download() as saving:
-        page.get_by_role("link", name="Save the report").click()
+        press(page, "Save the report")
     assert "at least 80% of the predictions are right" in saving.value.path().read_text()
 
 

@@ -78,14 +78,14 @@ def test_number_keys_keep_their_meaning_in_every_browser(new_page, api, small):
 
 @pytest.mark.parametrize("outage", ["offline", "database", "slow"])
 def test_labels_wait_in_sight_and_are_saved_later(page, api, colours, outage, monkeypatch):
+    if outage == "slow":
+        page.route("**/labels?*", lambda route: None)
     visit(page, api, corpus=colours, view="documents", source="predicted")
     ids = [current(page), "d7"]
     with monkeypatch.context() as patch:
         if outage == "offline":
             page.context.set_offline(True)
-        elif outage == "slow":
-            page.route("**/labels?*", lambda route: None)
-        else:
+        elif outage == "database":
             patch.setattr(Connection, "session", lambda _: (_ for _ in ()).throw(DatabaseError("Cannot reach Neo4j.")))
         page.keyboard.type("23")
         expect(page.locator(".banner")).to_contain_text("2 labels waiting")

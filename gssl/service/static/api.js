@@ -71,12 +71,21 @@ export const post = (path, query, body) => ask("POST", path, query, body);
 export const remove = (path) => ask("DELETE", path);
 
 /** A plain link could not carry the token. */
-export const file = async (path, query) => (await send("GET", path, query)).blob();
-
-export async function download(query, filename) {
-  const href = URL.createObjectURL(await file("download", query));
+export async function download(query, filename, path = "download") {
+  const href = URL.createObjectURL(await (await send("GET", path, query)).blob());
   h("a", { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** An HTML file as an inert document. The page's policy lets no script parse a string, so the request does it. */
+export function parsed(path, query) {
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "document" });
+    request.open("GET", address(path, query));
+    Object.entries(authorization()).forEach((header) => request.setRequestHeader(...header));
+    request.onloadend = () => (request.status === 200 ? resolve(request.response) : reject(request.status ? refusal(request.status) : new ApiError(0)));
+    request.send();
+  });
 }
 
 /** Resolves to the job, or to null if `signal` aborts it. */

@@ -1,16 +1,23 @@
 // The report, as the very file that can be passed on.
 
 import * as api from "../api.js";
-import { button, failure, fill, h, inTurn, select, waiting } from "../dom.js";
+import { button, complain, failure, fill, h, inTurn, select, waiting } from "../dom.js";
 import { stay } from "../route.js";
 import { percent } from "../wording.js";
 
 const PRECISIONS = ["0.8", "0.9", "0.95", "0.98", "0.99"];
 
+/** In a shadow tree, so that the file's styles and the page's keep apart. */
+function shown(file) {
+  const [host, styles] = [h("article", { "aria-label": "Report" }), new CSSStyleSheet()];
+  styles.replaceSync(file.querySelector("style").textContent);
+  Object.assign(host.attachShadow({ mode: "open" }), { adoptedStyleSheets: [styles] }).append(file.body);
+  return host;
+}
+
 export function report(workspace, place, signal) {
   const [frame, actions] = [h("div.frame.panel"), h("div.buttons.apart")];
   const precision = () => place.precision ?? String(workspace.overview.min_precision || 0.95);
-  let address;
 
   const load = inTurn(async () => {
     fill(frame, waiting("Bringing the predictions up to date, and measuring them"));
@@ -18,18 +25,17 @@ export function report(workspace, place, signal) {
     try {
       await workspace.catchUp();
       const { cutoff } = await workspace.get("report", { precision: precision() });
-      const file = await api.file("report.html", { corpus: workspace.name, precision: precision(), by: place.by || null });
+      const query = { corpus: workspace.name, precision: precision(), by: place.by || null };
+      const file = await api.parsed("report.html", query);
       if (signal.aborted) return;
-      URL.revokeObjectURL(address);
-      address = URL.createObjectURL(file);
-      fill(frame, h("iframe", { src: address, title: "Report", sandbox: "allow-same-origin" }));
+      fill(frame, shown(file));
       const { min_precision: applied, report: checked } = workspace.overview;
       const apply = (least) => workspace.propagate({ min_precision: least }).then((job) => job && workspace.ended(job)).then(load);
       fill(actions,
         cutoff && applied !== Number(precision()) && button("Label only above this cut-off", () => apply(Number(precision()))),
         applied > 0 && button("Label all again", () => apply(0)),
         h("a", { href: workspace.link("check") }, checked ? "Check more" : "Do a check"),
-        h("a", { href: address, download: `${workspace.name}-report.html` }, "Save the report"));
+        button("Save the report", () => api.download(query, `${workspace.name}-report.html`, "report.html").catch(complain)));
     } catch (error) {
       fill(frame, failure(error, load));
     }
@@ -38,7 +44,6 @@ export function report(workspace, place, signal) {
   const choose = (name) => (value) => (stay(Object.assign(place, { [name]: value })), load());
   const columns = workspace.overview.columns.map((name) => [name, `Shares by ${name}`]);
   const precisions = [...new Set([...PRECISIONS, precision()])].map((value) => [value, `Cut-off for ${percent(value)} precision`]);
-  signal.addEventListener("abort", () => URL.revokeObjectURL(address));
   load();
   return {
     element: h("div.documents",
