@@ -19,6 +19,7 @@ SECTIONS = {
         "predict": "learn",
     },
     "Improve its labels": {
+        "discover": "review",
         "suggest": "review",
         "label": "labels",
         "classes": "labels",

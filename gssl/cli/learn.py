@@ -32,11 +32,13 @@ def run(source: str, corpus_name: str | None, out: Path | None, **options: Any) 
 
     SOURCE is a table with the columns id, text and label, a folder with a subfolder for each class, or - for
     standard input. --out gets SOURCE back with its labels filled in. Correct that file, and run it again.
+    Without any label, it shows the subjects that the documents hold.
     """
     from gssl.sources import default_name
 
     corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    _report(corpus, corpus.run(source, out=out, **named(options)), out)
+    summary = corpus.run(source, out=out, **named(options))
+    (_report if summary.groups is None else _report_groups)(corpus, summary, out)
 
 
 @click.command()
@@ -122,4 +124,26 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")
     if corpus.browser_url:
         lines.append(f"Neo4j Browser: {corpus.browser_url} (`gssl db open --corpus {name}` shows how to log in)")
+    click.echo("\n".join(lines), err=str(out) == "-")
+
+
+def _report_groups(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
+    from shlex import quote
+
+    from gssl.cli.terminal import excerpt
+
+    lines = [f"Corpus {corpus.name!r}: {summary.documents:,} documents, and none has a class yet.", ""]
+    if summary.groups:
+        lines.append(f"  {'size':>7}  telling words")
+        lines += [f"  {group.size:>7,}  {excerpt(', '.join(group.words), 90)}" for group in summary.groups]
+        lines += [
+            "",
+            "Next, name these groups on the page: `gssl serve`, and then Groups.",
+            f"`gssl discover --corpus {quote(corpus.name)}` lists their typical documents.",
+        ]
+    else:
+        lines.append("They share too few words to form groups. Label some on the page: `gssl serve`.")
+    lines.append(
+        f"Or label a few rows of {out or 'the file'} and run it again. --label-column names a column of labels."
+    )
     click.echo("\n".join(lines), err=str(out) == "-")

@@ -13,6 +13,26 @@ EXCERPT = 300
 
 @click.command()
 @corpus_option
+@click.option(
+    "--top", type=click.IntRange(1, 1000), metavar="N", help="How many groups. Default: as the texts suggest."
+)
+@out_option
+def discover(corpus_name: str, top: int | None, out: Path | None) -> None:
+    """List the subjects that no class accounts for.
+
+    Each group has its telling words, and the ids of its typical documents.
+    """
+    from gssl.sources.tables import write_table
+
+    groups = open_corpus(corpus_name).discover(top)
+    if not groups:
+        click.echo("No group is left: the classes account for the documents, or those share too few words.", err=True)
+    rows = [(group.group, group.size, ", ".join(group.words), " ".join(group.ids)) for group in groups]
+    write_table(("group", "size", "words", "ids"), rows, out)
+
+
+@click.command()
+@corpus_option
 @top_option
 @click.option("--find", metavar="CLASS", help="The likeliest members of this class first.")
 @out_option

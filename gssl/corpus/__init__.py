@@ -3,13 +3,14 @@
 from gssl.corpus.api import Corpus, corpora
 from gssl.corpus.history import Step
 from gssl.corpus.results import Changes, Prediction
-from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
+from gssl.model.results import Doubt, Explanation, Group, Suggestion, Summary, Word
 
 __all__ = [
     "Changes",
     "Corpus",
     "Doubt",
     "Explanation",
+    "Group",
     "Prediction",
     "Step",
     "Suggestion",

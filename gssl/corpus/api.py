@@ -23,7 +23,7 @@ from gssl.corpus.results import Changes, Prediction
 from gssl.corpus.returned import with_copies_matched
 from gssl.corpus.staleness import is_stale, note_if_stale
 from gssl.graph import END, START, Blocks, tokenize
-from gssl.model.results import Doubt, Explanation, Suggestion, Summary, Word
+from gssl.model.results import Doubt, Explanation, Group, Suggestion, Summary, Word
 from gssl.progress import note
 from gssl.sources import (
     Columns,
@@ -100,7 +100,10 @@ class Corpus:
     def run(
         self, source: Any, *, seed_words: LabelSource | None = None, out: table.Out = None, **options: Any
     ) -> Summary:
-        """`ingest` and then `propagate`, with the keywords of both. `out` gets the source's rows with their labels."""
+        """`ingest` and then `propagate`, with the keywords of both. `out` gets the source's rows with their labels.
+
+        If nothing has a label, the summary has the `groups` of `discover`.
+        """
         from gssl.corpus.propagation import SETTINGS, run
 
         request = self._request(
@@ -195,6 +198,10 @@ class Corpus:
 
         self.reader()
         return self.read(likeliest)
+
+    def discover(self, top: int | None = None) -> list[Group]:
+        """The subjects that no class accounts for. Without `top`, the documents decide how many there are."""
+        return self.read(lambda reader: self._cache.groups(reader, top), predictions=False)
 
     def check(self, size: int | None = None, *, seed: int | None = None) -> list[checking.Question]:
         """Draw that many more documents at random, to be labelled in order. Without a size, the unanswered ones."""

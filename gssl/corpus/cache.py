@@ -12,9 +12,11 @@ from gssl.corpus import last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
 from gssl.corpus.staleness import learned_from
 from gssl.methods.base import Labels
+from gssl.model.discover import discover
 from gssl.model.find import likeliest_members
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
+from gssl.model.results import Group
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
 from gssl.text.class_names import spellings
@@ -76,6 +78,12 @@ class Cache:
         label = spellings({typed: 1}, labels.named)[typed]
         found = likeliest_members(snapshot.features, labels, label, top)
         return label, [(snapshot.documents.keys[i], snapshot.features.texts[i]) for i in found]
+
+    def groups(self, reader: Reader, top: int | None) -> list[Group]:
+        with self._turn:
+            snapshot = self.snapshot(reader, last_run.settings(reader))
+        labels = _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
+        return discover(snapshot.features, labels, snapshot.documents.keys, top)
 
     def stored(self, reader: Reader) -> Model:
         """The model behind the stored predictions, learned again from their labels if need be."""

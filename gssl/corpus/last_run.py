@@ -22,12 +22,18 @@ def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
     """`seeds` holds all the words' labels, also of those that no text holds now."""
     classes, seeds = model.labels.classes, {word: label for word, label in seeds.items() if label}
     given = {model.ids[i]: classes[number] for i, number in zip(*model.labels.documents.nonzero(), strict=True)}
-    parts = {"predictor": model.predictor.to_bytes(), LABELS_PART: json.dumps([given, seeds]).encode()}
-    if model.features.vectors is not None and not model.settings.embedding_model:
-        file, names = io.BytesIO(), np.frombuffer(json.dumps(list(model.ids)).encode(), np.uint8)
-        np.savez(file, vectors=model.features.vectors, names=names)
-        parts["vectors"] = file.getvalue()
-    return parts
+    return {"predictor": model.predictor.to_bytes(), LABELS_PART: json.dumps([given, seeds]).encode()} | own_vectors(
+        model
+    )
+
+
+def own_vectors(model: Model) -> dict[str, bytes]:
+    """The part for an embedding that no model can compute again, if there is one."""
+    if model.features.vectors is None or model.settings.embedding_model:
+        return {}
+    file, names = io.BytesIO(), np.frombuffer(json.dumps(list(model.ids)).encode(), np.uint8)
+    np.savez(file, vectors=model.features.vectors, names=names)
+    return {"vectors": file.getvalue()}
 
 
 def as_record(model: Model) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gssl.checks import NONE
 from gssl.corpus import guesses, last_run, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.cache import Cache, folded_labels
@@ -21,6 +22,7 @@ from gssl.errors import NotReadyError
 from gssl.features import Features
 from gssl.graph import Blocks, Tokens
 from gssl.model.decision import decide, with_none
+from gssl.model.discover import discover
 from gssl.model.model import Model
 from gssl.model.results import Summary
 from gssl.model.settings import LearningSettings
@@ -59,7 +61,7 @@ class _Learned:
     seeds: Labels  # the request's, as they are stored
 
 
-def propagate(writer: Writer, cache: Cache, request: Request) -> Summary:
+def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bool = False) -> Summary:
     writer.require_whole()
     if upkeep.has_older_words(writer):
         note("Another release counted this corpus's words, so they are counted again. Its labels stay.")
@@ -75,6 +77,11 @@ def propagate(writer: Writer, cache: Cache, request: Request) -> Summary:
     model = cache.learn(snapshot, settings, documents.labels, all_seeds)
     if not model.labels.named and writer.record.predictions != "none":
         _withdraw(writer, model, documents.handles, snapshot.words.handles)
+    if not model.labels.named and or_discover:
+        for part, data in last_run.own_vectors(model).items():
+            write_part(writer, part, data)
+        writer.mark(propagation=last_run.as_record(model))
+        return replace(model.summary(), groups=discover(features, model.labels, model.ids, None))
     learned = _Learned(model.require_classes(), last_run.as_parts(model, all_seeds), seeds)
     summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)
@@ -94,12 +101,14 @@ def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
         model = Model.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
         return _Learned(model, last_run.as_parts(model, seeds), seeds)
 
-    changes, documents, words = ingest(
-        writer, load, lambda *counted: started.append(in_background(lambda: learn(*counted)))
-    )
+    def start(*counted: Any) -> None:
+        if request.seeds.labels or set(source.labels) - {None, NONE}:
+            started.append(in_background(lambda: learn(*counted)))
+
+    changes, documents, words = ingest(writer, load, start)
     note(str(changes))
     if not (started and words):
-        return propagate(writer, cache, request)
+        return propagate(writer, cache, request, or_discover=not request.seeds.labels)
     return _write_back(writer, started[0].result(), request, documents, np.arange(len(documents)), words)
 
 

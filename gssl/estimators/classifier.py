@@ -19,9 +19,10 @@ from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.model.decision import decide, with_none
+from gssl.model.discover import discover
 from gssl.model.find import likeliest_members, progress
 from gssl.model.model import Model
-from gssl.model.results import Doubt, Explanation, Label
+from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.settings import LearningSettings
 from gssl.sources.months import months_or_values
 from gssl.sources.values import as_text
@@ -153,6 +154,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return [
             row.id for row in (self._model if texts is None else Model.learn(*self._inputs(texts, labels))).suggest(top)
         ]
+
+    def discover(self, top: int | None = None, *, texts: Any = None, labels: Any = None) -> list[Group]:
+        """The subjects that no class accounts for: among the fitted texts, or among `texts`, which need no `fit`."""
+        if texts is not None:
+            features, known, _, positions = self._inputs(texts, labels)
+            return discover(features, known, positions, top)
+        check_is_fitted(self)
+        return discover(self._model.features, self._model.labels, self._model.ids, top)
 
     def check(self, size: int, *, random_state: Any = None) -> Check:
         """Draw unlabelled texts at random, in addition to the fitted check's. Their positions are in `.newest`."""

@@ -28,6 +28,14 @@ class Doubt(NamedTuple):
     text: str
 
 
+class Group(NamedTuple):
+    group: int  # from 1, largest first
+    size: int
+    words: list[str]  # and pairs of words, the most telling first
+    ids: list[Id]  # of its typical documents
+    texts: list[str]  # theirs
+
+
 class Example(NamedTuple):
     id: Id
     label: Label
@@ -75,6 +83,7 @@ class Summary:
     none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
     changed: int | None = None  # predictions, since a stored corpus's last propagation
     report: Report | None = None  # once a check has an answer
+    groups: list[Group] | None = None  # what a run found, if nothing has a label
 
     @property
     def unlabelled(self) -> int:

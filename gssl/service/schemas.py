@@ -133,6 +133,7 @@ Preview: Any = as_object(preview.Preview, columns=list[PreviewedColumn])
 Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
 Found: Any = as_object(corpus.Prediction, "Found", excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, text=Start)
+Group: Any = as_object(results.Group)
 Doubt: Any = as_object(results.Doubt, text=Start)
 Example: Any = as_object(results.Example, text=Start)
 Explanation: Any = as_object(

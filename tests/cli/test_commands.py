@@ -167,3 +167,25 @@ def test_emoji_are_words(gssl):
     rows = "text,label\nparcel 🎉,glad\nparcel 😤,cross\nthe parcel 🎉🎉,\n😤,\n"
     written = gssl("run", "-", "--corpus", uuid4().hex, "--out", "-", input=rows).stdout
     assert [row["label"] for row in table(written)] == ["glad", "cross", "glad", "cross"]
+
+
+def test_a_file_without_labels_ends_with_groups_whose_documents_start_the_labels(gssl, tmp_path):
+    rows = table((EXAMPLES / "messages.csv").read_text(encoding="utf-8"))
+    file, out, corpus = tmp_path / "bare.csv", tmp_path / "out.csv", ("--corpus", uuid4().hex)
+    with file.open("w", encoding="utf-8", newline="") as lines:
+        csv.writer(lines).writerows([("id", "text"), *((row["id"], row["text"]) for row in rows)])
+    said = gssl("run", str(file), *corpus, "--out", str(out)).stdout
+    groups = table(gssl("discover", *corpus).stdout)
+    assert list(groups[0]) == ["group", "size", "words", "ids"] and "gssl serve" in said
+    assert all(group["words"][:40] in said for group in groups)
+    assert [(row["id"], row["label"]) for row in table(out.read_text("utf-8-sig"))] == [(row["id"], "") for row in rows]
+
+    first = groups[0]["ids"].split()
+    gssl("label", *corpus, "--file", "-", input="id,label\n" + "".join(f"{name},first\n" for name in first))
+    assert "first" in gssl("run", str(file), *corpus).stdout
+    left = table(gssl("discover", *corpus, "--top", "3").stdout)
+    assert len(left) == 3 and sum(int(group["size"]) for group in left) < len(rows) - 2 * len(first)
+
+
+def test_a_few_texts_without_labels_load_and_name_the_next_step(gssl):
+    assert "too few words" in gssl("run", "-", "--corpus", uuid4().hex, input="id,text\n1,a cat\n2,a dog\n").stdout

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.marks import Marker
 from gssl.service.requests import NewTexts, Queue
-from gssl.service.schemas import Doubt, Explanation, Piece, Prediction, Reason, Suggestion
+from gssl.service.schemas import Doubt, Explanation, Group, Piece, Prediction, Reason, Suggestion
 
 router = APIRouter(tags=["review"])
 
@@ -30,6 +30,12 @@ def suggest(
 ) -> list[Suggestion]:
     """The documents to label next: uncertain and varied. It also works before there is any label."""
     return shortened(corpus.suggest(top, find=find))
+
+
+@router.get("/discover")
+def discover(corpus: TheCorpus, top: Annotated[int | None, Query(ge=1, le=100)] = None) -> list[Group]:
+    """The subjects that no class accounts for, with their typical documents. It needs no label."""
+    return [Group(**row._replace(texts=[text[:TEXT] for text in row.texts])._asdict()) for row in corpus.discover(top)]
 
 
 @router.post("/queue")

@@ -11,6 +11,7 @@ import { check } from "./views/check.js";
 import { classes } from "./views/classes.js";
 import { documents } from "./views/documents.js";
 import { files } from "./views/files.js";
+import { groups } from "./views/groups.js";
 import { history } from "./views/history.js";
 import { home } from "./views/home.js";
 import { report } from "./views/report.js";
@@ -21,8 +22,8 @@ import { capital } from "./wording.js";
 import { Workspace } from "./workspace.js";
 
 // A view is (workspace, place, signal) => {element, onKey?, onPlace?}. The signal aborts when it leaves the screen.
-const VIEWS = new Map(Object.entries({ review, documents, words, audit, check, report, classes, history, files }));
-const VIEW_KEYS = new Map(Object.entries({ r: "review", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
+const VIEWS = new Map(Object.entries({ review, groups, documents, words, audit, check, report, classes, history, files }));
+const VIEW_KEYS = new Map(Object.entries({ r: "review", g: "groups", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
 
 const [main, tabs] = [h("main.view"), h("nav.tabs")];
 let workspace = null;

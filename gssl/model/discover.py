@@ -1,0 +1,132 @@
+"""The subjects that no class accounts for: groups of like documents, with their words and typical members."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+
+from gssl.arrays import TINY, Floats, Places, holders, presence, unit
+from gssl.features import Features, terms
+from gssl.methods.base import Labels
+from gssl.model.results import Group, Id
+from gssl.model.scoring import complete_scores
+from gssl.model.settings import LearningSettings
+from gssl.text import stop_words
+from gssl.text.markup import plain
+from gssl.trust.check import Check
+
+SAMPLE = 20_000  # documents that stand for the rest
+COUNTS = 2, 3, 4, 6, 8, 12, 16, 20, 25, 30  # of groups, to choose from
+LEAST_SIZE = 3
+STARTS, ROUNDS = 5, 30
+WORDS, TYPICAL = 8, 10
+
+
+def discover(features: Features, labels: Labels, ids: Sequence[Id], top: int | None) -> list[Group]:
+    """At most `top` groups, largest first. Without `top`, the number that best divides the neighbour graph."""
+    left = _unaccounted(features, labels)
+    chosen = np.sort(np.random.default_rng(0).permutation(left)[:SAMPLE])
+    texts = plain([features.texts[i] for i in chosen.tolist()])
+    vectors = None if features.vectors is None else features.vectors[chosen]
+    if len(chosen) < LEAST_SIZE or (top is not None and top < 1):
+        return []
+    part = Features.from_texts(texts, features.settings, vectors=vectors)
+    if not (subject_words := _subject_words(part)).names:
+        return []
+    most = max(1, int(part.mass.sum()) // LEAST_SIZE)
+    if top is None:
+        trials = [_k_means(part, count, starts=1) for count in COUNTS if count <= most] or [_k_means(part, 1, 1)]
+        top = max(trials, key=lambda members: _modularity(part.graph, members)).shape[1]
+    members = _k_means(part, min(top, most), STARTS)
+    found = [
+        (round(size * len(left) / len(chosen)), words, chosen[typical].tolist())
+        for size, words, typical in zip(
+            members.sum(axis=0).tolist(),
+            _telling_words(part, subject_words, members),
+            _typical(part, members),
+            strict=True,
+        )
+        if size >= LEAST_SIZE
+    ]
+    return [
+        Group(number, size, words, [ids[i] for i in typical], [features.texts[i] for i in typical])
+        for number, (size, words, typical) in enumerate(sorted(found, key=lambda group: -group[0]), 1)
+    ]
+
+
+def _unaccounted(features: Features, labels: Labels) -> Places:
+    """To ask what is missing is to say that the classes are partial. A check's documents wait for its own question."""
+    is_left = ~labels.observed
+    is_left[labels.check.drawn] = False
+    if labels.named:
+        probabilities = complete_scores(LearningSettings(partial=True), features, replace(labels, check=Check()))[0]
+        is_left &= probabilities[:, -1] >= probabilities.max(axis=1)
+    return np.flatnonzero(is_left)
+
+
+def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
+    """(documents, groups) by the smoothed topics. A document that shares no word is in none."""
+    points, mass = features.smooth_topics, features.mass
+    filled = np.flatnonzero(points.any(axis=1))
+    nearest = np.zeros(len(filled), int)
+    if len(filled):
+        distinct = len(np.unique((points[filled] @ np.random.default_rng(0).random(points.shape[1])).round(3)))
+        means = KMeans(min(count, distinct), n_init=starts, max_iter=ROUNDS, random_state=0)
+        nearest = means.fit_predict(points[filled], sample_weight=mass[filled])
+    return sparse.csr_array((np.ones(len(filled), np.float32), (filled, nearest)), shape=(len(points), count))
+
+
+def _places(members: sparse.csr_array) -> list[Places]:
+    by_group = members.tocsc()
+    return np.split(by_group.indices, by_group.indptr[1:-1])
+
+
+def _modularity(graph: sparse.csr_array, members: sparse.csr_array) -> float:
+    """The share of the graph's weight that lies within groups, over what chance would put there (Newman, 2006)."""
+    between = (members.T @ graph @ members).toarray() / (graph.sum() + TINY)
+    return float(between.trace() - np.square(between.sum(axis=0)).sum())
+
+
+def _subject_words(features: Features) -> terms.Terms:
+    """The shared words and pairs of words, without stop words and numbers."""
+    stops, pairs = stop_words(features.settings), terms.word_pairs(features.tokens, LEAST_SIZE)
+    names = [*features.blocks.words, *pairs.names]
+    rows = sparse.hstack([presence(features.blocks.DF), pairs.rows], "csr")
+
+    def says_something(word: str) -> bool:
+        return word not in stops and not word[0].isdigit() and (len(word) > 1 or not word.isascii())
+
+    kept = [i for i in np.flatnonzero(holders(rows) > 1).tolist() if all(map(says_something, names[i].split()))]
+    return terms.Terms([names[i] for i in kept], rows[:, kept])
+
+
+def _telling_words(features: Features, subject_words: terms.Terms, members: sparse.csr_array) -> list[list[str]]:
+    """A term weighs the share of the group that has it, times the logarithm of its lift. No word is listed twice."""
+    (names, rows), mass = subject_words, features.mass
+    everywhere = mass @ rows / (mass.sum() + 1)
+    is_pair, found = np.array([" " in name for name in names]), []
+    for places in _places(members):
+        inside = mass[places] @ rows[places] / (mass[places].sum() + TINY)
+        # A pair is never more frequent than its words, so it needs a start to stand for them.
+        scores = inside * np.log(inside / everywhere + TINY) * (1 + 0.5 * is_pair)
+        words: list[str] = []
+        for i in np.argsort(-scores, kind="stable")[: 5 * WORDS].tolist():
+            if scores[i] > 0 and set(names[i].split()).isdisjoint(" ".join(words).split()):
+                words.append(names[i])
+        found.append(words[:WORDS])
+    return found
+
+
+def _typical(features: Features, members: sparse.csr_array) -> list[Places]:
+    """The members nearest to their group's centre, both by their own topics and by their neighbours'. No copies."""
+    centres: Floats = unit(members.T @ (features.mass[:, None] * features.smooth_topics))
+    found = []
+    for centre, places in zip(centres, _places(members), strict=True):
+        nearest = places[
+            np.argsort(-(features.smooth_topics[places] + features.topics[places]) @ centre, kind="stable")
+        ]
+        first_copies = {features.texts[i].casefold(): i for i in nearest[::-1].tolist()}
+        found.append(nearest[np.isin(nearest, list(first_copies.values()))][:TYPICAL])
+    return found
