@@ -120,7 +120,10 @@ def _telling_words(features: Features, subject_words: terms.Terms, members: spar
 
 
 def _typical(features: Features, members: sparse.csr_array) -> list[Places]:
-    """The members nearest to their group's centre, both by their own topics and by their neighbours'. No copies."""
+    """Evenly spaced members, from the centre outward, and no copies.
+
+    They become labels, from which the learner reads a class's size: the most central ones alone would make it tiny.
+    """
     centres: Floats = unit(members.T @ (features.mass[:, None] * features.smooth_topics))
     found = []
     for centre, places in zip(centres, _places(members), strict=True):
@@ -128,5 +131,7 @@ def _typical(features: Features, members: sparse.csr_array) -> list[Places]:
             np.argsort(-(features.smooth_topics[places] + features.topics[places]) @ centre, kind="stable")
         ]
         first_copies = {features.texts[i].casefold(): i for i in nearest[::-1].tolist()}
-        found.append(nearest[np.isin(nearest, list(first_copies.values()))][:TYPICAL])
+        distinct = nearest[np.isin(nearest, list(first_copies.values()))]
+        count = min(TYPICAL, len(distinct))
+        found.append(distinct[(2 * np.arange(count) + 1) * len(distinct) // max(1, 2 * count)])
     return found

@@ -49,7 +49,8 @@ class Markup(str):
     """HTML that we built. Every other value is escaped."""
 
 
-def as_html(report: Report, title: str) -> str:
+def as_html(report: Report, title: str, *, inline_style: bool = True) -> str:
+    """Without `inline_style`, the body carries its styles as data, for a page whose policy forbids inline ones."""
     sections = [
         _tag("h1", title),
         _tag("p", f"What its {report.documents:,} documents are about, and how sure that is. {date.today()}", "muted"),
@@ -68,6 +69,8 @@ def as_html(report: Report, title: str) -> str:
         _tag("h2", "How this was measured" if report.checked else "How a check would measure it"),
         *(_tag("p", paragraph) for paragraph in METHOD),
     ]
+    if not inline_style:
+        return f'<!doctype html>\n<body data-style="{escape(STYLE)}">' + "\n".join(sections)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         f"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src {STYLE_HASH}">"""

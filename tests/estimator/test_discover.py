@@ -1,6 +1,8 @@
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from gssl import GraphClassifier
 from gssl.text.markup import plain
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 SUBJECTS = ["parcel courier late", "invoice refund charge", "password login locked", "screen battery cracked"]
 MORE = ["depot driver van", "bank card fee", "email reset code", "charger cable button"]
 
@@ -39,6 +42,16 @@ def test_with_labels_only_the_missing_subjects_are_left(corpus):
     texts, truth = corpus
     labels = [f"class {subject}" if subject < 2 and i % 9 == 0 else None for i, subject in enumerate(truth)]
     assert subjects(GraphClassifier().fit(texts, labels).discover(2), truth) == [2, 3]
+
+
+def test_naming_the_groups_labels_the_whole_corpus():
+    """The most central documents alone would teach that each class is tiny."""
+    texts, truth = (pandas.read_csv(EXAMPLES / file, index_col="id") for file in ("messages.csv", "messages-truth.csv"))
+    texts, truth, labels = texts.text.tolist(), truth.label[texts.index].to_numpy(object), np.full(len(texts), None)
+    groups = GraphClassifier().discover(texts=texts)
+    for group, name in zip(groups, subjects(groups, truth), strict=True):
+        labels[[i for i in group.ids if truth[i] == name]] = name
+    assert np.mean(GraphClassifier().fit(texts, labels).transduction_ == truth) > 0.7
 
 
 def test_markup_and_signatures_make_no_group(corpus):

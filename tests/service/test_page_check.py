@@ -32,7 +32,7 @@ def test_a_check_with_the_predictions_hidden_and_its_report(page, api, name):
     expect(report.get_by_role("img", name="Precision against coverage")).to_be_visible()
     expect(page.locator(".estimate")).to_contain_text("from 40 checked documents")
     expect(page.locator(".sizes .share")).to_have_count(3)
-    page.get_by_label("Precision").select_option("0.8")
+    page.get_by_label("Precision", exact=True).select_option("0.8")
     press(page, "Label only above this cut-off")
     expect(page.get_by_role("button", name="Label all again")).to_be_visible()
     assert api.get("/corpus", corpus=name)["min_precision"] == 0.8

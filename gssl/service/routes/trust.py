@@ -40,10 +40,12 @@ def report(corpus: TheCorpus, precision: Precision = None, by: By = None) -> dic
 
 
 @router.get("/report.html", response_class=HTMLResponse)
-def report_file(corpus: TheCorpus, precision: Precision = None, by: By = None) -> HTMLResponse:
-    """The same, as one file to pass on."""
+def report_file(
+    corpus: TheCorpus, precision: Precision = None, by: By = None, inline_style: bool = True
+) -> HTMLResponse:
+    """The same, as one file to pass on. The page asks for it without `inline_style`, and applies the styles itself."""
     page, stem = (
-        as_html(corpus.report(precision, by=by, renew=False), corpus.name),
+        as_html(corpus.report(precision, by=by, renew=False), corpus.name, inline_style=inline_style),
         re.sub(r"[^\w-]+", "_", corpus.name, flags=re.A),
     )
     return HTMLResponse(page, headers={"Content-Disposition": f'inline; filename="{stem}-report.html"'})

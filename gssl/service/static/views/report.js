@@ -10,7 +10,7 @@ const PRECISIONS = ["0.8", "0.9", "0.95", "0.98", "0.99"];
 /** In a shadow tree, so that the file's styles and the page's keep apart. */
 function shown(file) {
   const [host, styles] = [h("article", { "aria-label": "Report" }), new CSSStyleSheet()];
-  styles.replaceSync(file.querySelector("style").textContent);
+  styles.replaceSync(file.body.dataset.style);
   Object.assign(host.attachShadow({ mode: "open" }), { adoptedStyleSheets: [styles] }).append(file.body);
   return host;
 }
@@ -26,7 +26,7 @@ export function report(workspace, place, signal) {
       await workspace.catchUp();
       const { cutoff } = await workspace.get("report", { precision: precision() });
       const query = { corpus: workspace.name, precision: precision(), by: place.by || null };
-      const file = await api.parsed("report.html", query);
+      const file = await api.parsed("report.html", { ...query, inline_style: false });
       if (signal.aborted) return;
       fill(frame, shown(file));
       const { min_precision: applied, report: checked } = workspace.overview;
