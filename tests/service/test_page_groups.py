@@ -18,7 +18,8 @@ def test_from_a_file_without_labels_to_a_labelled_one_by_naming_groups(page, api
 
     groups, expected = api.get("/discover", corpus=corpus), {}
     listed, documents = (
-        page.get_by_role("region", name=name, exact=True).locator("ul.scroll li") for name in ("Groups", "Group")
+        page.get_by_role("region", name=name, exact=True).locator("li:not([role=option])")
+        for name in ("Groups", "Group")
     )
     expect(listed).to_have_count(len(groups))
     for place, group in enumerate(groups):

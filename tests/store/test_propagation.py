@@ -1,6 +1,8 @@
 """Learning from a stored corpus, and what that writes back."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from gssl import NONE, Corpus, GraphClassifier
 from gssl.corpus import snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
+from gssl.home import embeddings_home
 from gssl.methods import METHODS
 from tests import stored
 
@@ -176,3 +179,21 @@ def test_callers_at_once_each_see_their_own_label(corpus):
 
     with ThreadPoolExecutor(6) as pool:
         assert not any(pool.map(label_and_ask, [row.id for row in corpus.suggest(12)]))
+
+
+def test_cached_embeddings_go_with_their_texts(new_corpus):
+    def cached():
+        with closing(sqlite3.connect(next(embeddings_home().glob("*.sqlite")))) as cache:
+            return cache.execute("SELECT count(*) FROM vectors").fetchone()[0]
+
+    corpus = new_corpus()
+    texts = ["A secret about cats.", "A secret about shares.", "A secret about kittens."]
+    corpus.run(
+        [{"id": i, "text": text, "label": "ab"[i % 2]} for i, text in enumerate(texts)],
+        embedding="Xenova/all-MiniLM-L6-v2",
+    )
+    before = cached()
+    corpus.remove("0")
+    assert cached() == before - 1
+    corpus.drop()
+    assert cached() == before - 3

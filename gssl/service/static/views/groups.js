@@ -50,7 +50,7 @@ export function groups(workspace, _place, signal) {
       h("span", { dir: "auto", title: texts[i] }, texts[i])));
     fill(detail, h("h2", { dir: "auto" }, words.join(", ")),
       h("p.muted", `About ${count(size, "document")}. Untick those below that do not fit: only the ticked ones get the name.`),
-      h("div.naming"), h("ul.scroll", ids.map(row)));
+      h("div.scroll", h("ul", ids.map(row)), h("div.naming"))); // the way to the name leads past every document
     offerNaming();
     drawList();
     list.children[kept.at].scrollIntoView({ block: "nearest" });
