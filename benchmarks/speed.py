@@ -5,6 +5,7 @@ python benchmarks/speed.py --corpora DIR [memory] [store]
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -64,7 +65,7 @@ def store(documents: Documents, corpora: Path) -> None:
         server = LocalDatabase(home).start()
         auth = server.username, server.password
         with neo4j.GraphDatabase.driver(server.uri, auth=auth, notifications_min_severity="OFF") as driver:
-            few = Documents(later.ids[:1000], later.texts[:1000], later.labels[:1000])
+            few = replace(later, ids=later.ids[:1000], texts=list(later.texts)[:1000], labels=later.labels[:1000])
             usual_ways.write_with_merge(driver, "warm-up", few, count(tokenize(few.texts, TextSettings())))
             usual_ways.read_a_row_an_edge(driver, "warm-up")
             gssl("export", "--corpus", "cold", "--out", home / "blocks")
