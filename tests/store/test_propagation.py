@@ -65,10 +65,19 @@ def test_a_changed_text_loses_its_prediction(corpus):
     assert corpus.predictions()[9].source == "none"
 
 
-@pytest.mark.parametrize(("labelled", "method"), [(0, "default"), (1, "spreading")])
-def test_too_few_classes_is_an_error_after_a_whole_ingest(corpus, labelled, method):
-    with pytest.raises(InputError, match=r"Nothing has a label|two or more classes"):
-        corpus.run(stored.topical(20, labelled=labelled), method=method)
+def test_without_labels_a_run_gives_groups_and_a_propagation_is_an_error(corpus):
+    groups = corpus.run(stored.topical(60, labelled=0)).groups
+    assert groups == corpus.discover()
+    assert sorted(sorted({TRUTH[name] for name in group.ids}) for group in groups) == [["blue"], ["green"], ["red"]]
+    with pytest.raises(InputError, match="Nothing has a label"):
+        corpus.propagate()
+    assert len(corpus.predictions()) == 60
+    assert len(corpus.suggest(3)) == 3
+
+
+def test_too_few_classes_is_an_error_after_a_whole_ingest(corpus):
+    with pytest.raises(InputError, match="two or more classes"):
+        corpus.run(stored.topical(20, labelled=1), method="spreading")
     assert len(corpus.predictions()) == 20
     assert len(corpus.suggest(3)) == 3
 
