@@ -72,17 +72,13 @@ class Cache:
 
     def likeliest(self, reader: Reader, typed: str, top: int) -> tuple[str, list[tuple[str, str]]]:
         """The class as it is stored, and the ids and texts of its likeliest members. Nothing else is learned."""
-        with self._turn:
-            snapshot = self.snapshot(reader, last_run.settings(reader))
-        labels = _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
+        snapshot, labels = self._as_it_stands(reader)
         label = spellings({typed: 1}, labels.named)[typed]
         found = likeliest_members(snapshot.features, labels, label, top)
         return label, [(snapshot.documents.keys[i], snapshot.features.texts[i]) for i in found]
 
     def groups(self, reader: Reader, top: int | None) -> list[Group]:
-        with self._turn:
-            snapshot = self.snapshot(reader, last_run.settings(reader))
-        labels = _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
+        snapshot, labels = self._as_it_stands(reader)
         return discover(snapshot.features, labels, snapshot.documents.keys, top)
 
     def stored(self, reader: Reader) -> Model:
@@ -100,6 +96,11 @@ class Cache:
 
     def keep_stored(self, reader: Reader, model: Model) -> None:
         self._kept["stored"] = reader.record.revision, time.monotonic(), model
+
+    def _as_it_stands(self, reader: Reader) -> tuple[Snapshot, Labels]:
+        with self._turn:
+            snapshot = self.snapshot(reader, last_run.settings(reader))
+        return snapshot, _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
 
     def _get(self, purpose: Purpose, reader: Reader, make: Callable[[], Any], since: float = 0) -> Any:
         def usable() -> Any:

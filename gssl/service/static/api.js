@@ -77,12 +77,18 @@ export async function download(query, filename, path = "download") {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+function opened(method, path, query, responseType) {
+  const request = new XMLHttpRequest();
+  request.open(method, address(path, query));
+  request.responseType = responseType;
+  for (const header of Object.entries(authorization())) request.setRequestHeader(...header);
+  return request;
+}
+
 /** An HTML file as an inert document. The page's policy lets no script parse a string, so the request does it. */
 export function parsed(path, query) {
   return new Promise((resolve, reject) => {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "document" });
-    request.open("GET", address(path, query));
-    Object.entries(authorization()).forEach((header) => request.setRequestHeader(...header));
+    const request = opened("GET", path, query, "document");
     request.onloadend = () => (request.status === 200 ? resolve(request.response) : reject(request.status ? refusal(request.status) : new ApiError(0)));
     request.send();
   });
@@ -103,10 +109,7 @@ export async function upload(...what) {
 /** Unlike fetch, XMLHttpRequest tells how much it has sent. */
 function sendFile(body, query, onProgress, signal) {
   return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", address("jobs/upload", query));
-    request.responseType = "json";
-    for (const header of Object.entries(authorization())) request.setRequestHeader(...header);
+    const request = opened("POST", "jobs/upload", query, "json");
     request.upload.onprogress = (event) => onProgress(event.loaded, event.total);
     request.onload = () =>
       request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
