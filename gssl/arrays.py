@@ -1,5 +1,6 @@
 """Array types, and the operations on rows that features, methods and the model share."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
@@ -73,15 +74,24 @@ def spread(graph: sparse.csr_array, start: Floats, share: float, steps: int) -> 
     return scores
 
 
-def ridge(parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: float, steps: int) -> list[Floats]:
-    """Each part's rows of the W that minimises sum_i weights[i] |x_i W - targets[i]|^2 + penalty |W|^2.
+def ridge(
+    parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: float, steps: int, scales: Floats | None = None
+) -> list[Floats]:
+    """Each part's rows of the W that minimises sum_i weights[i] |x_i W - targets[i]|^2 + penalty |W / scales|^2.
 
-    x_i joins row i of all the parts. Conjugate gradients solve all columns at once; scikit-learn takes each alone.
+    x_i joins row i of all the parts. `weights` may have a column for each of the targets'. Conjugate gradients solve
+    all columns at once; scikit-learn takes each alone.
     """
-    edges, weights = np.cumsum([part.shape[1] for part in parts])[:-1], weights[:, None]
+    edges, weights = (
+        np.cumsum([part.shape[1] for part in parts])[:-1],
+        weights[:, None] if weights.ndim == 1 else weights,
+    )
+
+    def rescaled(values: Floats) -> Floats:
+        return values if scales is None else scales * values
 
     def gathered(values: Floats) -> Floats:
-        return np.vstack([part.T @ (weights * values) for part in parts])
+        return rescaled(np.vstack([part.T @ (weights * values) for part in parts]))
 
     def dots(left: Floats, right: Floats) -> Floats:
         return np.einsum("ij,ij->j", left, right)
@@ -89,11 +99,23 @@ def ridge(parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: floa
     residual = gathered(targets)
     solution, direction, error = np.zeros_like(residual), residual.copy(), dots(residual, residual)
     for _ in range(steps):
-        image = gathered(total(part @ rows for part, rows in zip(parts, np.split(direction, edges), strict=True)))
+        image = gathered(total(map(operator.matmul, parts, np.split(rescaled(direction), edges))))
         image += penalty * direction
         length = error / (dots(direction, image) + TINY)
         solution += length * direction
         residual -= length * image
         previous, error = error, dots(residual, residual)
         direction = residual + error / (previous + TINY) * direction
-    return np.split(solution, edges)
+    return np.split(rescaled(solution), edges)
+
+
+def held_columns(rows: Rows) -> Places:
+    """Those with an entry: a regression on few rows needs no others."""
+    return np.unique(rows.indices) if isinstance(rows, sparse.csr_array) else np.arange(rows.shape[1])
+
+
+def projected(rows: Rows, columns: Places, slopes: Floats) -> Floats:
+    """rows[:, columns] @ slopes, without copying the rows."""
+    everywhere = np.zeros((rows.shape[1], slopes.shape[1]), np.float32)
+    everywhere[columns] = slopes
+    return rows @ everywhere

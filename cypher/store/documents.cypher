@@ -39,7 +39,7 @@ RETURN collect(elementId(d));
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (d) WHERE elementId(d) = $nodes[i]
 SET d.text = $texts[i], d.digest = $digests[i], d.in_weight = $in_weights[i]
-REMOVE d.predicted_label, d.confidence, d.best_guess, d.guess_confidence, d.confirmed;
+REMOVE d.predicted_label, d.confidence, d.best_guess, d.guess_confidence, d.tag_confidences, d.confirmed;
 
 // name: cells
 UNWIND $nodes AS node

@@ -15,18 +15,33 @@ RETURN collect([word, elementId(n), 0, n.label, null]);
 // name: set
 UNWIND $rows AS row
 MATCH (n) WHERE elementId(n) = row[0]
-WITH n, row, n.confidence = 1 AND n.predicted_label = toString(n.label) AND n.predicted_label <> coalesce(row[1], '')
-  AS stale
+WITH n, row, n.confidence = 1 AND n.predicted_label IN [n.label, toStringOrNull(n.label)]
+  AND n.predicted_label <> coalesce(row[1], '') AS stale
 SET n.confirmed = CASE WHEN $renaming OR n.label = row[1] THEN n.confirmed END
 SET n.label = row[1], n.file_label = row[2]
 WITH n WHERE stale
-REMOVE n.predicted_label, n.confidence;
+REMOVE n.predicted_label, n.confidence, n.tag_confidences;
+
+// name: as_lists
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.gssl AND NOT d.label IS :: LIST<ANY>
+WITH d, trim(toStringOrNull(d.label)) AS label WHERE label <> ''
+SET d.label = CASE WHEN toLower(label) = $none THEN [] ELSE [label] END;
+
+// name: count_several
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.gssl AND CASE WHEN d.label IS :: LIST<ANY> THEN size(d.label) > 1 END
+RETURN count(*);
+
+// name: as_single
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.gssl AND d.label IS :: LIST<ANY> NOT NULL
+SET d.label = coalesce(d.label[0], $none);
 
 // name: confirm
 UNWIND $rows AS row
-MATCH (n:Document {corpus: $corpus, name: row[0]})
-WHERE n.gssl AND (row[1] IS NULL OR trim(toString(n.label)) = row[1])
-SET n.confirmed = CASE WHEN row[1] IS NOT NULL THEN true END;
+MATCH (n) WHERE elementId(n) = row[0]
+SET n.confirmed = row[1];
 
 // name: confirmed
 MATCH (n:Document {corpus: $corpus})
@@ -37,7 +52,7 @@ RETURN collect(n.name);
 UNWIND $keys AS name
 MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl
-RETURN collect([name, n.label, n.predicted_label, n.confidence, n.confirmed IS NOT NULL]);
+RETURN collect([name, n.label, n.predicted_label, n.confidence, n.confirmed IS NOT NULL, n.tag_confidences]);
 
 // name: given_documents
 MATCH (n:Document {corpus: $corpus})
@@ -68,7 +83,7 @@ SET n.predicted_label = $labels[i], n.confidence = $confidences[i];
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (n) WHERE elementId(n) = $nodes[i]
 SET n.predicted_label = $labels[i], n.confidence = $confidences[i],
-  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i];
+  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i], n.tag_confidences = $tag_confidences[i];
 
 // name: rename_some_predictions
 CALL () {
@@ -84,11 +99,22 @@ SET n.confidence = CASE WHEN n.predicted_label IS NOT NULL THEN n.confidence END
   n.guess_confidence = CASE WHEN n.best_guess IS NOT NULL THEN n.guess_confidence END
 RETURN count(*);
 
+// A tag that is merged into another of the list is left out of it.
+// name: rename_some_tags
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.gssl AND $old IN [] + coalesce(d.predicted_label, []) + coalesce(d.best_guess, [])
+WITH d, d.predicted_label AS tags, d.best_guess AS guess LIMIT $limit
+WITH d, tags, guess, [i IN range(0, size(tags) - 1) WHERE tags[i] <> $old OR NOT $new IN tags] AS kept
+SET d.predicted_label = [i IN kept | CASE tags[i] WHEN $old THEN $new ELSE tags[i] END],
+  d.tag_confidences = [i IN kept | d.tag_confidences[i]],
+  d.best_guess = nullIf([tag IN guess WHERE tag <> $old] + [tag IN [$new] WHERE $old IN guess AND NOT tag IN guess], [])
+RETURN count(*);
+
 // name: documents_page
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, d.id, d.label, d.predicted_label, d.confidence]);
+RETURN collect([d.name, d.id, d.label, d.predicted_label, d.confidence, d.tag_confidences]);
 
 // name: features_page
 MATCH (f:Feature {corpus: $corpus})

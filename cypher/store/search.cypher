@@ -27,15 +27,17 @@ MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
   AND (d.name = $text OR all(piece IN $pieces WHERE toLower(toStringOrNull(d.text)) CONTAINS toLower(piece)));
 
-// A label typed in Browser may be a number, or blank.
+// A label typed in Browser may be a number, or blank. Tags are a list, which as a prediction may be empty.
 // name: labelled
-WITH d, nullIf(trim(toStringOrNull(d.label)), '') AS given
+WITH d, CASE WHEN d.label IS :: LIST<ANY> THEN d.label ELSE nullIf(trim(toStringOrNull(d.label)), '') END AS given,
+  nullIf(d.predicted_label, []) AS predicted
 WITH d, coalesce(given, d.predicted_label) AS label,
-  CASE WHEN given IS NOT NULL THEN 1.0 ELSE d.confidence END AS confidence,
-  CASE WHEN given IS NOT NULL THEN 'given' WHEN d.predicted_label IS NULL THEN 'none' ELSE 'predicted' END AS source;
+  CASE WHEN given IS NOT NULL THEN 1.0 WHEN predicted IS NOT NULL THEN d.confidence END AS confidence,
+  CASE WHEN given IS NOT NULL THEN 'given' WHEN predicted IS NULL THEN 'none' ELSE 'predicted' END AS source;
 
 // name: filtered
-WHERE ($label IS NULL OR label = $label) AND ($source IS NULL OR source = $source)
+WHERE ($label IS NULL OR $label IN [] + label OR ($label = $none AND label = [] AND source = 'given'))
+  AND ($source IS NULL OR source = $source)
   AND ($min_confidence IS NULL OR confidence >= $min_confidence)
   AND ($max_confidence IS NULL OR confidence <= $max_confidence)
   AND all(cell IN $cells WHERE toLower(d.cells[cell[0]]) = toLower(cell[1])

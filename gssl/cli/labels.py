@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gssl.cli.options import corpus_option, file_options, named, open_corpus, out_option, unlabelled_option
+from gssl.cli.options import corpus_option, file_options, label_options, named, open_corpus, out_option
 from gssl.errors import shown
 
 
@@ -17,7 +17,7 @@ from gssl.errors import shown
 @click.option("--clear", is_flag=True, help="Clear the label of ID.")
 @click.option("--word", is_flag=True, help="Label words, not documents. A file then has the columns word and label.")
 @file_options
-@unlabelled_option
+@label_options
 def label(
     corpus_name: str, key: str | None, value: str | None, file: str | None, clear: bool, word: bool, **reading: Any
 ) -> None:
@@ -41,19 +41,31 @@ def label(
 @corpus_option
 @click.option("--rename", nargs=2, metavar="OLD NEW", help="A NEW that exists merges the two.")
 @click.option("--remove", metavar="CLASS", help="Clear all its labels.")
-@click.option("--add", metavar="CLASS", help="Name a class before it has a label.")
+@click.option("--add", metavar="CLASS", help="Name a class before it has a label, or describe one.")
+@click.option("--description", metavar="TEXT", help="With --add: what its documents are about, in their own words.")
+@click.option("--tags/--no-tags", default=None, help="Whether a document may have several labels.")
 @out_option
 def classes(
-    corpus_name: str, rename: tuple[str, str] | None, remove: str | None, add: str | None, out: Path | None
+    corpus_name: str,
+    rename: tuple[str, str] | None,
+    remove: str | None,
+    add: str | None,
+    description: str | None,
+    tags: bool | None,
+    out: Path | None,
 ) -> None:
     """List the classes, or rename, merge or remove one."""
     from gssl.sources.tables import write_table
 
     if sum(option is not None for option in (rename, remove, add)) > 1:
         raise click.UsageError("Give one of --rename, --remove and --add.")
+    if description is not None and add is None:
+        raise click.UsageError("Name the class to describe with --add.")
     corpus = open_corpus(corpus_name)
+    if tags is not None:
+        corpus.allow_tags(tags)
     if add is not None:
-        corpus.add_class(add)
+        corpus.add_class(add, description)
     elif rename or remove is not None:
         count = corpus.rename_class(*rename or (remove or "", None))
         click.echo(f"Labels changed: {count:,}. `gssl undo` takes that back.", err=True)

@@ -16,7 +16,7 @@ from gssl.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from gssl.corpus import Corpus, Prediction, Summary
+    from gssl.corpus import Corpus, Summary
 
 LISTED_CLASSES = 30
 
@@ -59,7 +59,10 @@ def propagate(corpus_name: str, out: Path | None, **options: Any) -> None:
 @out_option
 def predictions(corpus_name: str, out: Path | None) -> None:
     """List every document's label, as CSV by default."""
-    _write(open_corpus(corpus_name).predictions(), out)
+    corpus = open_corpus(corpus_name)
+    from gssl.corpus.browse import write_predictions
+
+    write_predictions(corpus, out)
 
 
 @click.command()
@@ -74,14 +77,11 @@ def predict(source: str, corpus_name: str, out: Path | None, **options: Any) -> 
 
     if out and str(out) != "-":
         check_output(out, [source])
-    _write(open_corpus(corpus_name).predict(source, **named(options)), out)
+    corpus = open_corpus(corpus_name)
+    from gssl.corpus.browse import write_rows
 
-
-def _write(rows: "list[Prediction]", out: Path | None) -> None:
-    from gssl.corpus import Prediction
-    from gssl.sources.tables import write_table
-
-    write_table(Prediction._fields, rows, out)
+    rows = corpus.predict(source, **named(options))
+    write_rows(corpus, rows[0]._fields, rows, out)
 
 
 def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
@@ -98,7 +98,7 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     listed = sorted(summary.classes, key=lambda row: -row.given - row.predicted)[:LISTED_CLASSES]
     none, smaller = summary.none_of_these, len(summary.classes) - len(listed)
     listed += [none] if none.given or none.predicted else []
-    table = [("class", "given", "predicted", "typical words")]
+    table = [("tag" if summary.cutoffs else "class", "given", "predicted", "typical words")]
     table += [
         (excerpt(r.label, 40), f"{r.given:,}", f"{r.predicted:,}", excerpt(", ".join(r.words), 60)) for r in listed
     ]
@@ -106,12 +106,15 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     if checked := summary.report:
         known = (getattr(checked.classes.get(row.label), "share", None) for row in listed)
         shares = [f"{text:>22}  " for text in ["share (95% interval)", *(str(share or "") for share in known)]]
+    if cutoffs := summary.cutoffs:
+        cells = ["cut-off", *(f"{cutoffs[row.label]:.2f}" if row.label in cutoffs else "" for row in listed)]
+        shares = [f"{cell:>7}  {share}" for cell, share in zip(cells, shares, strict=True)]
     width = max(len(row[0]) for row in table)
     for (label, given, predicted, words), share in zip(table, shares, strict=True):
         lines.append(f"  {label:{width}}  {given:>7}  {predicted:>9}  {share}{words}")
     if smaller:
         lines.append(f"  and {smaller:,} smaller classes")
-    if none.predicted:
+    if none.predicted and not summary.cutoffs:
         lines += [
             "",
             f"Left without a label as none of these: {none.predicted:,}. To name a subject, label one of them.",
@@ -144,6 +147,7 @@ def _report_groups(corpus: "Corpus", summary: "Summary", out: Path | None) -> No
     else:
         lines.append("They share too few words to form groups. Label some on the page: `gssl serve`.")
     lines.append(
-        f"Or label a few rows of {out or 'the file'} and run it again. --label-column names a column of labels."
+        f"Or label a few rows of {out or 'the file'} and run it again; --label-column names a column of labels.\n"
+        "Or, if you know your classes, give their names with --classes FILE."
     )
     click.echo("\n".join(lines), err=str(out) == "-")

@@ -73,8 +73,16 @@ file_options = _together(
     click.option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
     click.option("--no-header", is_flag=True, help="The first row is a document. Name the columns by number."),
 )
-unlabelled_option = click.option(
-    "--unlabelled", multiple=True, metavar="VALUE", help="What marks a row without a label; '' for only an empty cell."
+label_options = _together(
+    click.option(
+        "--unlabelled",
+        multiple=True,
+        metavar="VALUE",
+        help="What marks a row without a label; '' for only an empty cell.",
+    ),
+    click.option(
+        "--label-separator", metavar="TEXT", help="Between several labels in a cell; '' if a cell is one label."
+    ),
 )
 source_options = _together(
     click.option(
@@ -93,7 +101,7 @@ text_options = _together(
 )
 ingest_options = _together(
     click.option("--label-column", metavar="NAME", help="Default: as last time, or label. An empty cell is no label."),
-    unlabelled_option,
+    label_options,
     click.option("--link", multiple=True, metavar="COLUMN", help="Relate documents that share this column's value."),
     source_options,
     click.option("--remove-missing", is_flag=True, help="Delete the stored documents that SOURCE does not have."),
@@ -112,6 +120,7 @@ learning_options = _together(
     click.option(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),
+    click.option("--classes", metavar="FILE", help="Names that need no label, in the columns class and description."),
     click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave less sure ones unlabelled."),
     click.option(
         "--min-precision",

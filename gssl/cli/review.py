@@ -1,12 +1,16 @@
 """The commands that check a corpus's labels."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from gssl.cli.options import corpus_option, file_options, named, open_corpus, out_option, top_option, unlabelled_option
+from gssl.checks import NONE
+from gssl.cli.options import corpus_option, file_options, label_options, named, open_corpus, out_option, top_option
 from gssl.errors import shown
+
+if TYPE_CHECKING:
+    from gssl.corpus import Corpus, Explanation
 
 EXCERPT = 300
 
@@ -40,7 +44,8 @@ def suggest(corpus_name: str, top: int, find: str | None, out: Path | None) -> N
     """List the documents to label next."""
     from gssl.corpus import Suggestion
 
-    _write_with_excerpts(Suggestion._fields, open_corpus(corpus_name).suggest(top, find=find), out)
+    corpus = open_corpus(corpus_name)
+    _write_with_excerpts(corpus, Suggestion._fields, corpus.suggest(top, find=find), out)
 
 
 @click.command()
@@ -55,7 +60,7 @@ def audit(corpus_name: str, top: int, keep: tuple[str, ...], out: Path | None) -
     corpus = open_corpus(corpus_name)
     if keep:
         corpus.confirm(keep)
-    _write_with_excerpts(Doubt._fields, corpus.audit(top), out)
+    _write_with_excerpts(corpus, Doubt._fields, corpus.audit(top), out)
 
 
 @click.command()
@@ -67,19 +72,18 @@ def explain(corpus_name: str, id: str, top: int) -> None:
     from gssl.cli.terminal import excerpt
 
     why = open_corpus(corpus_name).explain(id, top)
-    if why.given is None:
-        verdict = f"is predicted {why.label!r} ({why.confidence:.0%}), ahead of {why.runner_up!r}"
-        verdict += f" ({why.runner_up_confidence:.0%})"
-    else:
-        verdict = f"was given the label {why.given!r}. The runner-up is {why.runner_up!r}"
-    click.echo(f"Document {why.id!r} {verdict}.\n  {excerpt(why.text, EXCERPT)}")
-    sections = {
-        f"Words for {why.label!r}": [(weight, shown(word)) for word, weight in why.words],
-        f"Words for {why.runner_up!r}": [(weight, shown(word)) for word, weight in why.against],
-        "Labelled documents that weighed most": [
-            (row.weight, f"{row.id!r} ({shown(row.label)}): {excerpt(row.text, 70)}") for row in why.documents
-        ],
-    }
+    click.echo(f"Document {why.id!r} {_verdict(why)}.\n  {excerpt(why.text, EXCERPT)}")
+    sides = {f"Words for {why.label!r}": why.words, f"Words for {why.runner_up!r}": why.against}
+    if why.tags is not None:
+        sides = {
+            f"Words for {tag!r}{'' if chosen else ', which it lacks'}"
+            + f" ({confidence:.0%}; the cut-off is {cutoff:.0%})" * (why.given is None): words
+            for tag, confidence, cutoff, chosen, words in why.tags
+        }
+    sections = {title: [(weight, shown(word)) for word, weight in words] for title, words in sides.items()}
+    sections["Labelled documents that weighed most"] = [
+        (row.weight, f"{row.id!r} ({shown(_in_words(row.label))}): {excerpt(row.text, 70)}") for row in why.documents
+    ]
     for title, rows in sections.items():
         if rows:
             click.echo("\n".join([f"\n{title}:", *(f"  {weight:7.3f}  {text}" for weight, text in rows)]))
@@ -90,7 +94,7 @@ def explain(corpus_name: str, id: str, top: int) -> None:
 @click.argument("truth", required=False, metavar="FILE")
 @click.option("--file", metavar="FILE", help="The same as the argument.")
 @file_options
-@unlabelled_option
+@label_options
 def evaluate(corpus_name: str, truth: str | None, file: str | None, **reading: Any) -> None:
     """Score the predictions against a file of true labels.
 
@@ -101,8 +105,25 @@ def evaluate(corpus_name: str, truth: str | None, file: str | None, **reading: A
     click.echo(open_corpus(corpus_name).evaluate(truth or file or "", **named(reading)))
 
 
-def _write_with_excerpts(header: tuple[str, ...], rows: list[Any], out: Path | None) -> None:
-    from gssl.cli.terminal import excerpt
-    from gssl.sources.tables import write_table
+def _verdict(why: "Explanation") -> str:
+    if why.tags is not None:
+        how = "was given" if why.given is not None else "is predicted to have"
+        tags = ", ".join(
+            f"{row.tag!r}" + f" ({row.confidence:.0%})" * (why.given is None) for row in why.tags if row.chosen
+        )
+        return f"{how} {tags or 'no tag'}"
+    if why.given is not None:
+        return f"was given the label {why.given!r}. The runner-up is {why.runner_up!r}"
+    ahead = f"ahead of {why.runner_up!r} ({why.runner_up_confidence:.0%})"
+    return f"is predicted {why.label!r} ({why.confidence:.0%}), {ahead}"
 
-    write_table(header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)
+
+def _in_words(label: str | list[str]) -> str:
+    return label if isinstance(label, str) else ", ".join(label) or NONE
+
+
+def _write_with_excerpts(corpus: "Corpus", header: tuple[str, ...], rows: list[Any], out: Path | None) -> None:
+    from gssl.cli.terminal import excerpt
+    from gssl.corpus.browse import write_rows
+
+    write_rows(corpus, header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)

@@ -2,7 +2,7 @@
 
 from gssl.corpus.api import Corpus, corpora
 from gssl.corpus.history import Step
-from gssl.corpus.results import Changes, Prediction
+from gssl.corpus.results import Changes, Prediction, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Suggestion, Summary, Word
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Step",
     "Suggestion",
     "Summary",
+    "TagPrediction",
     "Word",
     "corpora",
 ]

@@ -19,7 +19,7 @@ from gssl.corpus.history import Author, Change, Step, Undone
 from gssl.corpus.ingest import Load, ingest
 from gssl.corpus.inputs import IngestOptions, TextOptions
 from gssl.corpus.migration import migrate
-from gssl.corpus.results import Changes, Prediction
+from gssl.corpus.results import Changes, Prediction, Predictions, TagPrediction
 from gssl.corpus.returned import with_copies_matched
 from gssl.corpus.staleness import is_stale, note_if_stale
 from gssl.graph import END, START, Blocks, tokenize
@@ -44,7 +44,8 @@ from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.store.search import standings
 from gssl.text import TextSettings
-from gssl.trust.evaluation import Evaluation, evaluate
+from gssl.text.tags import USUAL_SEPARATOR, as_label, listed
+from gssl.trust.evaluation import Evaluation, TagEvaluation, evaluate, evaluate_tags
 from gssl.trust.report import Report
 
 # What learns is imported where it is used, since scikit-learn takes a second to load.
@@ -86,7 +87,8 @@ class Corpus:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
 
         `settings` are method, options, embedding, min_confidence, min_precision and partial. Those left out stay as in
-        the last propagation, unless `reset_options`. `out` gets the whole corpus as a `sheet`.
+        the last propagation, unless `reset_options`. `classes` names classes that need no label: a list, a mapping to
+        descriptions, or a file. `out` gets the whole corpus as a `sheet`.
         """
         from gssl.corpus.propagation import propagate
 
@@ -116,12 +118,15 @@ class Corpus:
                 table.write_source(writer, load.source, out)
         return summary
 
-    def predictions(self) -> list[Prediction]:
+    def predictions(self) -> Predictions:
         """One for each document, in the order of their arrival."""
 
-        def rows(reader: Reader) -> list[Prediction]:
+        def rows(reader: Reader) -> Predictions:
             note_if_stale(reader)
-            return [Prediction.of(name, *row) for name, _, *row in labelled_rows(reader, "documents")]
+            found = labelled_rows(reader, "documents")
+            if Ledger.read(reader).tags or any(isinstance(cell, list) for row in found for cell in row):
+                return [TagPrediction.of(name, *row) for name, _, *row in found]
+            return [Prediction.of(name, *row) for name, _, *row, _ in found]
 
         return self.read(rows)
 
@@ -136,7 +141,7 @@ class Corpus:
 
     def predict(
         self, source: Any, *, vectors: Any = None, min_confidence: float | None = None, **options: Unpack[SourceOptions]
-    ) -> list[Prediction]:
+    ) -> Predictions:
         """Label new texts by the last propagation, without storing them."""
         from gssl.corpus.propagation import predict
 
@@ -145,12 +150,15 @@ class Corpus:
         documents = read(source, *self._memory(source), **options)
         return self.read(lambda reader: predict(reader, self._cache, documents, vectors, min_confidence))
 
-    def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation:
+    def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation | TagEvaluation:
         """Score the predictions against true labels. Documents with a given label do not count."""
         rows = read_label_rows(truth, "id", *self._memory(truth), **options)
         true_labels = self.read(lambda reader: labels.true_labels(reader, rows.own))
         scored = [row for row in self.predictions() if row.source != "given" and row.id in true_labels]
-        return evaluate([true_labels[row.id] for row in scored], [row.label for row in scored])
+        truths, guesses = [true_labels[row.id] for row in scored], [as_label(row.label) for row in scored]
+        if rows.tags or any(isinstance(row, TagPrediction) for row in scored):
+            return evaluate_tags(*([listed(label, tags=True) or [] for label in each] for each in (truths, guesses)))
+        return evaluate(truths, guesses)
 
     def label(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
         """Set labels by id; None clears one. Returns their number."""
@@ -176,9 +184,13 @@ class Corpus:
     def classes(self) -> "list[classes.ClassSize]":
         return self.read(classes.sizes)
 
-    def add_class(self, name: str, *, author: Author | None = None) -> str:
-        """Name a class before it has a label. Returns its stored spelling."""
-        return classes.declare(self.reader(), name, author or self.author)
+    def add_class(self, name: str, description: str | None = None, *, author: Author | None = None) -> str:
+        """Name or describe a class. Its words then lead to its documents. Returns its stored spelling."""
+        return classes.add(self.reader(), name, description, author or self.author)
+
+    def allow_tags(self, on: bool = True) -> None:
+        """Let a document have several labels, or only one again."""
+        classes.switch_tags(self.reader(), on)
 
     def rename_class(self, old: str, new: str | None, *, author: Author | None = None) -> int:
         """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
@@ -363,13 +375,18 @@ class Corpus:
         record = read_record(self._database.connect(size), self.name)
         if not record or record.state == "dropping":
             return Columns(), []
-        return Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record)).names
+        columns, ledger = Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record))
+        if ledger.tags or columns.label_separator:
+            columns = replace(
+                columns, label_separator=columns.label_separator or USUAL_SEPARATOR if ledger.tags else None
+            )
+        return columns, ledger.names
 
     def _request(self, settings: Mapping[str, Any], seed_words: Any, out: table.Out, source: Any = None) -> "Request":
         from gssl.corpus.propagation import Request
 
         if isinstance(out, str | Path) and str(out) != "-":
-            check_output(out, [source, seed_words])
+            check_output(out, [source, seed_words, settings.get("classes")])
         seeds = LabelRows({}) if seed_words is None else read_label_rows(seed_words, "word")
         return Request.of(seeds, self.author, **settings)
 

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from gssl.corpus import table
 from gssl.corpus.api import Corpus
 from gssl.corpus.results import Prediction
 from gssl.corpus.staleness import changed_labels
-from gssl.corpus.table import columns_of, other_column
+from gssl.corpus.table import Out, columns_of, other_column
 from gssl.errors import NotFoundError
 from gssl.graph import END, START
 from gssl.model.results import Word, typical_words
@@ -142,13 +143,22 @@ def document(corpus: Corpus, name: str) -> dict[str, Any]:
     return corpus.read(read, predictions=False)
 
 
-def predictions_with_texts(corpus: Corpus) -> list[tuple[Any, ...]]:
-    def read(reader: Reader) -> list[tuple[Any, ...]]:
+def write_predictions(corpus: Corpus, out: Out, *, with_texts: bool = False) -> None:
+    def read(reader: Reader) -> tuple[Sequence[str], Sequence[Any]]:
+        rows = corpus.predictions()
+        header = rows[0]._fields if rows else Prediction._fields
+        if not with_texts:
+            return header, rows
         documents = all_nodes(reader, "documents")
         texts = dict(zip(documents.keys, read_texts(reader, documents)[0], strict=True))
-        return [(*row, texts.get(row.id)) for row in corpus.predictions()]
+        return [*header, "text"], [(*row, texts.get(row.id)) for row in rows]
 
-    return corpus.read(read)
+    write_rows(corpus, *corpus.read(read), out)
+
+
+def write_rows(corpus: Corpus, header: Sequence[str], rows: Sequence[Any], out: Out) -> None:
+    """With lists of tags as the corpus's own files have them."""
+    table.write_rows(Reader(corpus.connection, corpus.record()), header, rows, out)
 
 
 def class_words(corpus: Corpus, top: int) -> dict[Any, list[tuple[Word, bool]]]:

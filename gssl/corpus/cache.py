@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from threading import Lock
@@ -10,33 +10,39 @@ from typing import Any, Literal
 
 from gssl.corpus import last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
-from gssl.corpus.staleness import learned_from
+from gssl.corpus.staleness import Said, learned_from
 from gssl.methods.base import Labels
+from gssl.model import tagged
 from gssl.model.discover import discover
 from gssl.model.find import likeliest_members
 from gssl.model.model import Model
+from gssl.model.names import with_hints
 from gssl.model.predictor import Predictor
 from gssl.model.results import Group
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
 from gssl.text.class_names import spellings
 from gssl.text.seeds import held
+from gssl.text.tags import listed, parts
 
 Purpose = Literal["current", "stored", "predictor"]
 
 
-def folded_labels(
-    given: Sequence[str | None], seeds: Mapping[str, str | None], words: Sequence[str], classes: Sequence[str] = ()
-) -> Labels:
+def folded_labels(said: Said, ids: Sequence[str], words: Sequence[str], classes: Sequence[str]) -> Labels:
     """Labels typed in Browser may spell a class in other ways than it is stored."""
-    spelled: dict[Any, str] = spellings(Counter(filter(None, [*given, *seeds.values()])), classes)
-    return Labels.of(list(map(spelled.get, given)), {word: spelled.get(label) for word, label in seeds.items()}, words)
+    spelled: dict[Any, str] = spellings(
+        Counter(filter(None, [*said.documents.values(), *said.words.values()])), classes
+    )
+    given = [listed(spelled.get(said.documents.get(name)), said.tags) for name in ids]
+    seeds = {word: next(iter(parts(spelled.get(label))), None) for word, label in said.words.items()}
+    return Labels.of(given, seeds, words, said.classes, tags=said.tags)
 
 
-def _labels(snapshot: Snapshot, given: Sequence[str | None], seeds: Mapping[str, Any]) -> Labels:
+def _labels(snapshot: Snapshot, said: Said) -> Labels:
     features, words = snapshot.features, snapshot.features.blocks.words
-    seeds = {seed: seeds[seed] for seed in held(seeds, words, features.phrase_counts)}
-    return replace(folded_labels(given, seeds, words, snapshot.classes), check=snapshot.check)
+    said = said._replace(words={seed: said.words[seed] for seed in held(said.words, words, features.phrase_counts)})
+    classes = [*said.classes, *snapshot.ledger.names]
+    return replace(folded_labels(said, snapshot.documents.keys, words, classes), check=snapshot.check)
 
 
 class Cache:
@@ -51,22 +57,20 @@ class Cache:
         self._snapshot = snapshot = read_snapshot(reader, settings, self._snapshot)
         return snapshot
 
-    def learn(
-        self, snapshot: Snapshot, settings: LearningSettings, given: Sequence[str | None], seeds: Mapping[str, Any]
-    ) -> Model:
+    def learn(self, snapshot: Snapshot, settings: LearningSettings, said: Said) -> Model:
         """A kept model, if one had the same input."""
-        features, labels = snapshot.features, _labels(snapshot, given, seeds)
+        features, labels = snapshot.features, _labels(snapshot, said)
         for _, _, kept in list(self._kept.values()):
             if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):
                 return kept
-        return Model.learn(features, labels, settings, snapshot.documents.keys)
+        return tagged.learn(features, with_hints(labels, features, settings), settings, snapshot.documents.keys)
 
     def current(self, reader: Reader) -> Model:
         """From the labels as they stand. They change within a revision, so only a read that begins later counts."""
 
         def learn() -> Model:
             snapshot = self.snapshot(reader, settings := last_run.settings(reader))
-            return self.learn(snapshot, settings, snapshot.documents.labels, snapshot.seed_words)
+            return self.learn(snapshot, settings, snapshot.said)
 
         return self._get("current", reader, learn, since=time.monotonic())
 
@@ -86,8 +90,7 @@ class Cache:
 
         def learn() -> Model:
             snapshot = self.snapshot(reader, settings := last_run.settings(reader))
-            given, seeds = learned_from(reader)
-            return self.learn(snapshot, settings, list(map(given.get, snapshot.documents.keys)), seeds)
+            return self.learn(snapshot, settings, learned_from(reader))
 
         return self.current(reader) if reader.record.predictions == "none" else self._get("stored", reader, learn)
 
@@ -99,8 +102,8 @@ class Cache:
 
     def _as_it_stands(self, reader: Reader) -> tuple[Snapshot, Labels]:
         with self._turn:
-            snapshot = self.snapshot(reader, last_run.settings(reader))
-        return snapshot, _labels(snapshot, snapshot.documents.labels, snapshot.seed_words)
+            snapshot = self.snapshot(reader, settings := last_run.settings(reader))
+        return snapshot, with_hints(_labels(snapshot, snapshot.said), snapshot.features, settings)
 
     def _get(self, purpose: Purpose, reader: Reader, make: Callable[[], Any], since: float = 0) -> Any:
         def usable() -> Any:

@@ -11,6 +11,8 @@ from gssl.store.documents import read_texts
 from gssl.store.labels import given_labels, sought
 from gssl.store.model import read_part, write_part
 from gssl.store.nodes import Nodes, all_nodes
+from gssl.text.class_names import class_counts
+from gssl.text.tags import parts
 from gssl.trust.check import Check, Stratum
 from gssl.trust.recall import Search, search
 
@@ -67,10 +69,12 @@ def _questions(reader: Reader, documents: Nodes, places: list[int]) -> list[Ques
 def searches(reader: Reader) -> dict[str, Search]:
     """For each class that `suggest` was asked to find."""
     by_class = sought(reader)
-    sizes = Counter(given_labels(reader, "documents").values()) if by_class else Counter()
-    read = sizes.total()
+    given = Counter(given_labels(reader, "documents").values()) if by_class else Counter()
+    sizes, read = class_counts(given), given.total()
     return {
-        label: search([answer == label for answer in answers], sizes[label], read, reader.record.documents - read)
+        label: search(
+            [label in parts(answer) for answer in answers], sizes[label], read, reader.record.documents - read
+        )
         for label, answers in sorted(by_class.items())
         if sizes[label]
     }

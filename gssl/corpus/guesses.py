@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gssl.store.access import Reader, Writer
 from gssl.store.model import read_part, write_part
+from gssl.text.tags import renamed
 
 MOST_KEPT = 200  # propagations
 LEAST_KEPT = 5
@@ -23,14 +24,14 @@ class Guesses:
     """By the documents' numbers."""
 
     classes: list[str | None]
-    labels: NDArray[np.int16]
+    labels: NDArray[np.int32]
     confidences: NDArray[np.int16]
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, str | None, float | None]], size: int) -> "Guesses":
         """From the number, predicted label and confidence of each document that has no given label."""
         places: dict[str | None, int] = {}
-        labels, confidences = np.full(size, NOT_ASKED, np.int16), np.zeros(size, np.int16)
+        labels, confidences = np.full(size, NOT_ASKED, np.int32), np.zeros(size, np.int16)
         for number, label, confidence in rows:
             labels[number] = NO_LABEL if label is None else places.setdefault(label, len(places))
             confidences[number] = round(STEPS * (confidence or 0))
@@ -42,7 +43,7 @@ class Guesses:
         return self.classes[self.labels[number]], self.confidences[number] / STEPS
 
     def renamed(self, old: str, new: str | None) -> "Guesses":
-        return replace(self, classes=[new if name == old else name for name in self.classes])
+        return replace(self, classes=[renamed(label, old, new) for label in self.classes])
 
     def changed_since(self, earlier: "Guesses") -> int:
         size = min(len(self.labels), len(earlier.labels))

@@ -3,14 +3,13 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from gssl.corpus.classes import following_predictions
+from gssl.corpus.classes import following_predictions, holders_of, relabel_class
 from gssl.corpus.labels import Writing
-from gssl.corpus.migration import KINDS
 from gssl.errors import InputError, NotFoundError
 from gssl.store.access import Reader
 from gssl.store.history import Author, Change, Entry, entries, number_of, take_back
-from gssl.store.labels import given_labels
 from gssl.store.phrases import phrase_nodes
+from gssl.text.tags import listed
 
 __all__ = ["Author", "Change", "Step", "Undone", "last_author", "steps", "undo", "undo_own"]
 
@@ -72,8 +71,9 @@ def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
         renaming = following_predictions(writer, entry.new or "", entry.old, alike=True) if is_rename else nullcontext()
         with renaming, phrase_nodes(writer, words):
             restored, kept = take_back(writer, entry.number)
-            if is_rename:
-                _rename_later_labels(Change(writer, entry.author, "merge", entry.new, entry.old))
+            if is_rename:  # labels that were given under the new name follow their class back
+                later = Change(writer, entry.author, "merge", entry.new, entry.old)
+                relabel_class(later, holders_of(writer, entry.new or ""))
     return Undone(Step.of(entry._replace(undone=True)), restored, kept)
 
 
@@ -89,20 +89,13 @@ def _check_no_later(reader: Reader, entry: Entry) -> None:
             raise InputError(f"First undo change {later.number}, which {_in_words(later, later.labels)}.")
 
 
-def _rename_later_labels(change: Change) -> None:
-    """Labels that were given under the new name follow their class back."""
-    for kind in KINDS:
-        keys = [key for key, label in given_labels(change.reader, kind).items() if label == change.old]
-        change.relabel(kind, dict.fromkeys(keys, change.new))
-
-
 def _in_words(entry: Entry, labels: int) -> str:
     old, new, file = entry.old, entry.new, entry.author.file
     match entry.action:
         case "label" if labels == 1:
             what = f"the word {entry.key!r}" if "features" in entry.kinds else entry.key
-            was = f" (was {entry.before!r})" if entry.before else ""
-            done = f"labelled {what} {entry.after!r}{was}" if entry.after else f"cleared {what}{was}"
+            was = f" (was {listed(entry.before)!r})" if entry.before else ""
+            done = f"labelled {what} {listed(entry.after)!r}{was}" if entry.after else f"cleared {what}{was}"
             return f"{done} from {file}" if file else done
         case "label":
             what = "words" if "features" in entry.kinds else "documents"
@@ -114,5 +107,5 @@ def _in_words(entry: Entry, labels: int) -> str:
         case "remove":
             return f"removed the class {old!r}"
         case "declare":
-            return f"named the class {new!r}"
+            return f"named the class {new!r}" if new else "named the classes"
     return "labels from before the history began"

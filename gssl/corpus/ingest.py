@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from gssl.corpus import upkeep
-from gssl.corpus.labels import check_new_classes
+from gssl.corpus.labels import allow_tags, check_new_classes
 from gssl.corpus.plan import Leave, Plan
 from gssl.corpus.results import Changes
 from gssl.errors import InputError, some
@@ -49,6 +49,8 @@ def ingest(
     _note_other_language(writer.record.name, load.source.texts, settings.language)
     plan = Plan.of(writer, load.source, load.leave)
     added, features = _carry_out(writer, load, plan, settings, on_new_corpus)
+    if load.source.tags:  # also where no row has changed
+        allow_tags(writer)
     if not load.leave.remove_missing:
         plan.note_missing()
     elif plan.missing:
@@ -122,6 +124,8 @@ def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) 
     edited_weights, added_weights = np.split(in_weights, [len(plan.edited)])
     names, texts = _pick(source.ids, plan.added), _pick(source.texts, plan.added)
     handles[plan.added] = create_documents(writer, names, texts, added_weights)
+    if source.tags:
+        allow_tags(writer)
     # Before the texts: after an interruption, only the old text shows that a label must go.
     change.relabel("documents", plan.labels, of_file=plan.file_labels)
     note_spellings(change.spelled)

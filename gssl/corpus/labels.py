@@ -13,13 +13,14 @@ from gssl.sources import LabelRows
 from gssl.store.access import Reader, Writer
 from gssl.store.documents import read_texts
 from gssl.store.history import Change, Labels
-from gssl.store.labels import class_sizes
+from gssl.store.labels import class_sizes, set_tags
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes, find_nodes
 from gssl.store.phrases import phrase_nodes
-from gssl.text.class_names import check_class_count, near_misses, note_spellings, spellings
+from gssl.text.class_names import check_class_count, class_counts, near_misses, note_spellings, spellings
 from gssl.text.phrases import count_phrases
 from gssl.text.seeds import stored_words
+from gssl.text.tags import parts
 
 Writing = Callable[[], AbstractContextManager[Writer]]
 
@@ -32,23 +33,34 @@ def class_names(reader: Reader) -> list[str]:
 def check_new_classes(change: Change, labels: Iterable[str | None]) -> Change:
     """Refuse a class that is one too many, and point out one that looks mistyped. Returns the change."""
     counts, stored = Counter(filter(None, labels)), Ledger.read(change.reader).names
-    if counts.keys() <= set(stored):
+    if class_counts(counts).keys() <= set(stored):
         return change
     sizes = Counter(stored) + class_sizes(change.reader)
     change.spelled, new = spellings(counts, sizes), Counter[str]()
-    for name, count in counts.items():
-        new[change.spelled[name]] += count
+    for label, count in counts.items():
+        new.update(dict.fromkeys(parts(change.spelled[label]), count))
     check_class_count({*sizes, *new})
     for name, meant in list(near_misses(new, sizes).items())[:5]:
         note(f"The class {name!r} looks like {meant!r} mistyped. If so, merge them with `gssl classes --rename`.")
     return change
 
 
+def allow_tags(reader: Reader) -> None:
+    if Ledger.read(reader).tags:
+        return
+    if class_sizes(reader):
+        note("From now on, a document of this corpus may have several labels. `gssl classes --no-tags` turns that off.")
+    set_tags(reader, True)
+
+
 def label_documents(change: Change, rows: LabelRows, expected: Labels | None) -> int:
     """Returns how many of the rows count."""
     labels = rows.labels | own_labels(change.reader, rows.returned)
     find_documents(change.reader, list(labels), "No label was changed.")
-    check_new_classes(change, labels.values()).relabel("documents", labels, expected)
+    check_new_classes(change, labels.values())
+    if rows.tags:
+        allow_tags(change.reader)
+    change.relabel("documents", labels, expected)
     note_spellings(change.spelled)
     return len(labels) - len(change.refused)
 

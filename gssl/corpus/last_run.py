@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gssl.corpus.staleness import LABELS_PART
+from gssl.corpus.staleness import LABELS_PART, Said
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
@@ -16,15 +16,15 @@ from gssl.progress import note
 from gssl.store.access import Reader
 from gssl.store.model import read_part
 from gssl.store.nodes import all_nodes
+from gssl.text.tags import joined
 
 
 def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
     """`seeds` holds all the words' labels, also of those that no text holds now."""
-    classes, seeds = model.labels.classes, {word: label for word, label in seeds.items() if label}
-    given = {model.ids[i]: classes[number] for i, number in zip(*model.labels.documents.nonzero(), strict=True)}
-    return {"predictor": model.predictor.to_bytes(), LABELS_PART: json.dumps([given, seeds]).encode()} | own_vectors(
-        model
-    )
+    labels, seeds = model.labels, {word: label for word, label in seeds.items() if label}
+    given = {model.ids[i]: joined(labels.classes_of(i)) for i in labels.given.tolist()}
+    said = Said(given, seeds, labels.declared, labels.tags)
+    return {"predictor": model.predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)
 
 
 def own_vectors(model: Model) -> dict[str, bytes]:
@@ -53,6 +53,7 @@ def as_record(model: Model) -> str:
         "estimate": estimate and asdict(estimate),
         "no_estimate": model.no_estimate,
         "least_confidence": model.least_for_new_texts,
+        "cutoffs": model.shown_cutoffs,
         "report": model.checked and model.checked.as_json(),
     }
     return json.dumps(record, default=np.generic.item)

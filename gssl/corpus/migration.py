@@ -25,6 +25,6 @@ def migrate(writer: Writer) -> None:
     writer.transact(Ledger(classes=sorted(classes - {NONE})).save)
     kept = {}
     if writer.record.predictions != "none":
-        rows = [(number, *guess) for _, number, label, *guess in labelled_rows(writer, "documents") if label is None]
+        rows = [(row[1], row[3], row[4]) for row in labelled_rows(writer, "documents") if row[2] is None]
         kept = guesses.keep(writer, guesses.Guesses.of(rows, writer.record.next_document))
     writer.mark(format_version=FORMAT_VERSION, **kept)

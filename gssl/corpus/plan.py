@@ -16,8 +16,9 @@ from gssl.store import groups
 from gssl.store.access import Writer
 from gssl.store.batches import paged
 from gssl.store.documents import Cells, as_last_ingested, digest, read_cells, read_texts
-from gssl.store.nodes import Counts, Nodes, as_label, find_nodes
+from gssl.store.nodes import Counts, Nodes, find_nodes
 from gssl.text.class_names import class_key
+from gssl.text.tags import as_label
 
 
 @dataclass(frozen=True)

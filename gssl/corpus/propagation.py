@@ -8,26 +8,31 @@ from typing import Any
 
 import numpy as np
 
+from gssl.arrays import TINY
 from gssl.checks import NONE
 from gssl.corpus import guesses, last_run, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.cache import Cache, folded_labels
 from gssl.corpus.checking import check_part
+from gssl.corpus.classes import declare
 from gssl.corpus.ingest import Load, ingest
-from gssl.corpus.labels import check_new_classes
-from gssl.corpus.results import Prediction
+from gssl.corpus.labels import allow_tags, check_new_classes
+from gssl.corpus.results import Prediction, Predictions, TagPrediction
 from gssl.corpus.snapshot import group_matrices
-from gssl.corpus.staleness import note_if_stale
+from gssl.corpus.staleness import Said, note_if_stale
 from gssl.errors import NotReadyError
 from gssl.features import Features
 from gssl.graph import Blocks, Tokens
-from gssl.model.decision import decide, with_none
+from gssl.model import tagged
+from gssl.model.decision import confidences_of, decide_new
 from gssl.model.discover import discover
 from gssl.model.model import Model
+from gssl.model.names import idle_advice
 from gssl.model.results import Summary
 from gssl.model.settings import LearningSettings
 from gssl.progress import note
 from gssl.sources import Documents, LabelRows
+from gssl.sources.classes import read_classes
 from gssl.store.access import Reader, Writer
 from gssl.store.history import Author, Change, Labels
 from gssl.store.labels import set_predictions
@@ -38,8 +43,9 @@ from gssl.store.picture import draw_classes
 from gssl.text import TextSettings
 from gssl.text.class_names import note_spellings
 from gssl.text.seeds import stored_words
+from gssl.text.tags import as_label
 
-SETTINGS = {*LearningSettings.__annotations__, "reset_options"}
+SETTINGS = {*LearningSettings.__annotations__, "reset_options", "classes"}
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,18 @@ class Request:
     settings: LearningSettings
     named: set[str]  # of the settings; the others stay as they were
     seeds: LabelRows  # as they were typed
+    classes: Mapping[str, str] | None  # with their descriptions, in place of those that were named before
     author: Author
 
     @classmethod
-    def of(cls, seeds: LabelRows, author: Author, reset_options: bool = False, **settings: Any) -> "Request":
-        return cls(LearningSettings(**settings), SETTINGS if reset_options else set(settings), seeds, author)
+    def of(
+        cls, seeds: LabelRows, author: Author, reset_options: bool = False, classes: Any = None, **settings: Any
+    ) -> "Request":
+        named, described = (
+            SETTINGS if reset_options else set(settings),
+            None if classes is None else read_classes(classes),
+        )
+        return cls(LearningSettings(**settings), named, seeds, described, author)
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,8 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
     if upkeep.has_older_words(writer):
         note("Another release counted this corpus's words, so they are counted again. Its labels stay.")
         upkeep.rebuild(writer, {})
+    if request.classes is not None:
+        declare(writer, request.classes, request.author, replacing=True)
     snapshot = cache.snapshot(writer, settings := last_run.continued(writer, request.settings, request.named))
     if snapshot.edited_by_hand:
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")
@@ -73,16 +88,19 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
         snapshot = cache.snapshot(writer, settings)
     features, documents = snapshot.features, snapshot.documents
     seeds = stored_words(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
-    all_seeds = {**snapshot.seed_words, **seeds}
-    model = cache.learn(snapshot, settings, documents.labels, all_seeds)
-    if not model.labels.named and writer.record.predictions != "none":
-        _withdraw(writer, model, documents.handles, snapshot.words.handles)
-    if not model.labels.named and or_discover:
-        for part, data in last_run.own_vectors(model).items():
-            write_part(writer, part, data)
-        writer.mark(propagation=last_run.as_record(model))
-        return replace(model.summary(), groups=discover(features, model.labels, model.ids, None))
-    learned = _Learned(model.require_classes(), last_run.as_parts(model, all_seeds), seeds)
+    said = (said := snapshot.said)._replace(words={**said.words, **seeds})
+    if said.tags and not snapshot.ledger.tags:
+        allow_tags(writer)
+    model = cache.learn(snapshot, settings, said)
+    if not model.has_classes:
+        if writer.record.predictions != "none":
+            _withdraw(writer, model, documents.handles, snapshot.words.handles)
+        if or_discover:
+            for part, data in last_run.own_vectors(model).items():
+                write_part(writer, part, data)
+            writer.mark(propagation=last_run.as_record(model))
+            return replace(model.summary(), groups=discover(features, model.labels, model.ids, None))
+    learned = _Learned(model.require_classes(), last_run.as_parts(model, said.words), seeds)
     summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)
     return summary
@@ -97,22 +115,23 @@ def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
         settings = request.settings
         features = Features(blocks, text_settings, source.texts, group_matrices(source.links), counted_tokens=tokens)
         seeds = stored_words(request.seeds.labels, text_settings, blocks.words, features.phrase_counts)
-        labels = folded_labels(source.labels, seeds, blocks.words, sorted(set(filter(None, source.labels))))
-        model = Model.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
+        said = Said(dict(zip(source.ids, source.labels, strict=True)), seeds, tags=source.tags)
+        labels = folded_labels(said, source.ids, blocks.words, sorted(set(filter(None, source.labels))))
+        model = tagged.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
         return _Learned(model, last_run.as_parts(model, seeds), seeds)
 
     def start(*counted: Any) -> None:
-        if request.seeds.labels or set(source.labels) - {None, NONE}:
+        if not request.classes and (request.seeds.labels or set(source.labels) - {None, NONE}):
             started.append(in_background(lambda: learn(*counted)))
 
     changes, documents, words = ingest(writer, load, start)
     note(str(changes))
     if not (started and words):
-        return propagate(writer, cache, request, or_discover=not request.seeds.labels)
+        return propagate(writer, cache, request, or_discover=not (request.seeds.labels or request.classes))
     return _write_back(writer, started[0].result(), request, documents, np.arange(len(documents)), words)
 
 
-def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least: float | None) -> list[Prediction]:
+def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least: float | None) -> Predictions:
     """`least` is the least confidence, or None for that of the last propagation."""
     if reader.record.predictions == "none":
         raise NotReadyError(f"Corpus {reader.record.name!r} has learned nothing yet. Run `gssl propagate` first.")
@@ -122,15 +141,22 @@ def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least
     settings = replace(
         settings, min_confidence=record.get("least_confidence", settings.min_confidence) if least is None else least
     )
-    probabilities = cache.predictor(reader).probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
+    predictor = cache.predictor(reader)
+    probabilities = predictor.probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
     # Since it learned, classes may have been merged, or removed.
     learned = record["classes"]
-    classes = list(dict.fromkeys(name for name in learned if name is not None))
+    classes = sorted(set(learned) - {None})
     merging = np.array([[name == other for other in classes] for name in learned], np.float32)
-    reached = probabilities.any(axis=1, keepdims=True)
-    outcomes = with_none(np.hstack([probabilities[:, : len(learned)] @ merging, reached]), len(classes))
-    decision = decide(outcomes, classes, settings.min_confidence)
-    return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
+    reached = np.float32(TINY) * probabilities.any(axis=1, keepdims=True)
+    merged = np.hstack([(probabilities[:, : len(learned)] @ merging).clip(max=1), reached])
+    cutoffs = None if predictor.cutoffs is None else np.where(merging, predictor.cutoffs[:, None], 1).min(axis=0)
+    decision = decide_new(merged, classes, cutoffs, settings.min_confidence)
+    if cutoffs is None:
+        return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
+    return [
+        TagPrediction.of(name, None, *decision.row(i), confidences_of(decision.labels[i], merged[i, :-1], cutoffs))
+        for i, name in enumerate(source.ids)
+    ]
 
 
 def _write_back(
@@ -141,11 +167,13 @@ def _write_back(
     # A cleared phrase loses its node.
     words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
     by_word = {row.word: (row.label, row.confidence) for row in model.words}
-    rows = [(*model.documents.row(i), *model.best_guess(i)) for i in range(len(documents))]
-    asked = ((numbers[i], *rows[i][:2]) for i in np.flatnonzero(~model.labels.observed))
+    rows = [(*model.documents.row(i), *model.best_guess(i), model.tag_confidences(i)) for i in range(len(documents))]
+    asked = ((numbers[i], as_label(rows[i][0] or None), rows[i][1]) for i in np.flatnonzero(~model.labels.observed))
     now, last = guesses.Guesses.of(asked, writer.record.next_document), next(guesses.newest_first(writer), None)
     change = check_new_classes(Change(writer, request.author.of_file(request.seeds.file)), seeds.values())
 
+    if model.idle_classes:
+        note(idle_advice(model.idle_classes))
     writer.begin(predictions="writing")
     with phrase_nodes(writer, seeds):
         change.relabel("features", seeds)
@@ -164,7 +192,7 @@ def _write_back(
 def _withdraw(writer: Writer, model: Model, documents: Handles, words: Handles) -> None:
     """The last label is gone, and so is the ground for every prediction."""
     writer.begin(predictions="writing")
-    set_predictions(writer, documents, [(None,) * 4] * len(documents))
+    set_predictions(writer, documents, [(None,) * 5] * len(documents))
     set_predictions(writer, words, [(None,) * 2] * len(words))
     delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
     draw_classes(writer, [])

@@ -1,11 +1,11 @@
 """A stored corpus, read into memory for learning."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scipy import sparse
 
 from gssl.corpus.checking import read_check
+from gssl.corpus.staleness import Said, has_tags
 from gssl.features import Features
 from gssl.graph.blocks import memberships
 from gssl.model.settings import LearningSettings
@@ -23,14 +23,18 @@ class Snapshot:
     documents: Nodes
     words: Nodes
     links: Links
-    classes: list[str]  # as they are stored
+    ledger: Ledger
     check: Check
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
 
     @property
-    def seed_words(self) -> Mapping[str, str | None]:
-        return {word: label for word, label in zip(self.words.keys, self.words.labels, strict=True) if label}
+    def said(self) -> Said:
+        documents, words = (
+            {key: label for key, label in zip(nodes.keys, nodes.labels, strict=True) if label}
+            for nodes in (self.documents, self.words)
+        )
+        return Said(documents, words, self.ledger.class_words, has_tags(self.ledger, documents.values()))
 
 
 def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot | None) -> Snapshot:
@@ -52,7 +56,7 @@ def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot 
         documents,
         words,
         links,
-        Ledger.read(reader).names,
+        Ledger.read(reader),
         read_check(reader, documents),
         settings.applied_to(features),
         edited_by_hand,

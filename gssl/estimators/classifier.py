@@ -14,21 +14,33 @@ from sklearn.utils.validation import check_is_fitted
 
 from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, NotFoundError
-from gssl.estimators.columns import column, label_array, label_column, link_groups, text_column
+from gssl.estimators.columns import (
+    as_tags,
+    column,
+    described_classes,
+    has_tags,
+    label_array,
+    label_column,
+    link_groups,
+    text_column,
+)
 from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.model.decision import decide, with_none
+from gssl.model.decision import decide_new
 from gssl.model.discover import discover
 from gssl.model.find import likeliest_members, progress
-from gssl.model.model import Model
+from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.settings import LearningSettings
+from gssl.model.tagged import TagModel, learn
 from gssl.sources.months import months_or_values
 from gssl.sources.values import as_text
 from gssl.text import TextSettings
+from gssl.text.class_names import spellings
 from gssl.text.guess import misreading, other_language
 from gssl.text.seeds import stored_words
+from gssl.text.tags import likely_separator
 from gssl.trust.check import Check
 from gssl.trust.report import Report
 
@@ -46,6 +58,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
     min_confidence : a text predicted with less gets None.
     partial : the classes cover only a part of the texts. A single class implies it.
+    classes : names of classes, or {name: description}. They need no label.
     min_precision : predict only where the `check` passed to `fit` shows that this share is right.
 
     Attributes
@@ -58,6 +71,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     word_labels_ : {word: label}, surest first.
     estimate_ : the accuracy on held-out labels, or None if they cannot tell it.
     no_estimate_ : then why, and what would tell it.
+    cutoffs_ : with tags, (classes,) the probability from which each is given; or else None.
+
+    With lists as labels, each text gets a list of tags. `label_distributions_` then has each tag's own probability,
+    and `confidence_` the chance that the whole list is right.
     """
 
     def __init__(
@@ -73,6 +90,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         embedding: Any = None,
         min_confidence: float = 0.0,
         partial: bool = False,
+        classes: Any = None,
         min_precision: float = 0.0,
     ) -> None:
         self.language = language
@@ -85,14 +103,19 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.embedding = embedding
         self.min_confidence = min_confidence
         self.partial = partial
+        self.classes = classes
         self.min_precision = min_precision
 
     def fit(self, X: Any, y: Any = None, *, check: Check | None = None) -> Self:
         """X holds texts. In y, None, NaN and "" mean no label, and gssl.NONE none of these. -1 is a class.
 
+        Lists in y are tags, and [] is no tag.
         `check` is what `check` gave for these texts, whose answers are now in y.
         """
-        self._model = model = Model.learn(*self._inputs(X, y, check)).require_classes()
+        self._model = model = learn(*self._inputs(X, y, check)).require_classes()
+        if model.idle_classes:
+            warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
+        self.cutoffs_ = model.cutoffs if isinstance(model, TagModel) else None
         self.classes_ = label_array(model.labels.named)
         self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
@@ -116,16 +139,27 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
-        probabilities = with_none(self.predict_proba(X, vectors=vectors), len(self.classes_))
-        labels = decide(probabilities, self.classes_.tolist(), self._model.least_for_new_texts).labels
+        probabilities = self.predict_proba(X, vectors=vectors)
+        labels = decide_new(
+            probabilities, self._model.labels.named, self.cutoffs_, self._model.least_for_new_texts
+        ).labels
         if None in labels:
             check_scorer()
         return label_array(labels)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE."""
+        """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE.
+
+        A list of tags is right if it has exactly the right ones.
+        """
         predicted, truth = self.predict(X).tolist(), list(map(with_none_spelled, label_column(y)))
-        predicted = [NONE if label is None else label for label in predicted]
+        if self.cutoffs_ is None:
+            predicted = [NONE if label is None else label for label in predicted]
+        else:
+            predicted, truth = (
+                [set(tags or ()) for tags in predicted],
+                [tags if tags is None else set(tags) for tags in as_tags(truth)],
+            )
         has_label = np.array([label is not None for label in truth], bool)
         if len(truth) != len(predicted) or not has_label.any():
             raise InputError(f"Scoring {len(predicted)} texts takes as many labels, not all of them None.")
@@ -151,9 +185,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 (self._model.features, self._model.labels) if texts is None else self._inputs(texts, labels)
             )
             return likeliest_members(features, known, find, top)
-        return [
-            row.id for row in (self._model if texts is None else Model.learn(*self._inputs(texts, labels))).suggest(top)
-        ]
+        return [row.id for row in (self._model if texts is None else learn(*self._inputs(texts, labels))).suggest(top)]
 
     def discover(self, top: int | None = None, *, texts: Any = None, labels: Any = None) -> list[Group]:
         """The subjects that no class accounts for: among the fitted texts, or among `texts`, which need no `fit`."""
@@ -211,12 +243,21 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         seed_words = stored_words(
             self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts
         )
-        known = Labels.of(labels, seed_words, features.blocks.words)
+        declared = _spelled_as(described_classes(self.classes), labels)
+        known = Labels.of(labels, seed_words, features.blocks.words, declared, tags=has_tags(labels))
+        if not known.tags and (joint := likely_separator([c for c in known.named if isinstance(c, str)])):
+            warnings.warn(f"Labels such as {joint.example!r} look like joined tags. Give tags as lists.", stacklevel=3)
         if check and any(stratum.order.max(initial=0) >= len(texts) for stratum in check.strata):
             raise InputError(
                 "The check was drawn from more texts than these. Keep the texts, and add new ones at the end."
             )
-        return settings.applied_to(features), replace(known, check=check or Check()), settings, range(len(texts))
+        features = settings.applied_to(features)
+        return (
+            features,
+            with_hints(replace(known, check=check or Check()), features, settings),
+            settings,
+            range(len(texts)),
+        )
 
     def _typed_seed_words(self) -> dict[str, Label]:
         if not isinstance(self.seed_words, Mapping | None):
@@ -238,3 +279,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _spelled_as(declared: dict[Any, str], labels: list[Any]) -> dict[Any, str]:
+    """A class that is named "Billing" and labelled "billing" is one class."""
+    given = {
+        each for label in labels for each in (label if isinstance(label, list) else [label]) if isinstance(each, str)
+    }
+    spelled = spellings({name: 1 for name in declared.keys() - given if isinstance(name, str)}, sorted(given))
+    return {spelled.get(name, name): text for name, text in declared.items()}

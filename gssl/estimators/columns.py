@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, some
 from gssl.graph.blocks import memberships
+from gssl.text.class_names import class_words
 
 _CAST_GAPS = {"nan", "None", "<NA>"}
 
 
-def column(values: Any, what: str) -> list[Any]:
+def column(values: Any, what: str, *, lists: bool = False) -> list[Any]:
     """The values by position, as Python objects, with None for NaN, pandas' NA and NaT, and blank strings."""
     if hasattr(values, "__array__") and not isinstance(values, Iterable):
         values = np.asarray(values)
@@ -24,7 +26,28 @@ def column(values: Any, what: str) -> list[Any]:
         if shape[1:] != (1,):
             raise InputError(f"The {what} must be one column, not a table of shape {shape}.")
         values = np.asarray(values, object)[:, 0]
-    return [_plain(value, what) for value in values]
+    return [_tags(value) if lists and _is_list(value) else _plain(value, what) for value in values]
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | set) or (isinstance(value, np.ndarray) and value.ndim == 1)
+
+
+def _tags(values: Iterable[Any]) -> list[Any]:
+    tags = (with_none_spelled(_plain(value, "tags")) for value in values)
+    return [tag for tag in dict.fromkeys(tags) if tag not in (None, NONE)]
+
+
+def has_tags(labels: Iterable[Any]) -> bool:
+    return any(isinstance(label, list) for label in labels)
+
+
+def as_tags(labels: Iterable[Any]) -> list[list[Any] | None]:
+    """Beside lists, a single value is a list of one."""
+    return [
+        each if each is None else _tags(each if isinstance(each, list | tuple | frozenset) else [each])
+        for each in labels
+    ]
 
 
 def _plain(value: Any, what: str) -> Any:
@@ -40,8 +63,13 @@ def _plain(value: Any, what: str) -> Any:
 
 
 def label_column(values: Any) -> list[Any]:
-    """NaN becomes "nan" in an array of strings. Elsewhere it is a class, unless `astype(str)` left it in most rows."""
-    labels = column(values, "labels")
+    """NaN becomes "nan" in an array of strings. Elsewhere it is a class, unless `astype(str)` left it in most rows.
+
+    If any label is a list, all are.
+    """
+    labels = column(values, "labels", lists=True)
+    if has_tags(labels):
+        return as_tags(labels)
     is_cast = getattr(getattr(values, "dtype", None), "kind", "") in ("U", "T")
     fills_most = None not in labels and sum(label in _CAST_GAPS for label in labels) > len(labels) / 2
     gaps = _CAST_GAPS if fills_most else {"nan"} if is_cast else set()
@@ -72,6 +100,21 @@ def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_arr
             raise InputError(f"There are {n_texts} texts but {len(values)} values of the link {name!r}.")
         groups[str(name)] = memberships(values)[1]
     return groups
+
+
+def described_classes(classes: Any) -> dict[Any, str]:
+    """The words for each class, from names or from a mapping to descriptions."""
+    if classes is None:
+        return {}
+    names = column(list(classes) if isinstance(classes, Mapping | Set) else classes, "classes")
+    descriptions = (
+        column(list(classes.values()), "descriptions") if isinstance(classes, Mapping) else [None] * len(names)
+    )
+    if not all(isinstance(text, str | None) for text in descriptions):
+        raise InputError("Give `classes` as names, or as a mapping from each name to a description in one string.")
+    if None in names or NONE in map(with_none_spelled, names):
+        raise InputError(f"Each of `classes` needs a name, other than {NONE}.")
+    return {name: class_words(str(name), text) for name, text in zip(names, descriptions, strict=True)}
 
 
 def _named(table: Any, name: str, names: list[Any]) -> Any:

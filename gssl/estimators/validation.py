@@ -3,16 +3,17 @@
 import inspect
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from types import FrameType
 from typing import Any
 
 from sklearn import model_selection
 from sklearn.metrics import get_scorer
-from sklearn.preprocessing import LabelEncoder
+from sklearn.preprocessing import LabelEncoder, MultiLabelBinarizer
 
 from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError
-from gssl.estimators.columns import column, label_column
+from gssl.estimators.columns import as_tags, column, has_tags, label_column
 
 # These put unlabelled rows among those that are scored.
 _BLIND_SPLITTERS = tuple(
@@ -32,10 +33,16 @@ def scorer(name: str = "f1_macro") -> Callable[[Any, Any, Any], float]:
 
 def _score(name: str, estimator: Any, X: Any, y: Any) -> float:
     metric = get_scorer(name)
-    pairs = zip(map(with_none_spelled, label_column(y)), estimator.predict(X).tolist(), strict=True)
-    known = [(true, NONE if guess is None else guess) for true, guess in pairs if true is not None]
+    predicted, given = estimator.predict(X).tolist(), list(map(with_none_spelled, label_column(y)))
+    known = [
+        (true, NONE if guess is None else guess)
+        for true, guess in zip(given, predicted, strict=True)
+        if true is not None
+    ]
     if not known:
         raise InputError("No text of this fold has a label. Shuffle the folds: cv=KFold(3, shuffle=True).")
+    if has_tags([*predicted, *given]):
+        return _score_tags(metric, *map(as_tags, zip(*known, strict=True)))
     numbers = {label: number for number, label in enumerate(dict.fromkeys(true for true, _ in known))}
     options = dict(metric._kwargs)
     if (takes := inspect.signature(metric._score_func).parameters).get("labels"):
@@ -45,6 +52,14 @@ def _score(name: str, estimator: Any, X: Any, y: Any) -> float:
         options |= {"labels": [positive], "average": "macro", "pos_label": 1}
     truth, guesses = zip(*((numbers[true], numbers.get(guess, -1)) for true, guess in known), strict=True)
     return float(metric._sign * metric._score_func(truth, guesses, **options))
+
+
+def _score_tags(metric: Any, truth: list[Any], predicted: list[Any]) -> float:
+    """A macro average is over the tags that have a true document."""
+    present = dict.fromkeys(chain.from_iterable(truth))
+    binary = MultiLabelBinarizer(classes=[*present | dict.fromkeys(chain.from_iterable(predicted)), NONE]).fit([])
+    options = metric._kwargs | ({"labels": range(len(present))} if metric._kwargs.get("average") == "macro" else {})
+    return float(metric._sign * metric._score_func(binary.transform(truth), binary.transform(predicted), **options))
 
 
 def check_helper() -> None:

@@ -1,7 +1,9 @@
 """What every method is given, and what it returns."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from types import MappingProxyType
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +14,7 @@ from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.graph.blocks import one_hot
+from gssl.graph.tokens import tally
 from gssl.trust.check import Check
 
 UNKNOWN = -1  # the class number of a row without a class
@@ -29,17 +32,32 @@ class Labels:
     phrases: Mapping[str, int] = field(default_factory=dict)  # the class number of each seed that is none of those
     partial: bool = False  # the classes are known to cover only a part of the corpus
     check: Check = field(default_factory=Check)  # the documents that were drawn at random; methods need not know
+    tags: bool = False  # a document may have several classes, and lacks those that it was not given
+    declared: Mapping[Any, str] = field(default_factory=dict)  # the words for each class that was named by itself
+    hints: sparse.csr_array | None = None  # (documents, classes) how far each stands for those words, in labels
 
     @classmethod
-    def of(cls, documents: Sequence[Hashable], seed_words: Mapping[str, Any], vocabulary: Sequence[str]) -> "Labels":
-        """From a label or None for each document, and the labels of words and phrases that the corpus holds."""
-        documents = list(map(with_none_spelled, documents))
+    def of(
+        cls,
+        documents: Sequence[Any],
+        seed_words: Mapping[str, Any],
+        vocabulary: Sequence[str],
+        declared: Mapping[Any, str] = MappingProxyType({}),
+        *,
+        tags: bool = False,
+    ) -> "Labels":
+        """From a label or None for each document, and the labels of words and phrases that the corpus holds.
+
+        With `tags`, a document's label is a collection of them.
+        """
+        observed = np.array([label is not None for label in documents], bool)
+        given = [_classes_in(documents[i] if tags else [documents[i]]) for i in np.flatnonzero(observed).tolist()]
         seed_words = {word: with_none_spelled(label) for word, label in seed_words.items()}
         words = list(map(seed_words.get, vocabulary))
         phrases = {
             key: seed_words[key] for key in sorted(seed_words.keys() - vocabulary) if seed_words[key] is not None
         }
-        named = dict.fromkeys([*documents, *words, *phrases.values()])
+        named = dict.fromkeys([*chain.from_iterable(given), *words, *phrases.values(), *declared])
         classes: list[Any] = [label for label in named if label not in (None, NONE)]
         if len(classes) > MAX_CLASSES:
             raise InputError(
@@ -50,15 +68,19 @@ class Labels:
         except TypeError:
             classes.sort(key=lambda label: (type(label).__name__, str(label)))
         classes += [NONE] * (NONE in named)
-        observed = np.array([label is not None for label in documents], bool)
+        rows = np.repeat(np.flatnonzero(observed), list(map(len, given))).astype(np.int32)
+        matrix = tally(rows, one_hot([*chain.from_iterable(given)], classes).indices, (len(documents), len(classes)))
         numbers = {phrase: classes.index(label) for phrase, label in phrases.items()}
-        return cls(classes, one_hot(documents, classes), observed, one_hot(words, classes), numbers)
+        return cls(classes, matrix, observed, one_hot(words, classes), numbers, tags=tags, declared=dict(declared))
 
     def __eq__(self, other: Any) -> bool:
-        if (self.classes, self.documents.shape, self.phrases) != (other.classes, other.documents.shape, other.phrases):
-            return False
-        differences = self.observed != other.observed, self.documents != other.documents, self.words != other.words
-        return self.check == other.check and not any(difference.sum() for difference in differences)
+        mine, theirs = (
+            (each.classes, each.documents.shape, each.phrases, each.check, each.tags, each.declared)
+            for each in (self, other)
+        )
+        return mine == theirs and not any(
+            (getattr(self, name) != getattr(other, name)).sum() for name in ("observed", "documents", "words")
+        )
 
     @property
     def named(self) -> list[Any]:
@@ -75,8 +97,20 @@ class Labels:
         """(words and then phrases, classes) 1 for a seed."""
         return sparse.vstack([self.words, one_hot(list(self.phrases.values()), range(len(self.classes)))], "csr")
 
+    @property
+    def has_words(self) -> Mask:
+        """(classes,) whether a seed, or its name, leads to documents."""
+        return self.seeds.sum(axis=0) + (0 if self.hints is None else self.hints.sum(axis=0)) > 0
+
+    def classes_of(self, document: int) -> list[Any]:
+        start, stop = self.documents.indptr[document : document + 2]
+        return [self.classes[number] for number in sorted(self.documents.indices[start:stop])]
+
     def only(self, documents: Places) -> "Labels":
-        return replace(self, documents=self.documents[documents], observed=self.observed[documents], check=Check())
+        hints = None if self.hints is None else self.hints[documents]
+        return replace(
+            self, documents=self.documents[documents], observed=self.observed[documents], check=Check(), hints=hints
+        )
 
     def without(self, hidden: Places) -> "Labels":
         """As if those documents had no label."""
@@ -87,23 +121,25 @@ class Labels:
         )
 
     def in_use(self) -> tuple["Labels", Places]:
-        """With only the classes that have a label or a seed, and their former numbers."""
-        kept = np.flatnonzero(self.documents.sum(axis=0) + self.seeds.sum(axis=0))
+        """With only the classes that have a label or words, and their former numbers."""
+        kept = np.flatnonzero(self.documents.sum(axis=0) + self.has_words)
         phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items()}
         classes = [self.classes[number] for number in kept]
-        return replace(
-            self, classes=classes, documents=self.documents[:, kept], words=self.words[:, kept], phrases=phrases
-        ), kept
+        documents, words, hints = (
+            None if rows is None else rows[:, kept] for rows in (self.documents, self.words, self.hints)
+        )
+        return replace(self, classes=classes, documents=documents, words=words, phrases=phrases, hints=hints), kept
 
     def folds(self, count: int) -> list[Places]:
         """The documents to hide in turn, evenly from each class. A class's only example is never hidden.
 
         scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
         """
-        class_of, examples = class_numbers(self.documents), self.documents.sum(axis=0) + (self.seeds.sum(axis=0) > 0)
+        examples = self.documents.sum(axis=0) + self.has_words
+        class_of = (self.documents @ sparse.diags_array(1 / examples.clip(1))).argmax(axis=1)  # of tags, the rarest
         # One order for any labels, so that one more label leaves the other classes' folds as they were.
         order = np.random.default_rng(0).permutation(self.documents.shape[0])
-        spare = order[(self.documents @ (examples > 1))[order] > 0][: MAX_HELD_OUT_CELLS // len(self.classes)]
+        spare = order[(self.observed & (examples[class_of] > 1))[order]][: MAX_HELD_OUT_CELLS // len(self.classes)]
         turns = np.empty(len(spare), np.intp)
         # Each class starts one fold later, in the order of their first documents, so that their names decide nothing.
         for start, number in enumerate(dict.fromkeys(class_of[self.given].tolist())):
@@ -114,7 +150,10 @@ class Labels:
 
 @dataclass(frozen=True)
 class Scores:
-    """Class probabilities. A row's sum is the probability that any class fits, and zero if no label reaches it."""
+    """Class probabilities. A row's sum is the probability that any class fits, and zero if no label reaches it.
+
+    Tags do not compete: each has a probability of its own.
+    """
 
     documents: Floats  # (documents, classes)
     words: Floats | None = None  # (words, classes); None to derive them from the documents'
@@ -127,6 +166,11 @@ class Method(Protocol):
     """The keywords of its constructor are its options."""
 
     def scores(self, features: Features, labels: Labels) -> Scores: ...
+
+
+def _classes_in(labels: Iterable[Any]) -> list[Any]:
+    """No tag is none of these."""
+    return [label for label in dict.fromkeys(map(with_none_spelled, labels)) if label != NONE] or [NONE]
 
 
 def class_numbers(given: sparse.csr_array) -> Places:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from gssl.arrays import ridge, total
+from gssl.arrays import held_columns, projected, ridge, total
 from gssl.errors import NotFoundError, some
 from gssl.features import Features
-from gssl.methods.base import Labels, class_numbers
+from gssl.methods.base import Labels
 from gssl.methods.default.evidence import examples
 from gssl.trust.recall import Search, search
 
@@ -22,8 +21,8 @@ STEPS = 40
 
 def likeliest_members(features: Features, labels: Labels, label: Any, top: int) -> list[int]:
     """By ridge regression, in which the members weigh as much as all outsiders together."""
-    if label not in labels.named:
-        others = f"The classes are: {some(labels.named, 20)}." if labels.named else "There is no class yet."
+    if label not in (named := labels.in_use()[0].named):
+        others = f"The classes are: {some(named, 20)}." if named else "There is no class yet."
         raise NotFoundError(f"Nothing has the label {label!r}, so there is nothing to start from. {others}")
     members = examples(features, labels).tocsc()[:, [labels.classes.index(label)]].toarray().ravel()
     weights = np.where(members > 0, 0, labels.observed).astype(np.float32)
@@ -39,26 +38,20 @@ def likeliest_members(features: Features, labels: Labels, label: Any, top: int) 
         (np.ones((len(features), 1), np.float32), 0.1),
     ]
     parts += [(features.meanings, EMBEDDED)] if features.meanings is not None else []
-    columns = [
-        np.unique(rows[used].indices) if sparse.issparse(rows) else np.arange(rows.shape[1]) for rows, _ in parts
-    ]
+    columns = [held_columns(rows[used]) for rows, _ in parts]
     known = [rows[used][:, held] * np.float32(weight**0.5) for (rows, weight), held in zip(parts, columns, strict=True)]
     targets = np.where(members[used] > 0, 1, -1).astype(np.float32)[:, None]
-    scores = []
-    for (rows, weight), held, slopes in zip(
-        parts, columns, ridge(known, targets, weights[used], PENALTY, STEPS), strict=True
-    ):
-        everywhere = np.zeros((rows.shape[1], 1), np.float32)
-        everywhere[held] = slopes * weight**0.5
-        scores.append(rows @ everywhere)
+    found = ridge(known, targets, weights[used], PENALTY, STEPS)
+    scores = (
+        projected(rows, held, slopes * weight**0.5)
+        for (rows, weight), held, slopes in zip(parts, columns, found, strict=True)
+    )
     ranked = np.argsort(-total(scores).ravel(), kind="stable")
     return ranked[~labels.observed[ranked]][: max(top, 0)].tolist()
 
 
 def progress(labels: Labels, label: Any, suggested: Sequence[int]) -> Search:
     """`suggested` are the documents that were offered as its likeliest members, in their order."""
-    members = class_numbers(labels.documents) == (
-        labels.classes.index(label) if label in labels.classes else len(labels.classes)
-    )
+    members = labels.documents @ np.array([label == each for each in labels.classes], int) > 0
     answers = [bool(members[i]) for i in dict.fromkeys(suggested) if labels.observed[i]]
     return search(answers, int(members.sum()), len(labels.given), len(members) - len(labels.given))

@@ -1,6 +1,5 @@
 """The Model, which every front runs: a method's scores for a corpus, and all answers that follow from them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,7 +29,7 @@ from gssl.model.results import (
 )
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
-from gssl.model.suggest import next_to_label
+from gssl.model.suggest import leads, next_to_label
 from gssl.text import stop_words
 from gssl.trust.estimate import Estimate, Unknowable, estimate
 from gssl.trust.intervals import Cutoff, Evidence
@@ -62,8 +61,26 @@ class Model:
         return self
 
     @cached_property
+    def idle_classes(self) -> list[Label]:
+        """Those that have neither a label, nor a seed word, nor a name that leads to documents."""
+        learned = set(self.labels.in_use()[0].classes)
+        return [label for label in self.labels.named if label not in learned]
+
+    @property
+    def has_classes(self) -> bool:
+        return len(self.idle_classes) < len(self.labels.named)
+
+    @cached_property
     def outcomes(self) -> list[Label]:
         return [*self.labels.named, NONE]
+
+    @property
+    def shown_cutoffs(self) -> dict[Label, float] | None:
+        """Only tags have them."""
+        return None
+
+    def tag_confidences(self, document: int) -> list[float] | None:
+        return None
 
     @cached_property
     def cutoff(self) -> Cutoff | None:
@@ -132,14 +149,21 @@ class Model:
         # Here none is a class like the others, which has typical words too.
         words = self._words(with_none(self.word_probabilities, len(outcomes)), outcomes, least)
         typical = typical_words(words, stop_words(self.features.settings), SUMMARY_WORDS)
-        given = Counter(class_numbers(self.labels.documents).tolist())
-        found = Counter(winners(self.probabilities, self.least_confidence)[~self.labels.observed].tolist())
+        given, (found, predicted) = [*self.labels.documents.sum(axis=0).tolist(), 0], self._predicted_sizes()
         *classes, none = (
             ClassSummary(label, given[i], found[i], [row.word for row in typical.get(label, ())])
             for i, label in enumerate(outcomes)
         )
-        counts = len(self.ids), len(self.labels.given), sum(row.predicted for row in classes), self.labels.seeds.nnz
-        return Summary(*counts, classes, self.estimate, self.no_estimate, none, report=self.checked)
+        counts = len(self.ids), len(self.labels.given), predicted, self.labels.seeds.nnz
+        return Summary(
+            *counts, classes, self.estimate, self.no_estimate, none, report=self.checked, cutoffs=self.shown_cutoffs
+        )
+
+    def _predicted_sizes(self) -> tuple[list[int], int]:
+        """Of each outcome, and of all named classes together."""
+        found = winners(self.probabilities, self.least_confidence)[~self.labels.observed]
+        sizes = np.bincount(found[found >= 0], minlength=len(self.outcomes)).tolist()
+        return sizes, sum(sizes[:-1])
 
     @cached_property
     def checked(self) -> Report | None:
@@ -147,14 +171,18 @@ class Model:
         if not self.labels.observed[self.labels.check.drawn].any():
             return None
         precision = self.settings.min_precision or USUAL_PRECISION
-        return report(self._evidence(self.least_confidence), self._evidence(0), self.labels.named, precision)
+        return self._figures(precision)
+
+    def _figures(self, precision: float, by: str | None = None, groups: Sequence[str] = ()) -> Report:
+        return report(
+            self._evidence(self.least_confidence), self._evidence(0), self.labels.named, precision, by, groups
+        )
 
     def report(self, precision: float | None = None, by: str | None = None, groups: Sequence[str] = ()) -> Report:
         """With each class's words and examples. `groups` has each document's value in the column `by`."""
         precision = self.settings.min_precision or USUAL_PRECISION if precision is None else precision
         check_precision(precision, may_be_off=False)
-        evidence, everything, summary = self._evidence(self.least_confidence), self._evidence(0), self.summary()
-        found = report(evidence, everything, self.labels.named, precision, by, groups)
+        found, summary = self._figures(precision, by, groups), self.summary()
         classes = dict(found.classes)
         for column, row in enumerate([*summary.classes, summary.none_of_these]):
             if row.label in classes:
@@ -162,10 +190,14 @@ class Model:
                 classes[row.label] = classes[row.label]._replace(words=row.words, examples=examples)
         return replace(found, classes=classes)
 
-    def _evidence(self, least: Floats | float) -> Evidence:
-        """Every document as if it had no label."""
-        blind, observed = self.probabilities.copy(), self.labels.observed
+    def _blind(self) -> Floats:
+        """Every document's probabilities as if it had no label."""
+        blind = self.probabilities.copy()
         blind[self.labels.given] = self.held_out
+        return blind
+
+    def _evidence(self, least: Floats | float) -> Evidence:
+        blind, observed = self._blind(), self.labels.observed
         guesses = winners(blind, least)
         guesses[guesses == len(self.labels.named)] = UNKNOWN
         return Evidence(self.labels.check.sample(observed), class_numbers(self.labels.documents), blind, guesses)
@@ -173,8 +205,11 @@ class Model:
     def suggest(self, top: int) -> list[Suggestion]:
         taken = self.labels.observed.copy()
         taken[self.labels.check.drawn] = True  # a suggestion shows its prediction, which would lead the check's answer
-        picks = next_to_label(self.features, self.probabilities, taken, top)
+        picks = next_to_label(self.features, self._leads(), len(self.outcomes), taken, top)
         return [Suggestion(self.ids[i], *self.documents.row(i), self.features.texts[i]) for i in picks]
+
+    def _leads(self) -> Floats:
+        return leads(self.probabilities)
 
     def audit(self, top: int) -> list[Doubt]:
         """The given labels that lose to another class while they are hidden, most clearly first."""
@@ -198,15 +233,11 @@ class Model:
         ]
 
     def explain(self, id: Id, top: int) -> Explanation:
-        if id not in self.ids:
-            raise NotFoundError(f"The corpus has no document with the id {id!r}.")
-        i, classes, texts = self.ids.index(id), self.outcomes, self.features.texts
-        if not self.probabilities[i].any():
-            raise InputError(f"No chain of shared words leads from {id!r} to a label, so there is nothing to explain.")
+        i, classes, texts = self._reached(id), self.outcomes, self.features.texts
         ranked = np.lexsort((-self._without_label(i), -self.probabilities[i]))
         if ranked[0] != len(classes) - 1 and not none_tells(self.probabilities):
             ranked = ranked[ranked < len(classes) - 1]  # hardly any document is none, so no word speaks for it
-        winner, runner_up = ranked[:2]
+        winner, runner_up = np.append(ranked[self.probabilities.sum(axis=0)[ranked] > 0], len(classes) - 1)[:2]
         words, odds = reasons.word_odds(self.features, self.labels, self.probabilities, i, [winner, runner_up])
         influence = reasons.influence(self.features, self.labels, i) * (class_numbers(self.labels.documents) == winner)
         return Explanation(
@@ -224,6 +255,13 @@ class Model:
                 for j, weight in reasons.heaviest(range(len(texts)), influence, top)
             ],
         )
+
+    def _reached(self, id: Id) -> int:
+        if id not in self.ids:
+            raise NotFoundError(f"The corpus has no document with the id {id!r}.")
+        if not self.probabilities[place := self.ids.index(id)].any():
+            raise InputError(f"No chain of shared words leads from {id!r} to a label, so there is nothing to explain.")
+        return place
 
     def _without_label(self, document: int) -> Floats:
         """A given label leaves the other classes tied at zero. Its held-out scores rank them, or its neighbours'."""

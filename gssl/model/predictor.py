@@ -3,18 +3,35 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
-from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, ridge, row_sums, scaled, softmax, total, unit
+from gssl.arrays import (
+    TINY,
+    Floats,
+    Mask,
+    Places,
+    holders,
+    presence,
+    ridge,
+    row_sums,
+    scaled,
+    shares,
+    softmax,
+    total,
+    unit,
+)
 from gssl.errors import InputError
 from gssl.features import Features, terms
 from gssl.graph import tokenize
 from gssl.methods.default.blend import fit_weights
-from gssl.methods.default.evidence import log_shares
+from gssl.methods.default.evidence import log_shares, relevance
+from gssl.methods.default.tags import fit_odds
 from gssl.model.telling import TellingStopWords
 from gssl.text import TextSettings
 
@@ -22,6 +39,7 @@ MAX_WEIGHTS = 1_000_000  # terms times classes
 LEAST_TERMS = 5000
 MAX_DOCUMENTS = 100_000
 MAX_CHECK_CELLS = 200_000
+NEVER = -1000  # the score of a class that no document has
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 
 
@@ -41,24 +59,17 @@ class Predictor:
     offsets: Floats  # (classes,)
     word_share: float
     bias: Floats | float = 0  # (classes,) for their sizes
+    cutoffs: Floats | None = None  # (classes,) if they are tags, whose scores are log odds
 
     @classmethod
     def fit(
         cls, features: Features, labelled: Mask, probabilities: Floats, *, with_phrases: bool = True
     ) -> "Predictor":
         """Blend three models of the words, and one of the embeddings, to match documents left out of their fit."""
-        (names, rows), classes, pull = features.words, probabilities.shape[1], features.recipe.pull
-        phrase_names, phrases = features.phrases if with_phrases else ([], rows[:, :0])
-        names, rows, extra = (
-            names + phrase_names,
-            sparse.hstack([presence(rows), phrases], "csr"),
-            (0, phrases.shape[1]),
-        )
-        kept = _frequent(rows, labelled, probabilities)
-        rows = unit(rows[:, kept])
-        topical = np.pad(features.word_weights, extra)[kept]
-        wording = np.where(kept < len(features.words.names), 1, features.recipe.phrase_weight).astype(np.float32)
-        wording *= np.sqrt(features.idf(rows))
+        if not (present := probabilities.sum(axis=0) > 0).all() and present.any():
+            return cls.fit(features, labelled, probabilities[:, present], with_phrases=with_phrases)._widened(present)
+        classes, pull = probabilities.shape[1], features.recipe.pull
+        names, rows, telling, topical, wording = _Terms.of(features, labelled, probabilities, with_phrases)
 
         def naive_bayes(some: Places) -> list[Floats]:
             """Two (terms, classes) models from those documents, under the weights of X and of A."""
@@ -90,20 +101,53 @@ class Predictor:
             views = np.stack([views @ mix, (vectors[check] - centre) @ slopes], axis=-1)
             word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), pull)
             dimensions, offsets = weight * slopes, -weight * centre @ slopes
-        words = words.astype(np.float16).astype(np.float32)  # as they are stored, so that a stored one answers alike
-        telling = np.pad(~features.is_stop_word, extra)
-        telling[TellingStopWords.find(features, labelled, probabilities).places] = True
-        telling = telling[kept]
-        return cls(
-            features.settings,
-            [names[i] for i in kept],
-            telling,
-            words,
-            dimensions,
-            offsets,
-            float(word_share),
-            mix[3] * log_sizes,
+        words = _as_stored(words)
+        return cls(features.settings, names, telling, words, dimensions, offsets, float(word_share), mix[3] * log_sizes)
+
+    @classmethod
+    def of_tags(
+        cls, features: Features, labelled: Mask, probabilities: Floats, cutoffs: Floats, *, with_phrases: bool = True
+    ) -> "Predictor":
+        """A ridge regression for each tag, with its odds matched to documents that were left out of the fit."""
+        names, rows, telling, _, wording = _Terms.of(features, labelled, shares(probabilities), with_phrases)
+        vectors = np.zeros((len(features), 0), np.float32) if features.vectors is None else features.vectors
+        weights, ones = (
+            np.where(labelled, 1, 0.5 * features.mass).astype(np.float32),
+            np.ones((len(features), 1), np.float32),
         )
+
+        def regression(some: Places) -> list[Floats]:
+            scales = (
+                wording[:, None]
+                / 2
+                * relevance(rows[some], probabilities[some], weights[some], features.recipe.least_relevance)
+            )
+            scales = np.pad(scales, ((0, vectors.shape[1] + 1), (0, 0)), constant_values=0.7)
+            return ridge([rows[some], vectors[some], ones[some]], probabilities[some], weights[some], 1, 20, scales)
+
+        documents = np.random.default_rng(0).permutation(np.flatnonzero(probabilities.any(axis=1) | labelled))[
+            :MAX_DOCUMENTS
+        ]
+        check, fit = np.split(documents, [min(len(documents) // 5, MAX_CHECK_CELLS // len(cutoffs))])
+        scores = total(
+            part[check] @ slopes for part, slopes in zip((rows, vectors, ones), regression(fit), strict=True)
+        )
+        prior = np.array([sum(features.recipe.tag_priors)])
+        (slope,), intercepts = fit_odds(scores[:, :, None], probabilities[check], prior, features.recipe)
+        words, dimensions, (constants,) = (slope * slopes for slopes in regression(documents))
+        bias = np.where(probabilities.any(axis=0), constants + intercepts, NEVER).astype(np.float32)
+        return cls(features.settings, names, telling, _as_stored(words), dimensions, 0 * bias, 1, bias, cutoffs)
+
+    def _widened(self, present: Mask) -> "Predictor":
+        """With further classes, which no text gets."""
+        spreading, never = (
+            np.eye(len(present), dtype=np.float32)[present],
+            np.where(present, 0, NEVER).astype(np.float32),
+        )
+        words, dimensions, offsets, bias = (
+            each @ spreading for each in (self.words, self.dimensions, self.offsets, np.asarray(self.bias))
+        )
+        return replace(self, words=words, dimensions=dimensions, offsets=offsets + never, bias=bias + never)
 
     def read(self, texts: Sequence[str]) -> sparse.csr_array:
         """(texts, terms) which terms each text has, in unit rows."""
@@ -124,26 +168,61 @@ class Predictor:
             embedded = vectors.any(axis=1)
             scores[embedded] = self.word_share * scores[embedded] + vectors[embedded] @ self.dimensions + self.offsets
             readable |= embedded
+        if self.cutoffs is not None:
+            return expit(scores).clip(TINY) * readable[:, None]
         return softmax(SHARPNESS * scores, readable[:, None])
 
     def to_bytes(self) -> bytes:
         file, header = io.BytesIO(), json.dumps([asdict(self.settings), self.names, self.word_share]).encode()
         arrays = (self.telling, self.words.astype(np.float16), self.dimensions, self.offsets, self.bias)
-        np.savez_compressed(file, np.frombuffer(header, np.uint8), *arrays)
+        np.savez_compressed(
+            file, np.frombuffer(header, np.uint8), *arrays, *([] if self.cutoffs is None else [self.cutoffs])
+        )
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Predictor":
-        """Format 1 has no bias."""
-        header, telling, words, dimensions, offsets, *bias = np.load(io.BytesIO(data), allow_pickle=False).values()
+        """Format 1 has no bias, and only tags have cut-offs."""
+        header, telling, words, dimensions, offsets, *more = np.load(io.BytesIO(data), allow_pickle=False).values()
         settings, names, word_share = json.loads(header.tobytes())
         return cls(
-            TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *bias
+            TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *more
         )
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.names)}
+
+
+class _Terms(NamedTuple):
+    """Those that a predictor keeps."""
+
+    names: list[str]
+    rows: sparse.csr_array  # (documents, terms) which ones each has, in unit rows
+    telling: Mask
+    topical: Floats  # their weights in X
+    wording: Floats  # and in A
+
+    @classmethod
+    def of(cls, features: Features, labelled: Mask, probabilities: Floats, with_phrases: bool) -> "_Terms":
+        words, rows = features.words
+        phrase_names, phrases = features.phrases if with_phrases else ([], rows[:, :0])
+        names, rows, extra = (
+            words + phrase_names,
+            sparse.hstack([presence(rows), phrases], "csr"),
+            (0, phrases.shape[1]),
+        )
+        kept = _frequent(rows, labelled, probabilities)
+        rows, telling = unit(rows[:, kept]), np.pad(~features.is_stop_word, extra)
+        telling[TellingStopWords.find(features, labelled, probabilities).places] = True
+        wording = np.where(kept < len(words), 1, features.recipe.phrase_weight).astype(np.float32)
+        wording *= np.sqrt(features.idf(rows))
+        return cls([names[i] for i in kept], rows, telling[kept], np.pad(features.word_weights, extra)[kept], wording)
+
+
+def _as_stored(weights: Floats) -> Floats:
+    """So that a stored predictor answers alike."""
+    return weights.astype(np.float16).astype(np.float32)
 
 
 def _frequent(rows: sparse.csr_array, labelled: Mask, probabilities: Floats) -> Places:

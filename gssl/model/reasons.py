@@ -31,7 +31,7 @@ def word_odds(
     # Only the documents of these two classes say what tells them apart.
     pair = shares(pair) * (row_sums(pair) >= probabilities.max(axis=1, keepdims=True))
     predictor = Predictor.fit(features, labels.observed, pair, with_phrases=False)
-    odds = _odds_by_word(predictor, features.texts[document])
+    odds = _odds_by_word(predictor, features.texts[document], [1, -1])
     stops, telling = stop_words(features.settings), TellingStopWords.find(features, labels.observed, probabilities)
     has_reason = any(weight > 0 for word, weight in odds.items() if word not in stops)
     listed = {features.words.names[i] for i in (telling.typical_of(rivals) if has_reason else telling.places)}
@@ -39,10 +39,24 @@ def word_odds(
     return words, np.array([odds[word] for word in words])
 
 
-def _odds_by_word(predictor: Predictor, text: str) -> dict[str, float]:
+def tag_odds(
+    features: Features, labels: Labels, probabilities: Floats, document: int, tags: list[int]
+) -> list[dict[str, float]]:
+    """For each of those tags, the log odds of the document's words. Only a heavy stop word counts."""
+    reached = np.column_stack([probabilities[:, tags], probabilities[:, -1]])
+    predictor = Predictor.of_tags(features, labels.observed, reached, np.zeros(len(tags) + 1), with_phrases=False)
+    stops, found = stop_words(features.settings), []
+    for direction in np.eye(len(tags) + 1)[:-1].tolist():
+        odds = _odds_by_word(predictor, features.texts[document], direction)
+        most = max((weight for word, weight in odds.items() if word not in stops), default=0)
+        found.append({word: weight for word, weight in odds.items() if word not in stops or weight > max(most, 0) / 2})
+    return found
+
+
+def _odds_by_word(predictor: Predictor, text: str, direction: Sequence[float]) -> dict[str, float]:
     """Each word has the odds of its terms. Words that have a term in common share its odds."""
     row = predictor.read([text])
-    odds = row.data * (predictor.words[row.indices] @ [1, -1])
+    odds = row.data * (predictor.words[row.indices] @ direction)
     by_term = dict(zip((predictor.names[i] for i in row.indices), odds.tolist(), strict=True))
     spelled = {word: terms.of_word(word) for word in sorted(set(Analyzer(predictor.settings).lemmas(text)))}
     owners = Counter(term for parts in spelled.values() for term in parts)

@@ -10,7 +10,7 @@ from gssl.trust.estimate import Estimate
 from gssl.trust.report import Report
 
 Id = Any  # a stored document's id, or a text's position in the estimator
-Label = Any  # a string in a stored corpus; in the estimator, anything hashable
+Label = Any  # a string in a stored corpus; in the estimator, anything hashable. With tags, a list of those
 
 
 class Suggestion(NamedTuple):
@@ -43,8 +43,18 @@ class Example(NamedTuple):
     text: str
 
 
+class TagReasons(NamedTuple):
+    tag: Label
+    confidence: float
+    cutoff: float
+    chosen: bool  # or else it is the runner-up
+    words: list[tuple[str, float]]  # each one's log odds for it, heaviest first
+
+
 @dataclass(frozen=True)
 class Explanation:
+    """With tags, `given` and `label` are lists, and the runner-up is the likeliest other tag, or NONE."""
+
     id: Id
     text: str
     given: Label | None
@@ -55,6 +65,7 @@ class Explanation:
     words: list[tuple[str, float]]  # each one's log odds for the label over the runner-up, heaviest first
     against: list[tuple[str, float]]  # the same for the runner-up over the label
     documents: list[Example]  # the labelled documents that weighed most
+    tags: list[TagReasons] | None = None
 
 
 class Word(NamedTuple):
@@ -84,6 +95,7 @@ class Summary:
     changed: int | None = None  # predictions, since a stored corpus's last propagation
     report: Report | None = None  # once a check has an answer
     groups: list[Group] | None = None  # what a run found, if nothing has a label
+    cutoffs: dict[Label, float] | None = None  # with tags, the confidence from which each is given
 
     @property
     def unlabelled(self) -> int:

@@ -8,10 +8,11 @@ from sklearn.utils import gen_batches
 
 from gssl.arrays import TINY, Floats, presence, row_sums, shares
 from gssl.checks import NONE
+from gssl.errors import some
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.default.evidence import examples
-from gssl.model.decision import telling_columns, with_none
+from gssl.model.decision import telling_columns, with_no_tag, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
 from gssl.model.telling import with_stop_word_evidence
@@ -36,35 +37,57 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     parts = np.array([zlib.crc32(text.encode(errors="replace")) % CHECK_PARTS for text in features.texts])
     documents, words, _ = no_scores(labels)
     for part in range(CHECK_PARTS):
-        known, numbers = labels.without(answers[parts[answers] == part]).in_use()
-        columns, rows = np.append(numbers[: len(known.named)], len(labels.named)), np.flatnonzero(parts == part)
+        known, rows = labels.without(answers[parts[answers] == part]), parts == part
         found, found_words, found_held_out = _by_one_model(settings, features, known)
         found[known.given] = found_held_out
-        documents[np.ix_(rows, columns)] = found[rows]
-        words[:, columns] += found_words / CHECK_PARTS
+        documents[rows] = found[rows]
+        words += found_words / CHECK_PARTS
     held_out = documents[labels.given]
     return with_given(documents, labels.documents), with_given(shares(words), labels.words), held_out
 
 
 def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
+    if labels.tags and not settings.is_default:
+        return f"The method {settings.method!r} gives a document one class. For tags, choose the method 'default'."
+    declared, labels = labels.declared, labels.in_use()[0]
+    if declared and not labels.named:
+        cause = "No text holds a telling word of the names" if settings.is_default else "This method cannot use names"
+        return (
+            f"{cause} ({some(declared)}). Describe the classes in words that the texts use, or label a few documents."
+        )
     if not labels.named:
         found = f"Every label is {NONE}" if labels.classes else "Nothing has a label"
-        return f"{found}. Label at least one document, or give a seed word, for each class."
-    if len(labels.classes) == 1 and not settings.learns_none:
+        return f"{found}. Label at least one document for each class, give seed words, or name the classes."
+    if len(labels.classes) == 1 and not settings.is_default:
         return f"Every label is {labels.classes[0]!r}, and the method {settings.method!r} needs two or more classes."
     return None
 
 
 def _by_one_model(settings: LearningSettings, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    method, labels = settings.make_method(), replace(labels, partial=settings.partial or len(labels.named) == 1)
+    """A class that nothing leads to takes no part."""
+    method, (used, numbers) = settings.make_method(), labels.in_use()
     if lack_of_classes(labels, settings):
         return no_scores(labels)
+    found = _completed(method, features, replace(used, partial=settings.partial or len(used.named) == 1))
+    if len(used.named) == len(labels.named):
+        return found
+    for whole, part in zip(wider := no_scores(labels), found, strict=True):
+        whole[:, [*numbers[: len(used.named)], -1]] = part
+    return wider
+
+
+def _completed(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
     scores = (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
     assert scores.held_out is not None
-    documents = with_none(with_given(scores.documents, labels.documents), len(labels.named))
-    words = _word_scores(features, documents) if scores.words is None else with_none(scores.words, len(labels.named))
-    documents = with_stop_word_evidence(features, labels.observed, documents)
-    return documents, with_given(words, labels.words), with_none(scores.held_out, len(labels.named))
+    named, complete = len(labels.named), with_no_tag if labels.tags else with_none
+    documents = complete(with_given(scores.documents, labels.documents), named)
+    if scores.words is None:
+        words = (_word_tags if labels.tags else _word_scores)(features, documents)
+    else:
+        words = with_none(scores.words, named)
+    if not labels.tags:
+        documents = with_stop_word_evidence(features, labels.observed, documents)
+    return documents, with_given(words, labels.words), complete(scores.held_out, named)
 
 
 def no_scores(labels: Labels) -> tuple[Floats, Floats, Floats]:
@@ -97,7 +120,10 @@ def _on_sample(method: Method, features: Features, labels: Labels) -> Scores:
     part, labels = features.only(sample), labels.only(sample)
     scores, probabilities = _on_all(method, part, labels), np.zeros((len(features), classes), np.float32)
     probabilities[sample] = with_given(scores.documents, labels.documents)
-    predictor = Predictor.fit(part, labels.observed, telling_columns(with_none(probabilities[sample], classes)))
+    if labels.tags:
+        predictor = Predictor.of_tags(part, labels.observed, probabilities[sample], np.zeros(classes, np.float32))
+    else:
+        predictor = Predictor.fit(part, labels.observed, telling_columns(with_none(probabilities[sample], classes)))
     with stage("Labelling the rest", len(rest)) as advance:
         for batch in gen_batches(len(rest), PREDICTED_CELLS // classes) if len(rest) else ():
             block = features.only(rest[batch])
@@ -116,3 +142,13 @@ def _word_scores(features: Features, documents: Floats) -> Floats:
     counts *= seen / (seen + 1)
     counts += (seen > 0) / (seen + 1) / documents.shape[1]
     return np.pad(counts, ((0, 0), (0, columns - counts.shape[1])))
+
+
+def _word_tags(features: Features, documents: Floats) -> Floats:
+    """A word has only its closest tag, by how far it raises that tag's chance toward certainty."""
+    held, reached = presence(features.weighted.DF), documents.any(axis=1).astype(np.float32)
+    seen, usual = (reached @ held)[:, None], documents.sum(axis=0) / (reached.sum() + TINY)
+    excess = (held.T @ documents - seen * usual).clip(0)
+    closest = excess / np.sqrt(usual * (1 - usual) + TINY)
+    is_closest = np.arange(documents.shape[1]) == closest.argmax(axis=1)[:, None]
+    return (is_closest * excess / (seen + 1) / (1 - usual + TINY)).clip(max=1).astype(np.float32)

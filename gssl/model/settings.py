@@ -40,7 +40,7 @@ class LearningSettings:
         check_precision(self.min_precision, may_be_off=True)
         if self.partial not in (True, False):
             raise InputError(f"`partial` must be True or False, and is {self.partial!r}.")
-        if self.partial and not self.learns_none:
+        if self.partial and not self.is_default:
             raise InputError(f"The method {self.method!r} gives every document a class, so it cannot be partial.")
         if (self.embedding_model or "").lower().endswith(".npy"):
             try:
@@ -53,8 +53,8 @@ class LearningSettings:
         return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) else None
 
     @property
-    def learns_none(self) -> bool:
-        """Whether the method finds by itself that a document is none of the classes."""
+    def is_default(self) -> bool:
+        """Only that method finds documents to be none of the classes, and learns from names, and learns tags."""
         return self.method == "default"
 
     def pinned(self) -> "LearningSettings":

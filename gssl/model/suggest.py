@@ -14,10 +14,10 @@ MAX_POWER = 3
 LONG_QUANTILE = 0.9  # a document longer than this share of the others gains nothing more from its length
 
 
-def next_to_label(features: Features, probabilities: Floats, labelled: Mask, top: int) -> list[int]:
+def next_to_label(features: Features, leads: Floats, outcomes: int, labelled: Mask, top: int) -> list[int]:
     """Greedy facility location: each pick most raises sum_i weight_i * (cosine of i to its nearest labelled document).
 
-    `probabilities` is (documents, classes). No pick is blank, or has the words of a labelled document or another pick.
+    `leads` says how clear each document is, from 0 to 1. No pick is blank, or a copy of a labelled one or a pick.
     """
     first_copy, lengths = _first_copies(features), np.diff(features.weighted.DF.indptr)
     is_open = (first_copy == np.arange(len(first_copy))) & (lengths > 0)
@@ -25,7 +25,10 @@ def next_to_label(features: Features, probabilities: Floats, labelled: Mask, top
     if top < 1 or not is_open.any():
         return []
     rng = np.random.default_rng(0)
-    weights = _weights(probabilities, labelled) if probabilities.any() else np.ones(len(labelled))
+    # The power grows with the labels: the first should be typical, the later ones near the borders.
+    weights = (1 + LEAST_DOUBT - leads.astype(np.float64)) ** min(
+        MAX_POWER, labelled.sum() / outcomes / LABELS_PER_POWER
+    )
     weights[np.diff(features.graph.indptr) == 0] *= 1e-6  # its label would help no other document
     # Priority sampling (Duffield and others, 2007): take the highest priorities. To stand for the whole corpus, each
     # document taken counts for its weight, or for the highest priority left out if that is more.
@@ -50,13 +53,13 @@ def _first_copies(features: Features) -> Places:
     return first[copy_of]
 
 
-def _weights(probabilities: Floats, labelled: Mask) -> Floats:
-    """Doubt, to a power that grows with the labels: the first should be typical, the later ones near the borders."""
-    doubt = np.empty(len(probabilities))
-    for start in range(0, len(doubt), SAMPLE):
+def leads(probabilities: Floats) -> Floats:
+    """(documents,) how far the likeliest class is ahead of the next."""
+    found = np.zeros(len(probabilities), np.float32)
+    for start in range(0, len(found) if probabilities.shape[1] > 1 else 0, SAMPLE):
         second, best = np.partition(probabilities[start : start + SAMPLE], -2, axis=1)[:, -2:].T
-        doubt[start : start + SAMPLE] = 1 + LEAST_DOUBT - (best - second)
-    return doubt ** min(MAX_POWER, labelled.sum() / probabilities.shape[1] / LABELS_PER_POWER)
+        found[start : start + SAMPLE] = best - second
+    return found
 
 
 def _neighbourhoods(features: Features, documents: Places) -> Floats:

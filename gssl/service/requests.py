@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, StrictInt, StringConstraints
 
+from gssl.checks import MAX_CLASSES
 from gssl.methods import METHODS
+from gssl.sources.classes import MAX_DESCRIPTION
 from gssl.text.settings import LEMMATIZERS, PRESETS
 
 Name = Annotated[str, StringConstraints(max_length=200)]
@@ -13,6 +15,9 @@ Names = Annotated[list[Name], Field(max_length=20)]
 Key = Annotated[str, StringConstraints(max_length=100)]
 Ids = Annotated[list[str], Field(max_length=10_000)]
 Cell = str | StrictBool | StrictInt | FiniteFloat | None
+Tags = Annotated[list[Cell], Field(max_length=MAX_CLASSES)]
+Given = str | list[str] | None
+Description = Annotated[str, StringConstraints(max_length=MAX_DESCRIPTION)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -36,6 +41,7 @@ class TextSettings(Request):
 
 class Loading(TextSettings):
     unlabelled: Names = Field([], description="What marks a row without a label; an empty one for only an empty cell.")
+    label_separator: Name | None = Field(None, description="Between several labels in a cell. If empty, each is one.")
     replace_texts: Literal["keep-labels", "drop-labels"] | None = Field(
         None, description="Let quite other texts replace those stored under the same ids."
     )
@@ -61,7 +67,7 @@ class Upload(File, Loading):
 
 
 class Ingest(Loading):
-    documents: list[dict[str, Cell]] = Field(
+    documents: list[dict[str, Cell | Tags]] = Field(
         min_length=1,
         description="Each has a `text`, and may have an `id`, a `label` and the fields that `link` names.",
         examples=[[{"id": "a", "text": "Where is my parcel?", "label": "delivery"}, {"id": "b", "text": "It broke."}]],
@@ -81,6 +87,9 @@ class Propagation(Request):
         None, description="Label only where the check shows this precision. 0: off."
     )
     partial: StrictBool | None = Field(None, description="The classes cover only a part of the corpus.")
+    classes: Tags | dict[Name, Description | None] | None = Field(
+        None, description="Names that need no label, or a description for each. They replace those named before."
+    )
 
 
 class Removal(Request):
@@ -88,22 +97,22 @@ class Removal(Request):
 
 
 class Labels(Request):
-    labels: dict[str, Cell] = Field(description="Null clears a label.", examples=[{"a": "delivery", "b": None}])
+    labels: dict[str, Cell | Tags] = Field(
+        description="Null clears a label. A list is a document's tags.", examples=[{"a": "delivery", "b": None}]
+    )
     key: Key | None = Field(
         None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
     )
 
 
 class DocumentLabels(Labels):
-    expected: dict[str, str | None] = Field(
+    expected: dict[str, Given] = Field(
         {}, description="The given labels that these replace. A document that has another keeps it, as a conflict."
     )
 
 
 class Confirmations(Request):
-    labels: dict[str, str | None] = Field(
-        max_length=10_000, description="The labels that are right. Null takes that back."
-    )
+    labels: dict[str, Given] = Field(max_length=10_000, description="The labels that are right. Null takes that back.")
 
 
 class Undoing(Request):
@@ -115,6 +124,11 @@ class Undoing(Request):
 
 class NewClass(Request):
     name: Name
+    description: Description | None = Field(None, description="What its documents are about, in their own words.")
+
+
+class Tagging(Request):
+    tags: StrictBool = Field(description="Whether a document may have several labels.")
 
 
 class Renaming(Request):

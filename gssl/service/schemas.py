@@ -12,6 +12,7 @@ from gssl.trust import recall
 from gssl.trust.estimate import Estimate
 
 T = TypeVar("T")
+Label = Annotated[str | list[str] | None, Field(description="In a corpus of tags, a list.")]
 Start = Annotated[str, Field(description="Its first 2,000 characters.")]
 
 
@@ -51,6 +52,8 @@ class ClassSize(BaseModel):
     given: int
     predicted: int
     confidence: float | None = Field(description="The mean over its predicted documents.")
+    description: str | None = Field(description="Null unless it was named by itself.")
+    cutoff: float | None = Field(description="For a tag, the confidence from which it is given.")
 
 
 class Overview(Listed):
@@ -63,6 +66,7 @@ class Overview(Listed):
     class_order: list[str | None] = Field(description="Null where a class was, so that the others keep their places.")
     columns: list[str] = Field(description="The user's other columns.")
     format: str | None = Field(description="The ending of the last file that was loaded.")
+    tags: bool = Field(description="A document may have several labels.")
     classes: list[ClassSize]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
     estimate: Estimate | None
@@ -92,7 +96,7 @@ class Page(BaseModel, Generic[T]):
 
 class Conflict(BaseModel):
     id: str
-    label: str | None = Field(description="The given label that it has, and keeps.")
+    label: Label = Field(description="The given label that it has, and keeps.")
     who: str | None
 
 
@@ -123,21 +127,25 @@ class Reason(BaseModel):
     weight: float
 
 
-Prediction: Any = as_object(corpus.Prediction)
-Document: Any = as_object(corpus.Prediction, "Document", text=str, cells=list[Cell])
+Prediction: Any = as_object(corpus.Prediction, label=Label)
+TagPrediction: Any = as_object(corpus.TagPrediction)
+Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[Cell])
 Standing: Any = as_object(browse.Standing)
 Step: Any = as_object(corpus.Step)
 ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
 PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")
 Preview: Any = as_object(preview.Preview, columns=list[PreviewedColumn])
 Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
-Found: Any = as_object(corpus.Prediction, "Found", excerpt=Excerpt)
-Suggestion: Any = as_object(results.Suggestion, text=Start)
+Found: Any = as_object(corpus.Prediction, "Found", label=Label, excerpt=Excerpt)
+Suggestion: Any = as_object(results.Suggestion, predicted=Label, text=Start)
 Group: Any = as_object(results.Group)
-Doubt: Any = as_object(results.Doubt, text=Start)
-Example: Any = as_object(results.Example, text=Start)
+Doubt: Any = as_object(results.Doubt, label=Label, suggested=Label, text=Start)
+Example: Any = as_object(results.Example, label=Label, text=Start)
+TagReasons: Any = as_object(results.TagReasons, tag=str, words=list[Reason])
 Explanation: Any = as_object(
     results.Explanation,
+    given=Label,
+    tags=list[TagReasons] | None,
     text=None,
     words=Annotated[list[Reason], Field(description="For the label, heaviest first.")],
     against=Annotated[list[Reason], Field(description="For the runner-up.")],

@@ -35,6 +35,7 @@ class Documents:
     has_ids: bool  # or else they come from the texts
     returned: Mapping[int, Returned] = field(default_factory=dict)  # by row, if the table is gssl's own output
     file: str | None = None  # its name, without the folder
+    tags: bool = False  # it shows that a document may have several labels
 
 
 def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
@@ -48,11 +49,11 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     own = [i for i in range(len(table.names)) if not results or i not in results.places]
     names = [table.names[i] for i in own]
     layout = Layout.of(names, asked, remembered, table.texts)
-    reader = _RowReader(table, layout, own, results, LabelCells(asked.unlabelled or remembered.unlabelled))
+    reader = _RowReader(table, layout, own, results, LabelCells(table, asked, remembered, classes))
     texts = spooled_texts(reader.texts(rows))
     if not texts:
         raise InputError("There are no documents in it. Give at least one text.")
-    meant = reader.label_cells.finish(reader.labels, look_for_marks=not results, classes=classes)
+    meant = reader.label_cells.finish(reader.labels, look_for_marks=not results)
     labels, columns = [meant[label] for label in reader.labels], layout.columns(asked, remembered)
     marks, label_type = reader.label_cells.unlabelled, reader.label_cells.type or remembered.label_type
     columns = replace(columns, unlabelled=tuple(marks or ()) or None, label_type=label_type)
@@ -63,7 +64,9 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     types = [table.types[i] for i in own] if table.types else ()
     layout = layout if has_ids else replace(layout, id=None)
     sheet = Sheet(names, _OwnCells(rows, reader), layout, label_type, table.separator, types)
-    return Documents(ids, texts, labels, reader.links, sheet, columns, has_ids, reader.returned)
+    return Documents(
+        ids, texts, labels, reader.links, sheet, columns, has_ids, reader.returned, tags=reader.label_cells.tags
+    )
 
 
 def read_rows(table: Table) -> Spool[Row]:
@@ -123,6 +126,9 @@ class _RowReader:
         kept = [cells[i] if i < len(cells) else None for i in self.own]
         return list(map(unguarded, kept)) if self.table.separator else kept
 
+    def guess(self, cell: Any) -> str | None:
+        return self.label_cells.as_written(unguarded(cell) if self.table.separator else cell)
+
     def checked_ids(self) -> list[str]:
         if self._without_id and self.layout.id:
             raise InputError(
@@ -150,7 +156,7 @@ class _RowReader:
         for column, place in layout.links.items():
             value = as_category(key(place), MAX_LINK, "link value")
             self.links[column].append(self._link_values.setdefault(value, value))
-        if self.results and (returned := self.results.returned(whole, label)):
+        if self.results and (returned := self.results.returned(whole, label, self.guess)):
             self.returned[len(self.ids)], label = returned, returned.own_label
         if not name and len(self._without_id) < 10:
             self._without_id.append(number)

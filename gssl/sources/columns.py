@@ -9,6 +9,8 @@ from gssl.errors import InputError, some
 from gssl.sources.header import Sought, folded, is_blank
 from gssl.sources.values import MAX_LABEL, as_text, within
 
+MAX_SEPARATOR = 10
+
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
@@ -19,6 +21,7 @@ class Columns:
     label: str | None = None
     links: tuple[str, ...] = ()
     unlabelled: tuple[str, ...] | None = None  # what stands for no label, beside an empty cell
+    label_separator: str | None = None  # between the tags in a cell; "" if cells are known to be whole
     no_header: bool = False
     names: tuple[str, ...] = ()  # all of them, in their order
     label_type: str = "s"  # a letter of cells.py
@@ -42,6 +45,7 @@ class Columns:
             label=named(options.get("label_column")),
             links=links,
             unlabelled=tuple(as_text(mark, "mark").strip() for mark in several(marks)) or None,
+            label_separator=_separator(options.get("label_separator")),
             no_header=no_header,
         )
 
@@ -158,8 +162,16 @@ class Layout:
             or label
             or (remembered.label if asked.label is None else ""),
             links=tuple(dict.fromkeys([*remembered.links, *self.links])),
+            label_separator=remembered.label_separator if asked.label_separator is None else asked.label_separator,
             no_header=asked.no_header if asked.texts or is_new else remembered.no_header,
         )
+
+
+def _separator(typed: Any) -> str | None:
+    """A line break or a tab is hard to type."""
+    if not isinstance(typed, str | None) or len(typed or "") > MAX_SEPARATOR:
+        raise InputError(f"The label separator is a string of up to {MAX_SEPARATOR} characters, not {some([typed])}.")
+    return typed and typed.replace("\\n", "\n").replace("\\t", "\t")
 
 
 def _with_tuples(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

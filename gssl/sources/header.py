@@ -25,6 +25,7 @@ class Table:
     separator: str | None = None  # of CSV and TSV
     types: Sequence[Any] = ()  # Parquet's, of each column
     sheets: Sequence[str] = ()  # of a workbook: the one that was read, and then the others
+    in_memory: bool = False  # its lists are meant as lists; in a file, they may be the format's way to hold one label
 
 
 @dataclass(frozen=True)

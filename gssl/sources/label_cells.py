@@ -1,56 +1,75 @@
-"""A column of labels: what marks an unlabelled row, and which spellings are one class."""
+"""A column of labels: what marks an unlabelled row, which cells hold tags, and which spellings are one class."""
 
+import re
+from ast import literal_eval
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any
 
-from gssl.checks import MAX_CLASSES
+from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError, some
 from gssl.progress import note
 from gssl.sources.cells import spelled
-from gssl.sources.values import MAX_LABEL, NOT_FOUND, as_category, as_text
-from gssl.text.class_names import check_class_count, class_key, note_spellings, spellings
+from gssl.sources.columns import Columns
+from gssl.sources.header import Table
+from gssl.sources.values import MAX_LABEL, MAX_TEXT, NOT_FOUND, as_category, as_text
+from gssl.text.class_names import check_class_count, class_counts, class_key, note_spellings, spellings
+from gssl.text.tags import joined, likely_separator, split_cell
 
 # How R, PostgreSQL, pandas, SQL and Python write a missing value.
 MISSING = {"NA", "N/A", "n/a", "\\N", "nan", "NaN", "<NA>", "NULL", "null", "None"}
+# A list of strings, as Python, numpy and JSON write one into a CSV cell.
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})[\s,]*)*\]")
 
 
 class LabelCells:
     """Cleans them one by one, and refuses at the first that makes too many classes."""
 
-    def __init__(self, unlabelled: Collection[str] | None) -> None:
-        """`unlabelled` holds what marks a row without a label, if the user has said so."""
-        self.unlabelled = unlabelled
-        self._marks = set(map(_mark_key, unlabelled or ()))
+    def __init__(self, table: Table, asked: Columns, remembered: Columns, classes: Collection[str]) -> None:
+        """`classes` are the corpus's. They are never taken for marks, or split."""
+        self.unlabelled: Collection[str] | None = asked.unlabelled or remembered.unlabelled
+        self.separator = remembered.label_separator if asked.label_separator is None else asked.label_separator
+        self.tags = bool(asked.label_separator)  # whether the cells show that a document may have several labels
+        self._in_memory, self._known = table.in_memory, set(classes)
+        self._marks = set(map(_mark_key, self.unlabelled or ()))
         self._cleaned: dict[str, str | None] = {}
+        self._split: dict[str, list[str]] = {}
+        self._whole: set[str] = set()  # those that were a cell by themselves
         self._classes: dict[str, str] = {}
         self._types: dict[str | None, str] = {}
 
     def clean(self, cell: Any) -> str | None:
+        """Several tags come joined."""
         if cell is None or (type(cell) is str and not cell):  # most rows
             return None
-        value = _only_item(cell) if isinstance(cell, list) else cell
-        spelling = NOT_FOUND if isinstance(value, str) and value == NOT_FOUND else as_text(value, "label")
-        if spelling not in self._cleaned:
-            label = as_category(spelling, MAX_LABEL, "label")
-            self._cleaned[spelling] = label = None if _mark_key(label or "") in self._marks else label
-            if label:
-                self._types[label] = spelled(cell)[0]
-                self._classes.setdefault(class_key(label), label)
-                if len(self._classes) > MAX_CLASSES:
-                    check_class_count(self._classes.values())
-        return self._cleaned[spelling]
+        items = self._items(cell)
+        names = {name for item in items if (name := self._name(item, cell))}
+        if len(items) == 1 and items[0] is cell:
+            self._whole |= names
+        if len(self._classes) > MAX_CLASSES:
+            self._check_joins()
+            check_class_count(self._classes.values())
+        is_list = self._in_memory and isinstance(cell, list)
+        self.tags |= is_list or len(set(map(class_key, names)) - {NONE}) > 1
+        return joined(names) if names or is_list else None
 
-    def finish(
-        self, labels: Iterable[str | None], *, look_for_marks: bool, classes: Collection[str] = ()
-    ) -> dict[str | None, str | None]:
-        """What each of the cleaned `labels` stands for. Known `classes` are never taken for marks."""
+    def as_written(self, cell: Any) -> str | None:
+        """A cell of gssl's own, which names no class."""
+        names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
+        return joined(names) if names else None
+
+    def finish(self, labels: Iterable[str | None], *, look_for_marks: bool) -> dict[str | None, str | None]:
+        """What each of the cleaned `labels` stands for."""
         counts = Counter(labels)
-        marks = _marks(counts, classes) if look_for_marks and self.unlabelled is None else []
-        self.unlabelled = marks or self.unlabelled
+        marks = _marks(counts, self._known) if look_for_marks and self.unlabelled is None else []
+        self.unlabelled, self._whole = marks or self.unlabelled, self._whole.difference(marks)
+        self._check_joins()
         self._types = {label: letter for label, letter in self._types.items() if label not in marks}
-        found = spellings({label: count for label, count in counts.items() if label and label not in marks})
-        typed = {cell: found[label] for cell, label in self._cleaned.items() if label in found}
+        kept = {label: count for label, count in counts.items() if label and label not in marks}
+        found, names = spellings(kept), spellings(class_counts(kept))
+        typed = {cell: names[label] for cell, label in self._cleaned.items() if label in names}
         note_spellings({cell: name for cell, name in typed.items() if name in self._cleaned or cell.strip() != name})
         if NOT_FOUND in self._cleaned:
             note(f"Read {NOT_FOUND} as no label.")
@@ -62,11 +81,42 @@ class LabelCells:
         letters = set(self._types.values())
         return None if not letters else letters.pop() if len(letters) == 1 else "s"
 
+    def _items(self, cell: Any) -> list[Any]:
+        if type(cell) is not str:
+            return cell if isinstance(cell, list) else [cell]
+        if cell not in self._split:
+            self._split[cell] = self._pieces(cell)
+        return pieces if (pieces := self._split[cell]) != [cell] else [cell]
 
-def _only_item(cell: list[Any]) -> Any:
-    if len(cell) > 1:
-        raise InputError(f"The label {some([cell])} is a list of several. Give each document one label.")
-    return cell[0] if cell else None
+    def _pieces(self, cell: str) -> list[str]:
+        if self.separator == "" or cell.strip() in self._known or _mark_key(cell.strip()) in self._marks:
+            return [cell]
+        if _LIST.fullmatch(cell.strip()):
+            with suppress(SyntaxError, ValueError):
+                return list(map(literal_eval, _QUOTED.findall(cell)))
+        if not self.separator or cell.strip() in {NOT_FOUND, *MISSING}:
+            return [cell]
+        return [piece.strip() for piece in split_cell(cell, self.separator.strip() or self.separator, self._known)]
+
+    def _name(self, item: Any, cell: Any) -> str | None:
+        spelling = NOT_FOUND if isinstance(item, str) and item == NOT_FOUND else as_text(item, "label")
+        if spelling not in self._cleaned:
+            if len(spelling) > MAX_LABEL:
+                self._check_joins(spelling)
+            label = with_none_spelled(as_category(spelling, MAX_LABEL, "label"))
+            self._cleaned[spelling] = label = None if _mark_key(label or "") in self._marks else label
+            if label:
+                self._types[label] = spelled(cell)[0]
+                self._classes.setdefault(class_key(label), label)
+        return self._cleaned[spelling]
+
+    def _check_joins(self, *more: str) -> None:
+        if self.separator is None and (found := likely_separator({*self._whole, *more}, self._known)):
+            option = f"--label-separator {found.separator!r}"
+            raise InputError(
+                f"Labels such as {some([found.example])} look like several tags in one cell. If they are, add "
+                f"{option}. If each is one class, add --label-separator ''."
+            )
 
 
 def _mark_key(mark: str) -> str:

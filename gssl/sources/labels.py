@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from gssl.errors import InputError, some
 from gssl.sources.collect import Documents, key_cell, naming_row, read_rows
 from gssl.sources.columns import Columns, Place, find, require
+from gssl.sources.formulas import unguarded
 from gssl.sources.header import Sought, Table, folded
 from gssl.sources.label_cells import LabelCells
 from gssl.sources.own_output import ResultColumns, Returned
 from gssl.sources.values import MAX_TEXT, as_category, as_id
+from gssl.text.tags import listed, parts
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class LabelRows:
     labels: dict[str, str | None]
     returned: Mapping[str, Returned] = field(default_factory=dict)  # the rows of gssl's own output, not in `labels`
     file: str | None = None
+    tags: bool = False  # they show that a document may have several labels
 
     @classmethod
     def of(cls, documents: Documents) -> "LabelRows":
@@ -26,7 +30,8 @@ class LabelRows:
         rows = enumerate(zip(documents.ids, documents.labels, strict=True))
         labels: dict[str, str | None]
         labels = {name: label for row, (name, label) in rows if label and row not in documents.returned}
-        return cls(labels, {documents.ids[row]: said for row, said in documents.returned.items()}, documents.file)
+        returned = {documents.ids[row]: said for row, said in documents.returned.items()}
+        return cls(labels, returned, documents.file, documents.tags)
 
     @property
     def own(self) -> dict[str, str | None]:
@@ -50,17 +55,19 @@ def is_sheet(names: list[str], remembered: Columns) -> bool:
     )
 
 
-def collect_labels(
-    table: Table, key: str, asked: Columns, remembered: Columns, classes: Collection[str] | None
-) -> LabelRows:
-    """`classes` are the corpus's, or None if the rows are no column, in which a value could stand for no label."""
+def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, classes: Collection[str]) -> LabelRows:
+    """`classes` are the corpus's."""
     if table.has_header:
         _places(table.names, key, asked, remembered)
     if not (rows := read_rows(table)):
         return LabelRows({})
     keys, values = _places(table.names, key, asked, remembered)
     results = ResultColumns.find(table.names, (row[1] for row in rows), (), True) if key == "id" else None
-    label_cells = LabelCells(asked.unlabelled or remembered.unlabelled)
+    label_cells = LabelCells(table, asked, remembered, classes)
+
+    def guess(cell: Any) -> str | None:
+        return label_cells.as_written(unguarded(cell) if table.separator else cell)
+
     labels: dict[str, str | None] = {}
     returned = {}
     for number, cells in rows:
@@ -68,16 +75,18 @@ def collect_labels(
             cell, label = key_cell(keys, cells, table), label_cells.clean(key_cell(values, cells, table))
             name = as_id(cell) if key == "id" else as_category(cell, MAX_TEXT, key)
             if label and not name:
-                raise InputError(f"The label {label!r} has no {key}. Add one, or remove the label.")
-            if name and results and (row := results.returned(cells, label)):
+                raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")
+            if key == "word" and len(parts(label)) > 1:
+                raise InputError(f"The word {name!r} is given to {some(parts(label))}. A seed word has one class.")
+            if name and results and (row := results.returned(cells, label, guess)):
                 returned[name] = row
             elif name and labels.setdefault(name, label) != label:
-                both = some([labels[name] or "", label or ""])
+                both = some([listed(labels[name] or ""), listed(label or "")])
                 raise InputError(f"The {key} {some([name])} comes twice, with the labels {both}. Keep one.")
-    is_column = classes is not None and key == "id" and not results
-    meant = label_cells.finish(labels.values(), look_for_marks=is_column, classes=classes or ())
+    # Only in a file's column could a value stand for no label.
+    meant = label_cells.finish(labels.values(), look_for_marks=not (table.in_memory or results) and key == "id")
     returned = {name: row for name, row in returned.items() if name not in labels}
-    return LabelRows({name: meant[label] for name, label in labels.items()}, returned)
+    return LabelRows({name: meant[label] for name, label in labels.items()}, returned, tags=label_cells.tags)
 
 
 def _places(names: list[str], key: str, asked: Columns, remembered: Columns) -> tuple[Place, Place]:

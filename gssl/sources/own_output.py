@@ -1,12 +1,11 @@
 """Telling gssl's own columns in a table that comes back, so that its guesses never pass for the user's labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gssl.sources.columns import Place
 from gssl.sources.header import folded, is_blank
-from gssl.sources.values import MAX_TEXT, as_category
 from gssl.text.class_names import class_key
 
 RESULTS = ("confidence", "source", "best_guess")
@@ -72,10 +71,12 @@ class ResultColumns:
     def places(self) -> set[int]:
         return {place.at for place in (self.confidence, self.source, self.best_guess) if place}
 
-    def returned(self, cells: Sequence[Any], label: str | None) -> Returned | None:
+    def returned(
+        self, cells: Sequence[Any], label: str | None, as_label: Callable[[Any], str | None]
+    ) -> Returned | None:
         """None for a row that the user added."""
         cell, source, guess = self._cells(cells)
-        confidence, best_guess = _share(cell), as_category(guess, MAX_TEXT, "best guess")
+        confidence, best_guess = _share(cell), as_label(guess)
         if source not in SOURCES:
             if confidence is None or (self.source and not source and not best_guess):
                 return None

@@ -29,7 +29,7 @@ def python_table(data: Any, asked: Columns, remembered: Columns, labels: Any, id
             if len(given) != length:
                 raise InputError(f"There are {length:,} documents but {len(given):,} {what}s. Give one for each.")
             table = replace(table, rows=_with_column(table.rows, table.names, name or what, given))
-    return table
+    return replace(table, in_memory=True)
 
 
 def _as_list(values: Any, what: str) -> list[Any]:

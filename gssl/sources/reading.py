@@ -31,6 +31,7 @@ class FileOptions(TypedDict, total=False):
     sheet: str | None
     no_header: bool | None
     unlabelled: Any  # a value or several
+    label_separator: str | None
 
 
 class SourceOptions(FileOptions, total=False):
@@ -70,7 +71,10 @@ def read(
         elif any(map(options.get, SourceOptions.__annotations__.keys() - {"encoding"})):
             raise InputError("A folder is read as text files, without columns, format or sheet. Leave those out.")
         else:
-            table, asked = read_folder(Path(place), options.get("encoding")), Columns(unlabelled=("",))
+            table, asked = (
+                read_folder(Path(place), options.get("encoding")),
+                Columns(unlabelled=("",), label_separator=""),
+            )
         return replace(collect(table, asked, remembered, classes), file=_file_name(place))
 
 
@@ -84,12 +88,13 @@ def read_label_rows(
     """A mapping, or a file's column `label` by its column `key`, or a sheet with the `remembered` columns."""
     if isinstance(source, LabelRows):
         return source
+    asked = Columns.asked(options)
     if hasattr(source, "items"):
         rows = ((number, list(map(plain_cell, pair))) for number, pair in enumerate(source.items(), 1))
-        return collect_labels(Table([key, "label"], rows, "entry"), key, _NOTHING, _NOTHING, None)
+        asked, remembered = (Columns(label_separator=each.label_separator) for each in (asked, remembered))
+        return collect_labels(Table([key, "label"], rows, "entry", in_memory=True), key, asked, remembered, classes)
     if not isinstance(source, str | PathLike):
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")
-    asked = Columns.asked(options)
     with naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
         if key == "id" and is_sheet(table.names, remembered):
             return replace(LabelRows.of(collect(table, asked, remembered, classes)), file=_file_name(place))

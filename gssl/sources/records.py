@@ -10,6 +10,7 @@ from gssl.sources.cells import plain_cell
 from gssl.sources.columns import find_all
 from gssl.sources.header import Row, Sought, Table, folded, is_blank
 from gssl.sources.json_values import JsonValues
+from gssl.sources.values import DISPUTED, Unreadable
 
 MAX_FIELDS = 16_384  # as in Excel
 _KEY_ORDERS_KEPT = 1000
@@ -90,14 +91,23 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
 def _with_chosen_label(task: dict[str, Any]) -> dict[str, Any]:
     """A task of Label Studio, with what its annotators chose. A model's predictions there are no labels."""
     try:
-        chosen = [
-            choice
-            for annotation in task.get("annotations") or ()
-            if not annotation.get("was_cancelled")
-            for result in annotation.get("result", ())
-            for choice in result.get("value", {}).get("choices", ())
-        ]
-        chosen = list(dict.fromkeys(chosen))
+        verdicts = {
+            tuple(
+                sorted(
+                    {
+                        choice
+                        for result in each.get("result", ())
+                        for choice in result.get("value", {}).get("choices", ())
+                    }
+                )
+            )
+            for each in task.get("annotations") or ()
+            if not each.get("was_cancelled")
+        } - {()}
     except (AttributeError, TypeError):
-        chosen = []
-    return task if "label" in task else {**task, "label": chosen if len(chosen) > 1 else next(iter(chosen), None)}
+        verdicts = set()
+    label: Any = list(next(iter(verdicts), ()))
+    label = label if len(label) > 1 else next(iter(label), None)
+    if len(verdicts) > 1:  # which is no list of tags
+        label = Unreadable(DISPUTED + some(sorted(" and ".join(map(str, verdict)) for verdict in verdicts)))
+    return task if "label" in task else {**task, "label": label}

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TextIO
 from gssl.sources.cells import typed
 from gssl.sources.columns import Layout, Place
 from gssl.sources.own_output import RESULTS, free_name
-from gssl.sources.tables import write_table
+from gssl.sources.tables import holds_lists, write_table
 from gssl.sources.writers import Style
+from gssl.text.tags import JOINT, USUAL_SEPARATOR, parts
 
 
 class Result(NamedTuple):
@@ -30,28 +31,31 @@ class Sheet:
     separator: str | None = None
     types: Sequence[Any] = field(default_factory=tuple)
 
-    def write(self, results: Iterable[Result], out: str | Path | TextIO | None) -> None:
+    def write(self, results: Iterable[Result], out: str | Path | TextIO | None, tags: str | None = None) -> None:
+        """`tags` is what joins them in a cell, if the corpus has any."""
         names, label = list(self.names), self.layout.label
         if label is None:
             label = Place(free_name("label", names), len(names))
             names.append(label.name)
         header = [*names, *(free_name(name, names) for name in RESULTS)]
         style = Style(for_excel=True, separator=self.separator, types=self.types)
-        # In a flat format, a list would come back as a string that looks like the user's correction.
-        as_list = self.label_type == "j" and bool(
-            {".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes)
-        )
-        write_table(header, self._filled(results, label, len(names), as_list), out, style)
+        as_list = (self.label_type == "j" or bool(tags and not self.layout.label)) and holds_lists(out)
+        write_table(header, self._filled(results, label, len(names), as_list, tags), out, style)
 
-    def _filled(self, results: Iterable[Result], place: Place, width: int, as_list: bool) -> Iterator[list[Any]]:
+    def _filled(
+        self, results: Iterable[Result], place: Place, width: int, as_list: bool, tags: str | None
+    ) -> Iterator[list[Any]]:
+        def cell(label: str | None, as_list: bool) -> Any:
+            if as_list:
+                return parts(label)
+            if label and (tags or JOINT in label):
+                return (tags or USUAL_SEPARATOR).join(parts(label))
+            return label if label is None or self.label_type == "j" else typed(self.label_type, label)
+
         for cells, (label, confidence, source, best_guess) in zip(self.rows, results, strict=True):
             row = [*cells, *[None] * (width - len(cells))]
-            value = [*filter(None, [label])] if as_list else self._typed(label)
-            row[place.at] = _with(row[place.at], place.path, value)
-            yield [*row, confidence, source, self._typed(best_guess)]
-
-    def _typed(self, label: str | None) -> Any:
-        return label if label is None or self.label_type == "j" else typed(self.label_type, label)
+            row[place.at] = _with(row[place.at], place.path, cell(label, as_list))
+            yield [*row, confidence, source, cell(best_guess, as_list and bool(tags))]
 
 
 def _with(cell: Any, path: Sequence[str], value: Any) -> Any:

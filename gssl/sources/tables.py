@@ -38,6 +38,11 @@ def check_folder(path: Path) -> None:
         raise InputError(f"You may not write to {path}. Write elsewhere.")
 
 
+def holds_lists(out: object) -> bool:
+    """Whether the format that it names has cells that are lists."""
+    return bool({".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes))
+
+
 def write_table(
     header: Sequence[str], rows: Rows, out: str | Path | TextIO | None = None, style: Style = PLAIN
 ) -> None:

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from uuid import UUID
 
 from gssl.errors import InputError, some
+from gssl.text.tags import JOINT
 
 # Lengths are in characters. At 4 bytes each, an id or a link stays under the 8 kB that a Neo4j index takes.
 MAX_TEXT = 5_000_000
@@ -18,15 +19,18 @@ MAX_LABEL = 200
 
 _EXACT_FLOATS = 2**53
 NOT_FOUND = "#N/A"  # a spreadsheet's lookup found nothing, which as a label or a link means none
+DISPUTED = "disputed between "
 
 
 class Unreadable(str):
-    """A workbook's cell without a value: an error such as #REF!, or a formula that was never computed."""
+    """A cell without a value: an error such as #REF!, a formula that was never computed, or a DISPUTED label."""
 
     @property
     def fault(self) -> str:
         if self.startswith("="):
             return f"the formula {some([str(self)])}, with no stored value. Open the workbook in Excel, and save it."
+        if self.startswith(DISPUTED):
+            return f"{self}. Settle that where they were labelled, and export the file again."
         return f"the error {self}. Mend that cell, or empty it."
 
 
@@ -90,5 +94,5 @@ def as_category(value: object, most: int, what: str) -> str | None:
     """A label, link value or word: spellings that look the same are the same, and an empty one is None."""
     if isinstance(value, str) and value == NOT_FOUND:
         return None
-    text = normalize("NFC", as_text(value, what)).replace("\xa0", " ").strip()
+    text = normalize("NFC", as_text(value, what)).replace("\xa0", " ").replace(JOINT, " ").strip()
     return within(text, most, what, "Shorten it, or check that this is the right column.") or None

@@ -10,6 +10,7 @@ from gssl.progress import stage
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, by_node, even_spans, spans
 from gssl.store.nodes import Counts, Handles, Nodes
+from gssl.text.tags import as_label
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ def digest(text: str) -> int:
 def as_last_ingested(reader: Reader, documents: Nodes) -> list[list[Any]]:
     """Each document's digest, and the last label that a file gave it."""
     rows = by_node(reader, "documents.as_last_ingested", documents.handles, even_spans(len(documents)))
-    return [row or [None, None] for row in rows]
+    return [[row[0], as_label(row[1])] if row else [None, None] for row in rows]
 
 
 def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:

@@ -1,7 +1,8 @@
 """Changing given labels. Each transaction stores a piece of the change beside the labels that it sets."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -13,8 +14,9 @@ from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import even_spans
 from gssl.store.labels import class_sizes
 from gssl.store.ledger import Ledger
-from gssl.store.nodes import Kind, as_label
+from gssl.store.nodes import Kind
 from gssl.text.class_names import check_class_count, spellings
+from gssl.text.tags import as_label, listed, parts
 
 Action = Literal["label", "rename", "merge", "remove", "declare", "earlier"]
 Labels = Mapping[str, str | None]
@@ -88,12 +90,16 @@ class Change:
     def alter_classes(self, alter: Callable[[Ledger], object]) -> None:
         def work(_: Run, ledger: Ledger) -> dict[str, Any] | None:
             was = {"old_place": ledger.classes.index(self.old)} if self.old in ledger.classes else {}
-            was["old_declared"] = self.old in ledger.declared
-            known, declared = set(ledger.classes), set(ledger.declared)
+            known, declared = set(ledger.classes), dict(ledger.declared)
             alter(ledger)
-            if self.action == "declare" and declared == set(ledger.declared):
+            before = {
+                name: declared.get(name)
+                for name in declared | ledger.declared
+                if declared.get(name) != ledger.declared.get(name)
+            }
+            if self.action == "declare" and not before:
                 return None
-            return was | {"keys": [], "added": sorted(set(ledger.names) - known)}
+            return was | {"keys": [], "added": sorted(set(ledger.names) - known), "declared": json.dumps(before)}
 
         self._commit(work)
 
@@ -128,10 +134,11 @@ class Change:
             )
             for key, label in labels.items()
         }
-        _write(run, [node for key, node in wanted.items() if node != nodes[key]], self.action == "rename")
+        differing = [node for key, node in wanted.items() if node != nodes[key]]
+        _write(run, differing, self.action == "rename", ledger.tags and kind == "documents")
         if not (keys := [key for key, node in wanted.items() if node.label != nodes[key].label]):
             return None
-        added = ledger.add(label for key in keys if (label := wanted[key].label) not in (None, NONE) and label)
+        added = ledger.add(_classes_of(wanted[key] for key in keys))
         check_class_count(ledger.names)
         return {"kind": kind, "added": added} | _piece_of({key: nodes[key] for key in keys}, wanted)
 
@@ -175,9 +182,11 @@ def take_back(reader: Reader, number: int) -> tuple[int, int]:
             for key, id, before, after, file_label in zip(*columns, strict=True):
                 if (node := nodes.get(key)) and (node.id, node.label or "") == (id, after) and key not in later:
                     earlier[key] = node._replace(label=before or None, file_label=file_label or None)
-            _write(run, list(earlier.values()), piece["action"] == "rename")
+            _write(
+                run, list(earlier.values()), piece["action"] == "rename", ledger.tags and piece["kind"] == "documents"
+            )
         if piece["action"] == "label":
-            ledger.add(node.label for node in earlier.values() if node.label and node.label != NONE)
+            ledger.add(_classes_of(earlier.values()))
         elif "kind" not in piece:
             _restore_class(ledger, piece)
         ledger.save(run)
@@ -201,13 +210,16 @@ def take_back(reader: Reader, number: int) -> tuple[int, int]:
 
 def _restore_class(ledger: Ledger, piece: Mapping[str, Any]) -> None:
     old, new = piece.get("old"), piece.get("new")
-    if piece["action"] == "declare":
-        ledger.declared = [name for name in ledger.declared if name != new]
-    elif old and old != NONE:
+    if old and old != NONE:
         if piece["action"] == "rename" and new:
             ledger.rename(new, old)
         ledger.add([old], piece.get("old_place"))
-        ledger.declared += [old] * (piece["old_declared"] and old not in ledger.declared)
+    for name, description in json.loads(piece.get("declared", "{}")).items():
+        if description is None:
+            ledger.declared.pop(name, None)
+        else:
+            ledger.add([name])
+            ledger.declared[name] = description
 
 
 def entries(
@@ -254,9 +266,17 @@ def forget_changes(writer: Writer) -> None:
 
 def _nodes(run: Run, kind: Kind, keys: Collection[str]) -> dict[str, _Node]:
     rows = run(f"labels.of_{kind}", keys=list(keys))[0][0]
-    return {key: _Node(handle, id or 0, as_label(label), file_label) for key, handle, id, label, file_label in rows}
+    return {
+        key: _Node(handle, id or 0, as_label(label), as_label(file_label))
+        for key, handle, id, label, file_label in rows
+    }
 
 
-def _write(run: Run, nodes: list[_Node], renaming: bool) -> None:
+def _write(run: Run, nodes: list[_Node], renaming: bool, tags: bool) -> None:
     if nodes:
-        run("labels.set", renaming=renaming, rows=[[node.handle, node.label, node.file_label] for node in nodes])
+        rows = [[node.handle, listed(node.label, tags), listed(node.file_label)] for node in nodes]
+        run("labels.set", renaming=renaming, rows=rows)
+
+
+def _classes_of(nodes: Iterable[_Node]) -> list[str]:
+    return [name for node in nodes for name in parts(node.label) if name != NONE]

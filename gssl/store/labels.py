@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
+from gssl.checks import NONE
 from gssl.progress import stage
-from gssl.store.access import Reader, Writer
+from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import Batch, even_spans, paged, side_by_side
-from gssl.store.nodes import Handles, Kind, as_label
+from gssl.store.ledger import Ledger
+from gssl.store.nodes import Handles, Kind
+from gssl.text.tags import as_label, parts
 
 
 def given_labels(reader: Reader, kind: Kind) -> dict[str, str]:
@@ -19,19 +23,33 @@ def class_sizes(reader: Reader) -> Counter[str]:
     """How many documents and words have each given label."""
     sizes: Counter[str] = Counter()
     for value, count in reader.rows("labels.classes"):
-        if label := as_label(value):
-            sizes[label] += count
+        sizes.update(dict.fromkeys(parts(as_label(value)), count))
     return sizes
 
 
+def set_tags(reader: Reader, on: bool) -> int:
+    """Make the documents' labels lists, or single again. Returns how many have several, which keeps them lists."""
+
+    def work(run: Run) -> int:
+        ledger = Ledger.lock(run)
+        if several := 0 if on else run("labels.count_several")[0][0]:
+            return several
+        run("labels.as_lists" if on else "labels.as_single", none=NONE)
+        replace(ledger, tags=on).save(run)
+        return 0
+
+    return reader.transact(work)
+
+
 def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> None:
-    """`rows` holds a label and its confidence for each node, and for documents a best guess and its confidence too.
+    """`rows` holds a label and its confidence for each node, and for documents also a best guess, its confidence, and
+    each tag's confidence.
 
     A node with None loses any earlier prediction.
     """
 
     def write(span: slice) -> int:
-        names = "labels", "confidences", "guesses", "guess_confidences"
+        names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences"
         columns = dict(zip(names, map(list, zip(*rows[span], strict=True)), strict=False))
         name = "labels.set_best_guesses" if "guesses" in columns else "labels.set_predictions"
         writer.write(name, nodes=nodes[span].tolist(), **columns)
@@ -43,8 +61,9 @@ def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ..
 
 
 def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
-    while writer.write("labels.rename_some_predictions", old=old, new=new, limit=Batch.nodes) == Batch.nodes:
-        pass
+    for name in ("labels.rename_some_predictions", "labels.rename_some_tags"):
+        while writer.write(name, old=old, new=new, limit=Batch.nodes) == Batch.nodes:
+            pass
     writer.write("picture.rename", old=old, new=new)
 
 
@@ -65,7 +84,18 @@ def rename_sought(writer: Writer, old: str, new: str) -> None:
 
 def confirm(reader: Reader, labels: Mapping[str, str | None]) -> None:
     """Mark each document's label as checked, if it is the one named. None takes the mark off."""
-    reader.transact(lambda run: (run("history.lock"), run("labels.confirm", rows=list(map(list, labels.items())))))
+
+    def work(run: Run) -> None:
+        run("history.lock")
+        found = run("labels.of_documents", keys=list(labels))[0][0]
+        rows = [
+            [node, labels[name] and True]
+            for name, node, _, label, _ in found
+            if labels[name] in (None, as_label(label))
+        ]
+        run("labels.confirm", rows=rows)
+
+    reader.transact(work)
 
 
 def confirmed(reader: Reader) -> set[str]:
@@ -73,5 +103,8 @@ def confirmed(reader: Reader) -> set[str]:
 
 
 def labelled_rows(reader: Reader, kind: Kind) -> list[list[Any]]:
-    """Rows of (name, id, label, predicted label, confidence) by id; for words, of (word, count, ...) by word."""
+    """Rows of (name, id, label, predicted label, confidence, the tags' confidences) by id.
+
+    For words, of (word, count, label, predicted label, confidence) by word.
+    """
     return sorted(paged(reader, f"labels.{kind}_page"), key=itemgetter(1 if kind == "documents" else 0))

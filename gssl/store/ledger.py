@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from itertools import zip_longest
 
 from gssl.errors import NotFoundError
 from gssl.store.access import Reader, Run
+from gssl.text.class_names import class_words
 
 
 @dataclass
@@ -12,7 +14,9 @@ class Ledger:
     version: int = 0  # new with every change, and with every undo
     changes: int = 0  # the last one's number
     classes: list[str] = field(default_factory=list)  # "" where one was, so that the others keep their keys
-    declared: list[str] = field(default_factory=list)  # those that were named by themselves, not by a label
+    # Those that were named by themselves, not by a label, each with its description or "".
+    declared: dict[str, str] = field(default_factory=dict)
+    tags: bool = False  # a document's label is a list
 
     @classmethod
     def read(cls, reader: Reader) -> "Ledger":
@@ -26,14 +30,20 @@ class Ledger:
 
     @classmethod
     def _of(cls, properties: dict) -> "Ledger":
-        return cls(**{name: properties[name] for name in cls.__annotations__})
+        declared = dict(zip_longest(properties["declared"], properties.get("descriptions", ()), fillvalue=""))
+        return cls(properties["version"], properties["changes"], properties["classes"], declared, "tags" in properties)
 
     def save(self, run: Run) -> None:
-        run("history.set_ledger", ledger=asdict(self))
+        lists = {"declared": list(self.declared), "descriptions": list(self.declared.values())}
+        run("history.set_ledger", ledger=asdict(self) | lists | {"tags": self.tags or None})
 
     @property
     def names(self) -> list[str]:
         return list(filter(None, self.classes))
+
+    @property
+    def class_words(self) -> dict[str, str]:
+        return {name: class_words(name, description) for name, description in self.declared.items()}
 
     def add(self, names: Iterable[str], place: int | None = None) -> list[str]:
         """Returns the new ones. Each takes `place` if that is free, or else the first free one."""
@@ -48,7 +58,8 @@ class Ledger:
         """A class that exists keeps its own place. None removes `old`."""
         taking_over = "" if new is None or new in self.classes else new
         self.classes = [taking_over if name == old else name for name in self.classes]
-        self.declared = list(filter(None, (taking_over if name == old else name for name in self.declared)))
+        if (description := self.declared.pop(old, None)) is not None and taking_over:
+            self.declared[taking_over] = description
         self._trim()
 
     def _trim(self) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans, paged, side_by_side
+from gssl.text.tags import as_label
 
 Kind = Literal["documents", "features"]
 Counts = NDArray[np.int64]
@@ -43,13 +44,6 @@ class Nodes:
         """Each key's row, or -1."""
         place = {key: i for i, key in enumerate(self.keys)}
         return np.array([place.get(key, -1) for key in keys], np.int64)
-
-
-def as_label(value: object) -> str | None:
-    """A label typed in Browser may be a number, or blank."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return None if value is None else str(value).strip() or None
 
 
 def all_nodes(reader: Reader, kind: Kind) -> Nodes:

@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from neo4j import Record
 
+from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.store.access import Reader
 from gssl.store.cypher import statement
-from gssl.store.nodes import as_label
+from gssl.text.tags import as_label, listed, parts
 
 Order = Literal["id", "input", "least-sure", "most-sure"]
 Source = Literal["given", "predicted", "none"]
@@ -30,7 +31,7 @@ class Filter:
 
 class Row(NamedTuple):
     id: str
-    label: str | None
+    label: str | list[str] | None
     confidence: float | None
     source: Source
     text: str
@@ -43,14 +44,15 @@ class Row(NamedTuple):
 
 class Standing(NamedTuple):
     id: str
-    given: str | None
-    predicted: str | None
+    given: str | list[str] | None
+    predicted: str | list[str] | None
     confidence: float | None
     confirmed: bool  # in an audit
+    tag_confidences: list[float] | None
 
 
 class Tally(NamedTuple):
-    label: str | None
+    classes: list[str]  # one, or the tags
     source: Source
     tenth: int | None  # of the confidence, from 0 to 10
     documents: int
@@ -66,19 +68,20 @@ def page_of_documents(
 ) -> list[Row]:
     """The rows that follow the `Row.place` `after`, with their texts cut to `length`."""
     last_key, last_name = _key_and_name(after) if after else (None, "")
-    parts = [_origin(wanted), "labelled", "filtered", "by_name" if order == "id" else "by_key", "rows"]
+    names = [_origin(wanted), "labelled", "filtered", "by_name" if order == "id" else "by_key", "rows"]
     place = {"order": order, "after": last_name if order == "id" else "", "last_key": last_key, "last_name": last_name}
-    return [Row(*row) for row in _run(reader, parts, limit=limit, length=length, **place, **asdict(wanted))[0][0]]
+    return [_row(*row) for row in _run(reader, names, limit=limit, length=length, **place, **asdict(wanted))[0][0]]
 
 
 def one_document(reader: Reader, name: str) -> Row:
     if not (found := _run(reader, ["one", "labelled", "by_name", "rows"], text=name, limit=1, length=WHOLE)[0][0]):
         raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {name!r}.")
-    return Row(*found[0])
+    return _row(*found[0])
 
 
 def tally(reader: Reader) -> list[Tally]:
-    return [Tally(*row) for row in _run(reader, ["all", "labelled", "tally"], after="")]
+    rows = _run(reader, ["all", "labelled", "tally"], after="")
+    return [Tally([] if source == "none" else parts(as_label(label)), source, *rest) for label, source, *rest in rows]
 
 
 def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, int]]:
@@ -87,7 +90,15 @@ def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, i
 
 def standings(reader: Reader, names: list[str]) -> list[Standing]:
     rows = reader.value("labels.standings", keys=names)
-    return [Standing(name, as_label(label), *rest) for name, label, *rest in rows]
+    return [Standing(name, _shown(label), *rest) for name, label, *rest in rows]
+
+
+def _shown(label: object) -> Any:
+    return listed(as_label(label), isinstance(label, list))
+
+
+def _row(name: str, label: object, *rest: Any) -> Row:
+    return Row(name, _shown(label), *rest)
 
 
 def _key_and_name(after: str) -> tuple[float, str]:
@@ -104,6 +115,6 @@ def _origin(wanted: Filter) -> str:
     return "with_words" if wanted.words else "with_pieces" if wanted.pieces else "all"
 
 
-def _run(reader: Reader, parts: list[str], **parameters: Any) -> list[Record]:
-    text = "\n".join(statement(f"search.{part}") for part in parts)
-    return reader.connection.run(text, {"corpus": reader.record.name, **parameters})
+def _run(reader: Reader, names: list[str], **parameters: Any) -> list[Record]:
+    text = "\n".join(statement(f"search.{name}") for name in names)
+    return reader.connection.run(text, {"corpus": reader.record.name, "none": NONE, **parameters})

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from unicodedata import normalize
 
 import regex
@@ -10,30 +11,56 @@ import regex
 from gssl.checks import MAX_CLASSES, NONE
 from gssl.errors import InputError, some
 from gssl.progress import note
+from gssl.text.tags import JOINT, joined, parts
 
 LEAST_LETTERS = 4  # in a shorter name, one letter more or less is another name
 RARE = 2  # labels; a class with more was hardly mistyped each time
 
 _JOINS = regex.compile(r"(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})")
+_HUMPS = regex.compile(r"_|(?<=\p{Ll}{2})(?:[./]|(?=\p{Lu}))(?=\p{L})")
 _WHOLE_NUMBER = re.compile(r"^([+-]?[0-9]+)\.0$")  # as pandas writes a column of integers with gaps
 
 
 def class_key(name: str) -> str:
     """Equal for names that differ only in case, in spaces, hyphens and underscores between letters, or a final .0."""
+    if JOINT in name:
+        return joined(map(class_key, parts(name)))
     plain = " ".join(normalize("NFC", name).casefold().split())
     return _WHOLE_NUMBER.sub(r"\1", _JOINS.sub("", plain))
 
 
-def spellings(counts: Mapping[str, int], stored: Iterable[str] = ()) -> dict[str, str]:
-    """Each name's class: the first `stored` one of its key, or else the commonest of its spellings."""
+def class_words(name: str, description: str | None) -> str:
+    """What is known of a class without labels. card_arrival and cardArrival become two words."""
+    return ": ".join(filter(None, [_HUMPS.sub(" ", name), description]))
+
+
+def class_counts(labels: Mapping[str, int]) -> Counter[str]:
+    """A label of several tags counts for each."""
+    counts: Counter[str] = Counter()
+    for label, count in labels.items():
+        counts.update(dict.fromkeys(parts(label), count))
+    return counts
+
+
+def spellings(labels: Mapping[str, int], stored: Iterable[str] = ()) -> dict[str, str]:
+    """Each label, with its classes as the first `stored` one of their key, or else in their commonest spellings."""
     chosen: dict[str, str] = {}
-    for name in [NONE, *stored, *sorted(counts, key=lambda name: (-counts[name], name))]:
+    counts = class_counts(labels)
+    for name in [
+        NONE,
+        *chain.from_iterable(map(parts, stored)),
+        *sorted(counts, key=lambda name: (-counts[name], name)),
+    ]:
         chosen.setdefault(class_key(name), name)
-    return {name: chosen[class_key(name)] for name in counts}
+    return {label: joined(chosen[class_key(name)] for name in parts(label)) for label in labels}
 
 
 def note_spellings(spelled: Mapping[str, str | None]) -> None:
-    if other := {typed: name for typed, name in spelled.items() if typed != name}:
+    other: dict[str, str] = {}
+    for typed, label in spelled.items():
+        by_key = {class_key(name): name for name in parts(label)}
+        other |= {name: stored for name in parts(typed) if (stored := by_key.get(class_key(name), name)) != name}
+    if other:
         note(f"Read the label{'s' * (len(other) > 1)} {some(other)} as {some(other.values())}.")
 
 

@@ -21,6 +21,7 @@ class Unknowable(StrEnum):
         "No estimate of accuracy: part of the corpus seems to be none of these, and your labels do not show how often "
         "that part gets a class. Label 10 or more documents as (none), or name their subjects."
     )
+    TAGS = "No estimate of accuracy: documents chosen for their tags are no fair sample. A check would tell it."
     SINGLE = "No estimate of accuracy: a large class has only one label, or only seed words. Label a few more of it."
 
 

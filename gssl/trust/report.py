@@ -1,12 +1,13 @@
 """What a check shows, as one object that prints, and gives JSON."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gssl.arrays import Mask
 from gssl.checks import NONE
 from gssl.errors import shown
 from gssl.trust.estimate import Z_95
@@ -61,6 +62,9 @@ class Report:
     by: str | None = None
     groups: dict[str, Group] = field(default_factory=dict)
     searches: Mapping[Any, Search] = field(default_factory=dict)
+    tag_cutoffs: Mapping[Any, float] | None = (
+        None  # with tags; a prediction is then right if it has exactly the right ones
+    )
 
     def as_json(self) -> dict[str, Any]:
         def plain(value: Any) -> Any:
@@ -83,7 +87,7 @@ class Report:
         for figures in found["classes"].values():
             del figures["examples"]
         searches = {str(label): plain(each) | {"reached": each.reached} for label, each in self.searches.items()}
-        return found | {"searches": searches}
+        return found | {"searches": searches} | ({"tag_cutoffs": plain(self.tag_cutoffs)} if self.tag_cutoffs else {})
 
     @property
     def findings(self) -> list[str]:
@@ -101,6 +105,8 @@ class Report:
         accuracy = (
             f"The predicted labels are {self.accuracy} right." if self.accuracy else "None of them has a prediction."
         )
+        if self.accuracy and self.tag_cutoffs:
+            accuracy = f"Of the documents with predicted tags, {self.accuracy} have exactly the right ones."
         if cutoff := self.cutoff:
             safe = (
                 f"From confidence {cutoff.confidence:.4g} up, at least {_percent(cutoff.precision)} of the "
@@ -140,18 +146,7 @@ def report(
     """`uncut` has the predictions of any confidence. `groups` has each document's value in the column `by`."""
     truth, guesses, (sampled, _, covered) = evidence.truth, evidence.guesses, evidence.sample
     labels, is_open, answered = [*named, NONE], truth < 0, sampled[truth[sampled] >= 0]
-    given, predicted = (np.bincount(each[each >= 0], minlength=len(labels)) for each in (truth, guesses[is_open]))
-    shares: Sequence[Interval | None] = (
-        evidence.shares(np.ones(len(truth), bool)) if len(answered) else [None] * len(labels)
-    )
-    classes = {
-        label: ClassFigures(
-            int(given[i]), int(predicted[i]), shares[i], evidence.precision(guesses == i), evidence.recall(i)
-        )
-        for i, label in enumerate(named)
-    }
-    if given[-1]:
-        classes[NONE] = ClassFigures(int(given[-1]), 0, shares[-1], None, None)
+    classes = _figures(evidence, named)
     sure = evidence.confidence[is_open & (guesses >= 0)]
     expected = float(np.clip(sure.mean(), 0.5, 0.9)) if len(sure) else 0.5
     needed = 50 * int(np.ceil(Z_95**2 * expected * (1 - expected) / USUAL_MARGIN**2 / 50))
@@ -168,8 +163,41 @@ def report(
         curve=_curve(uncut) if len(answered) else [],
         confusion=Counter((labels[truth[i]], labels[guesses[i]]) for i in answered),
         by=by,
-        groups=_groups(evidence, labels[: len(classes)], groups),
+        groups=_groups(evidence, groups, lambda among: dict(zip(classes, evidence.shares(among), strict=False))),
     )
+
+
+def tag_report(
+    evidence: Evidence,
+    uncut: Evidence,
+    tags: Mapping[Any, Evidence],
+    precision: float,
+    by: str | None = None,
+    groups: Sequence[str] = (),
+) -> Report:
+    """Each Evidence has the columns yes and no: the first two for a whole list being right, the others for a tag."""
+    return replace(
+        report(evidence, uncut, ["right"], precision, by),
+        classes={tag: _figures(each, [tag])[tag] for tag, each in tags.items()},
+        confusion=Counter(),
+        groups=_groups(evidence, groups, lambda among: {tag: each.shares(among)[0] for tag, each in tags.items()}),
+    )
+
+
+def _figures(evidence: Evidence, named: Sequence[Any]) -> dict[Any, ClassFigures]:
+    truth, guesses, columns = evidence.truth, evidence.guesses, len(named) + 1
+    given, predicted = (np.bincount(each[each >= 0], minlength=columns) for each in (truth, guesses[truth < 0]))
+    is_answered = (truth[evidence.sample.documents] >= 0).any()
+    shares: Sequence[Interval | None] = evidence.shares(np.ones(len(truth), bool)) if is_answered else [None] * columns
+    classes = {
+        label: ClassFigures(
+            int(given[i]), int(predicted[i]), shares[i], evidence.precision(guesses == i), evidence.recall(i)
+        )
+        for i, label in enumerate(named)
+    }
+    if given[-1]:
+        classes[NONE] = ClassFigures(int(given[-1]), 0, shares[-1], None, None)
+    return classes
 
 
 def _curve(evidence: Evidence) -> list[Point]:
@@ -182,7 +210,9 @@ def _curve(evidence: Evidence) -> list[Point]:
     return points
 
 
-def _groups(evidence: Evidence, labels: Sequence[Any], values: Sequence[str]) -> dict[str, Group]:
+def _groups(
+    evidence: Evidence, values: Sequence[str], shares_of: Callable[[Mask], dict[Any, Interval]]
+) -> dict[str, Group]:
     """The largest, in the order of their names, so that months come in theirs."""
     names = sorted(name for name, _ in Counter(values).most_common(MOST_GROUPS))
     place = {name: number for number, name in enumerate(names)}
@@ -191,7 +221,7 @@ def _groups(evidence: Evidence, labels: Sequence[Any], values: Sequence[str]) ->
     for number, name in enumerate([*names, OTHER_GROUPS]):
         if (members := numbers == number).any():
             checked = int(np.count_nonzero(members[sampled] & (evidence.truth[sampled] >= 0)))
-            shares = dict(zip(labels, evidence.shares(members), strict=False)) if checked else None
+            shares = shares_of(members) if checked else None
             found[name] = Group(int(members.sum()), checked, shares)
     return found
 

@@ -1,15 +1,15 @@
-"""Three ways from some documents' classes to others': through seed words, shared words and linked columns."""
+"""Ways from some documents' classes to others': through seed words and names, shared words and linked columns."""
 
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Floats, Mask, row_sums, shares
+from gssl.arrays import TINY, Floats, Mask, presence, row_sums, shares
 from gssl.features import Features
 from gssl.methods.base import Labels
 
 
 def examples(features: Features, labels: Labels) -> sparse.coo_array:
-    """(documents, classes) 1 for a label, and less for each of the documents that a seed word fills most."""
+    """(documents, classes) 1 for a label, and less for each document that stands for a seed word or a class's name."""
     given, seeds, counts = labels.documents.tocoo(), labels.words.tocoo(), features.weighted.DF
     entries, lengths = [(given.row, given.col, given.data)], np.diff(counts.indptr)
     seed_counts = sparse.hstack([counts[:, seeds.row], features.phrase_counts(list(labels.phrases))])
@@ -18,6 +18,13 @@ def examples(features: Features, labels: Labels) -> sparse.coo_array:
         documents = documents[~labels.observed[documents]][: features.recipe.seed_documents]
         weight = min(1, features.recipe.seed_worth / max(len(documents), 1))
         entries.append((documents, np.full(len(documents), label), np.full(len(documents), weight)))
+    if labels.hints is not None:
+        hints, worth = labels.hints.tocoo(), features.recipe.name_worth
+        fading, is_open = (
+            (worth / (worth + labels.documents.sum(axis=0))) ** features.recipe.name_fading,
+            ~labels.observed[hints.row],
+        )
+        entries.append((hints.row[is_open], hints.col[is_open], (hints.data * fading[hints.col])[is_open]))
     rows, classes, weights = map(np.concatenate, zip(*entries, strict=True))
     found = sparse.coo_array((weights.astype(np.float32), (rows, classes)), shape=given.shape)
     found.sum_duplicates()
@@ -49,3 +56,15 @@ def through_groups(members: sparse.csr_array, probabilities: Floats) -> tuple[Fl
     trust = float(np.clip((with_others + 0.5) / (max(with_itself, 0) + 1 + TINY), 0.02, 0.9))
     scores = np.log(trust * others / sizes + (1 - trust))
     return scores - row_sums(scores) / len(sizes), others > 0
+
+
+def relevance(rows: sparse.csr_array, members: Floats, weights: Floats, least: float) -> Floats:
+    """(terms, tags) `least` plus the correlation between having the term and having the tag, where that is positive.
+
+    Under these scales, a row has length 1 on average.
+    """
+    held, size = presence(rows), weights.sum()
+    both, terms, tags = held.T @ (weights[:, None] * members), (weights @ held)[:, None], weights @ members
+    scales = (both * size - terms * tags) / np.sqrt(terms * (size - terms + 1) * tags * (size - tags).clip(0) + 1e-6)
+    scales = scales.clip(0) + least
+    return (scales / np.sqrt((weights @ rows.power(2)) @ np.square(scales) / (size + TINY) + TINY)).astype(np.float32)

@@ -1,6 +1,6 @@
 """The default method's steps, each run on all labels and on folds of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import cycle, islice
@@ -20,6 +20,7 @@ from gssl.methods.default.likeness import grown_ranks, likeness_ranks
 from gssl.methods.default.ranks import places
 from gssl.methods.default.run import Run
 from gssl.methods.default.sizes import Sizes, survey
+from gssl.methods.default.tags import tag_scores
 from gssl.methods.default.views import blend_of
 from gssl.progress import stage
 
@@ -31,7 +32,8 @@ class Default:
     @threadpool_limits.wrap(1)  # the threads are ours, and no result depends on their number
     def scores(self, features: Features, labels: Labels) -> Scores:
         _ = features.wording, features.smooth_topics, features.components, features.sample  # once, not in each thread
-        recipe, folds, turn = features.recipe, labels.folds(features.recipe.folds), Lock()
+        recipe, turn = features.recipe, Lock()
+        folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)
 
         def on_round() -> None:
             with turn:
@@ -39,22 +41,20 @@ class Default:
 
         widest = len(features) * (len(labels.classes) + recipe.most_unnamed)
         threads = max(1, min(cpu_count(), CELLS_AT_ONCE // widest))
-        rounds = (recipe.open_rounds + sum(recipe.rounds) * (len(labels.classes) > 1)) * (len(folds) + 1)
-        with stage("Propagating labels", rounds) as advance, ThreadPoolExecutor(threads) as pool:
-            return Runs(features, labels, folds, pool, on_round).scores()
+        rounds = 1 if labels.tags else recipe.open_rounds + sum(recipe.rounds) * (len(labels.classes) > 1)
+        with stage("Propagating labels", rounds * (len(folds) + 1)) as advance, ThreadPoolExecutor(threads) as pool:
+            runs = list(pool.map(lambda known: Run(features, known, on_round), [*map(labels.without, folds), labels]))
+            return tag_scores(runs, folds, pool) if labels.tags else Runs(runs, folds, pool).scores()
 
 
 class Runs:
     """One run for each fold, with that fold's labels hidden, and a last one with all labels."""
 
-    def __init__(
-        self, features: Features, labels: Labels, folds: list[Places], pool: Executor, on_round: Callable[[], None]
-    ) -> None:
-        self.features, self.recipe, self.labels, self.folds, self.pool = features, features.recipe, labels, folds, pool
-        self.runs = list(pool.map(lambda known: Run(features, known, on_round), [*map(labels.without, folds), labels]))
-        self.whole = self.runs[-1]
+    def __init__(self, runs: list[Run], folds: list[Places], pool: Executor) -> None:
+        self.runs, self.whole, self.folds, self.pool = runs, runs[-1], folds, pool
+        self.features, self.recipe, self.labels = self.whole.features, self.whole.recipe, self.whole.labels
         self.hidden = np.concatenate([np.array([], np.intp), *folds])
-        self.truth = class_numbers(labels.documents)[self.hidden]
+        self.truth = class_numbers(self.labels.documents)[self.hidden]
 
     def scores(self) -> Scores:
         likeness = list(self.pool.map(likeness_ranks, self.runs))

@@ -129,7 +129,7 @@ def survey(
     classes, named = len(labels.classes), len(labels.named)
     counts = np.maximum(labels.documents.sum(axis=0), 1).astype(float)
     usual = np.median(counts[:named])
-    counts = np.maximum(counts, usual * (labels.seeds.sum(axis=0) > 0))  # a seed word says nothing of size
+    counts = np.maximum(counts, usual * labels.has_words)  # a seed word or a name says nothing of size
     surprise = _surprise(counts, usual)
     # Where other classes have few labels too, as when labels were drawn at random, a lone one is no surprise.
     fewest = np.array([min(np.delete(counts, i)[np.delete(counts, i) > 1], default=1) for i in range(classes)])

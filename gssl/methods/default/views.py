@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 from scipy.special import expit
 from sklearn.cluster import KMeans
 
-from gssl.arrays import TINY, Floats, Rows, ridge, shares, softmax, unit
+from gssl.arrays import TINY, Floats, Rows, held_columns, projected, ridge, shares, softmax, total, unit
 from gssl.methods.base import with_given
 from gssl.methods.default.blend import Blend, View, prior_mix
 from gssl.methods.default.evidence import through_groups
@@ -62,15 +61,11 @@ def ridge_view(run: Run, parts: Sequence[Rows]) -> Floats:
     wanted = np.full((targets.nnz, len(sizes)), -1 / len(sizes), np.float32)
     wanted[np.arange(targets.nnz), targets.col] += 1
     rows = [part[targets.row] for part in parts]
-    used = [np.unique(part.indices) if sparse.issparse(part) else np.arange(part.shape[1]) for part in rows]
+    used = list(map(held_columns, rows))
     rows = [part[:, columns] for part, columns in zip(rows, used, strict=True)]
     constant = np.full((targets.nnz, 1), 0.3, np.float32)
     *found, intercept = ridge([*rows, constant], wanted, weights, run.recipe.ridge_penalty * len(parts), 15)
-    scores = constant[0] * intercept
-    for part, columns, directions in zip(parts, used, found, strict=True):
-        everywhere = np.zeros((part.shape[1], len(sizes)), np.float32)
-        everywhere[columns] = directions
-        scores = scores + part @ everywhere
+    scores = total([constant[0] * intercept, *map(projected, parts, used, found)])
     lengths = np.sqrt(sum(np.square(part).sum(axis=0) for part in [*found, intercept]) + TINY)
     return run.standardised(scores / lengths)
 

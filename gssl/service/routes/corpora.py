@@ -49,23 +49,28 @@ def overview(corpus: TheCorpus) -> Overview:
     by_label: dict[str, list[browse.Tally]] = defaultdict(list, {name: [] for name in ledger.names})
     tenths = [0] * 10
     for row in rows:
-        if row.label is not None:
-            by_label[row.label].append(row)
+        for label in row.classes:
+            by_label[label].append(row)
         if row.source == "predicted":
             tenths[min(max(row.tenth or 0, 0), 9)] += row.documents
-    classes = [_class_size(label, by_label[label]) for label in sorted(by_label)]
     last, columns = json.loads(record.propagation), Columns.from_json(record.columns)
+    cutoffs, given = last.get("cutoffs") or {}, [row for row in rows if row.source == "given"]
+    classes = [
+        _class_size(label, by_label[label], ledger.declared.get(label), cutoffs.get(label))
+        for label in sorted(by_label)
+    ]
     # A class that was typed in Browser has no stored place.
-    unplaced = sorted({row.label for row in rows if row.label and row.source == "given"} - {*ledger.names, NONE})
+    unplaced = sorted({label for row in given for label in row.classes} - {*ledger.names, NONE})
     return Overview(
         **dict(_listed(record)),
-        given=sum(size.given for size in classes),
+        given=sum(row.documents for row in given),
         predicted=sum(tenths),
         new_labels=new_labels,
         version=ledger.version,
         class_order=[name or None for name in ledger.classes + unplaced],
         columns=list(dict.fromkeys(columns.others.values())),
         format=columns.format,
+        tags=ledger.tags,
         classes=classes,
         confidence=tenths,
         estimate=last.get("estimate"),
@@ -93,10 +98,15 @@ def _listed(record: Any) -> Listed:
     return Listed(**same, words=record.features)
 
 
-def _class_size(label: str, rows: list[browse.Tally]) -> ClassSize:
+def _class_size(label: str, rows: list[browse.Tally], description: str | None, cutoff: float | None) -> ClassSize:
     predicted = [row for row in rows if row.source == "predicted"]
     size = sum(row.documents for row in predicted)
     confidence = round(sum(row.confidence for row in predicted) / size, 4) if size else None
     return ClassSize(
-        label=label, given=sum(row.documents for row in rows) - size, predicted=size, confidence=confidence
+        label=label,
+        given=sum(row.documents for row in rows) - size,
+        predicted=size,
+        confidence=confidence,
+        description=description,
+        cutoff=cutoff,
     )

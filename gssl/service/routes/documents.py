@@ -17,7 +17,6 @@ from gssl.service.context import TheCorpus
 from gssl.service.marks import Marker
 from gssl.service.requests import Format
 from gssl.service.schemas import CellCount, Document, Found, Page, Prediction
-from gssl.sources.tables import write_table
 
 router = APIRouter(tags=["documents"])
 
@@ -96,7 +95,6 @@ def download(corpus: TheCorpus, format: Format = "csv", texts: bool = False, she
     if sheet:
         corpus.sheet(path)
     else:
-        rows = browse.predictions_with_texts(corpus) if texts else corpus.predictions()
-        write_table([*Prediction.model_fields, *["text"] * texts], rows, path)
+        browse.write_predictions(corpus, path, with_texts=texts)
     stem = re.sub(r"[^\w-]+", "_", corpus.name)
     return FileResponse(path, filename=f"{stem}-{path.name}", background=BackgroundTask(folder.cleanup))

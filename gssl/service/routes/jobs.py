@@ -16,6 +16,7 @@ from gssl.service.context import CorpusName, Service, TheAuthor, TheService, aut
 from gssl.service.guard import PREVIEW_PATH, UPLOAD_PATH
 from gssl.service.requests import File, Ingest, Propagation, Removal, TextSettings, Upload
 from gssl.service.schemas import Preview
+from gssl.sources.classes import read_classes
 from gssl.sources.preview import preview
 
 router = APIRouter(tags=["jobs"])
@@ -73,6 +74,8 @@ def propagate(service: TheService, name: CorpusName, body: Propagation | None = 
     """Learn from the stored labels, and write a prediction to every document and word that they reach."""
     if body and "memory" in (body.options or {}):
         raise InputError("A request cannot set the option 'memory'. Use `gssl propagate` on the server.")
+    if body and body.classes:
+        read_classes(body.classes)
     return service.jobs.submit(_known(service, name), "propagate", body.named() if body else {})
 
 

@@ -7,9 +7,20 @@ from fastapi import APIRouter, Query
 from gssl.corpus import browse, history, labels
 from gssl.progress import Listener, listening
 from gssl.service.context import TheAuthor, TheCorpus
-from gssl.service.requests import Confirmations, DocumentLabels, Labels, NewClass, Renaming, Undoing, Watched
+from gssl.service.requests import (
+    Confirmations,
+    DocumentLabels,
+    Given,
+    Labels,
+    NewClass,
+    Renaming,
+    Tagging,
+    Undoing,
+    Watched,
+)
 from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, Undone
 from gssl.sources import read_label_rows
+from gssl.text.tags import as_label, listed
 
 router = APIRouter(tags=["labels"])
 
@@ -21,10 +32,10 @@ def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabels) 
     """Set or clear documents' labels, by id. They count in the next propagation."""
     with listening(listener := Listener()):
         rows, change = read_label_rows(body.labels), corpus.change(author, body.key)
-        count = labels.label_documents(change, rows, body.expected)
-    conflicts = [Conflict(id=name, label=label, who=None) for name, label in change.refused.items()]
+        count = labels.label_documents(change, rows, _joined(body.expected))
+    conflicts = [Conflict(id=name, label=listed(label, rows.tags), who=None) for name, label in change.refused.items()]
     for conflict in conflicts[:NAMED_CONFLICTS]:
-        conflict.who = history.last_author(change.reader, conflict.id, conflict.label)
+        conflict.who = history.last_author(change.reader, conflict.id, change.refused[conflict.id])
     return Labelled(changed=count, notes=listener.notes, conflicts=conflicts)
 
 
@@ -41,7 +52,7 @@ def label_words(corpus: TheCorpus, author: TheAuthor, body: Labels) -> Labelled:
 @router.put("/confirmations", status_code=204)
 def confirm(corpus: TheCorpus, body: Confirmations) -> None:
     """Keep doubted labels. An audit leaves them out until they change."""
-    browse.confirm(corpus.reader(), body.labels)
+    browse.confirm(corpus.reader(), _joined(body.labels))
 
 
 @router.post("/standings")
@@ -84,11 +95,21 @@ def list_classes(corpus: TheCorpus) -> list[ClassCount]:
 
 @router.post("/classes")
 def add_class(corpus: TheCorpus, author: TheAuthor, body: NewClass) -> dict[str, Any]:
-    """Name a class before it has a label. The answer has its stored `name`."""
-    return {"name": corpus.add_class(body.name, author=author)}
+    """Name a class before it has a label, or describe one. The answer has its stored `name`."""
+    return {"name": corpus.add_class(body.name, body.description, author=author)}
+
+
+@router.put("/tags", status_code=204)
+def allow_tags(corpus: TheCorpus, body: Tagging) -> None:
+    """Let a document have several labels, or only one again."""
+    corpus.allow_tags(body.tags)
 
 
 @router.post("/classes/rename")
 def rename_class(corpus: TheCorpus, author: TheAuthor, body: Renaming) -> Labelled:
     """Rename, merge or remove a class, in the labels and in the predictions."""
     return Labelled(changed=corpus.rename_class(body.old, body.new, author=author), notes=[])
+
+
+def _joined(labels: dict[str, Given]) -> dict[str, str | None]:
+    return {name: as_label(label) for name, label in labels.items()}

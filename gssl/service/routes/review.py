@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.marks import Marker
 from gssl.service.requests import NewTexts, Queue
-from gssl.service.schemas import Doubt, Explanation, Group, Piece, Prediction, Reason, Suggestion
+from gssl.service.schemas import Doubt, Explanation, Group, Piece, Prediction, Reason, Suggestion, TagPrediction
 
 router = APIRouter(tags=["review"])
 
@@ -17,7 +17,7 @@ Top = Annotated[int, Query(ge=1, le=500)]
 
 
 @router.post("/predict")
-def predict(corpus: TheCorpus, body: NewTexts) -> list[Prediction]:
+def predict(corpus: TheCorpus, body: NewTexts) -> list[TagPrediction] | list[Prediction]:
     """Label new texts by the last propagation, without storing them. Each id is the text's place, from 0."""
     return corpus.predict(body.texts, ids=range(len(body.texts)), min_confidence=body.min_confidence)
 
@@ -63,10 +63,16 @@ def audit(corpus: TheCorpus, top: Top = 10) -> list[Doubt]:
 def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
     """Why the last propagation gave a document its label."""
     why = corpus.explain(id, top)
-    pieces = Marker(corpus.record().settings, [word for word, _ in why.words + why.against]).pieces(why.text[:MARKED])
+    marked = [*why.words, *why.against, *(pair for tag in why.tags or () for pair in tag.words)]
+    pieces = Marker(corpus.record().settings, [word for word, _ in marked]).pieces(why.text[:MARKED])
+
+    def reasons(words: list[tuple[str, float]]) -> list[Reason]:
+        return [Reason(word=word, weight=weight) for word, weight in words]
+
     return vars(why) | {
-        "words": [Reason(word=word, weight=weight) for word, weight in why.words],
-        "against": [Reason(word=word, weight=weight) for word, weight in why.against],
+        "words": reasons(why.words),
+        "against": reasons(why.against),
+        "tags": [tag._asdict() | {"words": reasons(tag.words)} for tag in why.tags] if why.tags else None,
         "documents": shortened(why.documents),
         "pieces": [*pieces, Piece(text=why.text[MARKED:])] if len(why.text) > MARKED else pieces,
     }

@@ -1,0 +1,123 @@
+"""From a class's name and description to documents that stand for it, until it has labels."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from os.path import commonprefix
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import TINY, Floats, Mask, Places, holders, row_sums, spread, total, unit
+from gssl.errors import some
+from gssl.features import Features, terms
+from gssl.methods.base import Labels
+from gssl.methods.default.evidence import log_shares
+from gssl.model.settings import LearningSettings
+from gssl.text import Analyzer, stop_words
+
+CELLS = 20_000_000  # documents times names; a larger corpus is sampled
+
+
+def with_hints(labels: Labels, features: Features, settings: LearningSettings) -> Labels:
+    """They depend on no label, so that a held-out one stays hidden."""
+    if not (labels.declared and settings.is_default):
+        return labels
+    analyzer, stops = Analyzer(features.settings), stop_words(features.settings)
+    texts = labels.declared
+    words = {label: analyzer.lemmas(text) for label, text in texts.items()}
+    # A name such as "other" or "2" says nothing of its documents.
+    telling = [label for label in texts if any(word not in stops and not word.isdigit() for word in words[label])]
+    if not telling:
+        return labels
+    chosen = np.arange(len(features))
+    if len(features) * len(telling) > CELLS:
+        features = features.only(chosen := np.sort(features.sample[: CELLS // len(telling)]))
+    direct = _direct(features, [words[label] for label in telling])
+    vectors = settings.vectors_of_new([texts[label] for label in telling])
+    scores, says = _scores(features, direct, vectors)
+    # Only names that stand for all classes divide the whole corpus among them.
+    rivals = not (labels.tags or settings.partial) and 1 < says.sum() == len(labels.named)
+    winners, hints = np.where(says, scores, -np.inf).argmax(axis=1), sparse.dok_array(labels.documents.shape)
+    for number in np.flatnonzero(says).tolist():
+        column = scores[:, number]
+        candidates = (winners == number) | labels.tags
+        if rivals:
+            column = column - row_sums(scores).ravel() / says.sum()
+        else:
+            candidates &= (column > features.recipe.name_deviations) & ((direct[:, number] > 0) | (vectors is not None))
+        found = _spread_over_best(features, column, candidates, features.recipe.name_share if rivals else 1)
+        hints[chosen[found], labels.classes.index(telling[number])] = features.recipe.name_worth / len(found)
+    return replace(labels, hints=hints.tocsr())
+
+
+def idle_advice(classes: Sequence[Any]) -> str:
+    return (
+        f"Nothing leads to {some(classes)} yet, so no document gets that. Describe it in words that the texts use, or "
+        "label a few of its documents. If it means all the rest, leave it out and use --partial."
+    )
+
+
+def _direct(features: Features, names: Sequence[list[str]]) -> Floats:
+    """(documents, names) how much of each name a document holds, with its words in any form."""
+    (vocabulary, rows), letters = features.words, features.recipe.stem_letters
+    by_start, by_term, found = defaultdict(list), rows.tocsc(), np.zeros((len(features), len(names)), np.float32)
+    for place, word in enumerate(vocabulary):
+        by_start[word[:letters]].append(place)
+    counts = holders(rows)
+    for number, words in enumerate(names):
+        squares = TINY
+        for term in dict.fromkeys(term for word in words for term in terms.of_word(word)):
+            kinship = np.array([_kinship(term, vocabulary[place]) for place in by_start[term[:letters]]])
+            if not (forms := np.compress(kinship > 0, by_start[term[:letters]]).astype(np.intp)).size:
+                continue
+            kinship = kinship[kinship > 0]
+            uses = (by_term[:, forms] @ sparse.diags_array(kinship)).max(axis=1).toarray()
+            weight = np.average(features.word_weights[forms], weights=counts[forms] * kinship + TINY) + 0.01
+            square = weight**2 * np.log((len(features) + 2) / (np.count_nonzero(uses) + 1))
+            found[:, number] += square * uses
+            squares += square
+        found[:, number] /= np.sqrt(squares)
+    return found / np.sqrt(np.diff(rows.indptr) + 5, dtype=np.float32)[:, None]
+
+
+def _kinship(word: str, other: str) -> float:
+    """The share of the longer one with which both begin, if that is most of them: "atheist" is a form of "atheism"."""
+    shared, (shorter, longer) = len(commonprefix([word, other])), sorted([len(word), len(other)])  # noqa: PTH207
+    return shared / longer if shared >= max(0.6 * shorter, 0.5 * longer) else 0
+
+
+def _scores(features: Features, direct: Floats, vectors: Floats | None) -> tuple[Floats, Mask]:
+    """(documents, names) in deviations, and which names say anything."""
+    recipe, is_held = features.recipe, direct.sum(axis=0) > 0
+
+    def by_name(scores: Floats) -> Floats:
+        return (scores - scores.mean(axis=0)) / (scores.std(axis=0) + 1e-6)
+
+    def by_all(scores: Floats) -> Floats:
+        return (scores - scores.mean()) / (scores.std() + 1e-6)
+
+    counts = features.topical.T @ np.column_stack([np.square(direct), features.mass])
+    lifts = log_shares(counts)
+    lifts = lifts[:, :-1] - (lifts[:, :-1].mean(axis=1, keepdims=True) if len(is_held) > 1 else lifts[:, -1:])
+    views = [
+        by_all(direct),
+        by_name(spread(features.graph, direct, *recipe.name_walk)),
+        by_all(features.topics @ unit((direct - direct.mean(axis=0)).T @ features.topics).T),
+        by_name(features.topical @ lifts),
+    ]
+    scores = total(weight * view for weight, view in zip(recipe.name_views, views, strict=True)) * is_held
+    if vectors is None or features.meanings is None:
+        return by_all(scores), is_held
+    vectors = unit(vectors - vectors.mean(axis=0)) if len(vectors) > 2 else vectors
+    by_meaning = spread(features.graph, features.meanings @ vectors.T, *recipe.round_walk)
+    return by_all(scores + recipe.name_embedding * by_all(by_meaning)), np.ones_like(is_held)
+
+
+def _spread_over_best(features: Features, scores: Floats, candidates: Mask, share: float) -> Places:
+    """The very best alone would show too little of a class. A name that wins no document still gets its best one."""
+    ranked = np.flatnonzero(candidates)[np.argsort(-scores[candidates], kind="stable")]
+    best = ranked[: max(3, round(share * len(ranked)))] if len(ranked) else np.array([scores.argmax()])
+    count = min(features.recipe.name_documents, len(best))
+    return best[np.arange(count) * len(best) // count]
