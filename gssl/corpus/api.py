@@ -23,7 +23,7 @@ from gssl.corpus.results import Changes, Prediction, Predictions, TagPrediction
 from gssl.corpus.returned import with_copies_matched
 from gssl.corpus.staleness import is_stale, note_if_stale
 from gssl.graph import END, START, Blocks, tokenize
-from gssl.model.results import Doubt, Explanation, Group, Suggestion, Summary, Word
+from gssl.model.results import Doubt, Explanation, Group, Point, Suggestion, Summary, Word
 from gssl.progress import note
 from gssl.sources import (
     Columns,
@@ -214,6 +214,10 @@ class Corpus:
     def discover(self, top: int | None = None) -> list[Group]:
         """The subjects that no class accounts for. Without `top`, the documents decide how many there are."""
         return self.read(lambda reader: self._cache.groups(reader, top), predictions=False)
+
+    def map(self, *, groups: bool = True) -> list[Point]:
+        """Positions for a sample of the documents, with like ones together, each with its group in `discover`."""
+        return self.read(lambda reader: self._cache.map(reader, groups), predictions=False)
 
     def check(self, size: int | None = None, *, seed: int | None = None) -> list[checking.Question]:
         """Draw that many more documents at random, to be labelled in order. Without a size, the unanswered ones."""

@@ -6,25 +6,29 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from threading import Lock
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
+
+import numpy as np
 
 from gssl.corpus import last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
 from gssl.corpus.staleness import Said, learned_from
 from gssl.methods.base import Labels
 from gssl.model import tagged
-from gssl.model.discover import discover
+from gssl.model.discover import Discovery, discover
 from gssl.model.find import likeliest_members
+from gssl.model.map import lay_out
 from gssl.model.model import Model
 from gssl.model.names import with_hints
 from gssl.model.predictor import Predictor
-from gssl.model.results import Group
+from gssl.model.results import Group, Point
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
 from gssl.text.class_names import spellings
 from gssl.text.seeds import held
 from gssl.text.tags import listed, parts
 
+T = TypeVar("T")
 Purpose = Literal["current", "stored", "predictor"]
 
 
@@ -51,10 +55,12 @@ class Cache:
     def __init__(self) -> None:
         self._snapshot: Snapshot | None = None
         self._kept: dict[Purpose, tuple[str, float, Any]] = {}  # the corpus's revision, when its read began, and it
+        self._made: dict[str, tuple[tuple[Any, ...], Any]] = {}
         self._turn = Lock()  # so that many callers at once read and learn once
 
     def snapshot(self, reader: Reader, settings: LearningSettings) -> Snapshot:
         self._snapshot = snapshot = read_snapshot(reader, settings, self._snapshot)
+        self._made = {name: kept for name, kept in list(self._made.items()) if kept[0][0] is snapshot.features}
         return snapshot
 
     def learn(self, snapshot: Snapshot, settings: LearningSettings, said: Said) -> Model:
@@ -82,8 +88,27 @@ class Cache:
         return label, [(snapshot.documents.keys[i], snapshot.features.texts[i]) for i in found]
 
     def groups(self, reader: Reader, top: int | None) -> list[Group]:
+        return self._discovery(*self._as_it_stands(reader), top).groups
+
+    def map(self, reader: Reader, with_groups: bool) -> list[Point]:
         snapshot, labels = self._as_it_stands(reader)
-        return discover(snapshot.features, labels, snapshot.documents.keys, top)
+        features, ids = snapshot.features, snapshot.documents.keys
+        documents, positions = self._last("layout", (features,), lambda: lay_out(features))
+        numbers = self._discovery(snapshot, labels, None).numbers if with_groups else np.zeros(len(ids), int)
+        return [
+            Point(ids[i], round(x, 4), round(y, 4), int(numbers[i]) or None, features.texts[i])
+            for i, (x, y) in zip(documents.tolist(), positions.tolist(), strict=True)
+        ]
+
+    def _discovery(self, snapshot: Snapshot, labels: Labels, top: int | None) -> Discovery:
+        features, ids = snapshot.features, snapshot.documents.keys
+        return self._last("groups", (features, labels, top), lambda: discover(features, labels, ids, top))
+
+    def _last(self, name: str, inputs: tuple[Any, ...], make: Callable[[], T]) -> T:
+        """It is made again only from other inputs."""
+        if (kept := self._made.get(name)) is None or kept[0] != inputs:
+            self._made[name] = kept = inputs, make()
+        return kept[1]
 
     def stored(self, reader: Reader) -> Model:
         """The model behind the stored predictions, learned again from their labels if need be."""

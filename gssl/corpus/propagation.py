@@ -99,7 +99,7 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
             for part, data in last_run.own_vectors(model).items():
                 write_part(writer, part, data)
             writer.mark(propagation=last_run.as_record(model))
-            return replace(model.summary(), groups=discover(features, model.labels, model.ids, None))
+            return replace(model.summary(), groups=discover(features, model.labels, model.ids, None).groups)
     learned = _Learned(model.require_classes(), last_run.as_parts(model, said.words), seeds)
     summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)

@@ -28,7 +28,7 @@ from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.model.decision import decide_new
-from gssl.model.discover import discover
+from gssl.model.discover import discover, group
 from gssl.model.find import likeliest_members, progress
 from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
@@ -189,11 +189,16 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def discover(self, top: int | None = None, *, texts: Any = None, labels: Any = None) -> list[Group]:
         """The subjects that no class accounts for: among the fitted texts, or among `texts`, which need no `fit`."""
-        if texts is not None:
-            features, known, _, positions = self._inputs(texts, labels)
-            return discover(features, known, positions, top)
-        check_is_fitted(self)
-        return discover(self._model.features, self._model.labels, self._model.ids, top)
+        if texts is None:
+            check_is_fitted(self)
+            return discover(self._model.features, self._model.labels, self._model.ids, top).groups
+        if labels is None and self.seed_words is None and self.classes is None:  # the words as written are not needed
+            texts, text_settings, settings = self._texts_and_settings(texts)
+            return group(
+                texts, text_settings, settings.vectors_of(texts), range(len(texts)), top, np.ones(len(texts), bool)
+            ).groups
+        features, known, _, positions = self._inputs(texts, labels)
+        return discover(features, known, positions, top).groups
 
     def check(self, size: int, *, random_state: Any = None) -> Check:
         """Draw unlabelled texts at random, in addition to the fitted check's. Their positions are in `.newest`."""
@@ -224,21 +229,24 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self._model.audit(top)
 
-    def _inputs(self, X: Any, y: Any, check: Check | None = None) -> tuple[Features, Labels, LearningSettings, range]:
+    def _texts_and_settings(self, X: Any) -> tuple[list[str], TextSettings, LearningSettings]:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
         settings = LearningSettings(
             self.method, self.options, self.embedding, self.min_confidence, self.partial, self.min_precision
         )
-        texts = text_column(X)
-        labels = [None] * len(texts) if y is None else label_column(y)
-        if not texts:
+        if not (texts := text_column(X)):
             raise InputError("There are no texts.")
+        if likely := other_language(texts, text_settings.language):
+            warnings.warn(f"{misreading(likely, text_settings.language)} Try language={likely!r}.", stacklevel=4)
+        return texts, text_settings, settings
+
+    def _inputs(self, X: Any, y: Any, check: Check | None = None) -> tuple[Features, Labels, LearningSettings, range]:
+        texts, text_settings, settings = self._texts_and_settings(X)
+        labels = [None] * len(texts) if y is None else label_column(y)
         if len(labels) != len(texts):
             raise InputError(f"There are {len(texts)} texts but {len(labels)} labels. Give None for no label.")
         if None not in labels and labels.count(-1) > len(labels) / 2:
             warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=3)
-        if likely := other_language(texts, text_settings.language):
-            warnings.warn(f"{misreading(likely, text_settings.language)} Try language={likely!r}.", stacklevel=3)
         features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
         seed_words = stored_words(
             self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts

@@ -2,73 +2,92 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
 
-from gssl.arrays import TINY, Floats, Places, holders, presence, unit
+from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, softmax, spread, unit
 from gssl.features import Features, terms
 from gssl.methods.base import Labels
+from gssl.methods.default.evidence import log_shares
 from gssl.model.results import Group, Id
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
-from gssl.text import stop_words
+from gssl.text import TextSettings, stop_words
 from gssl.text.markup import plain
 from gssl.trust.check import Check
 
 SAMPLE = 20_000  # documents that stand for the rest
 COUNTS = 2, 3, 4, 6, 8, 12, 16, 20, 25, 30  # of groups, to choose from
 LEAST_SIZE = 3
-STARTS, ROUNDS = 5, 30
+LEAST_AXES = 12
+STARTS, ROUNDS, WORD_ROUNDS = 5, 30, 3
 WORDS, TYPICAL = 8, 10
 
 
-def discover(features: Features, labels: Labels, ids: Sequence[Id], top: int | None) -> list[Group]:
+class Discovery(NamedTuple):
+    groups: list[Group]
+    numbers: Places  # each document's group, or 0: it is in none, or was not in the sample
+
+
+def discover(features: Features, labels: Labels, ids: Sequence[Id], top: int | None) -> Discovery:
+    return group(features.texts, features.settings, features.vectors, ids, top, _unaccounted(features, labels))
+
+
+def group(
+    texts: Sequence[str],
+    settings: TextSettings,
+    vectors: Floats | None,
+    ids: Sequence[Id],
+    top: int | None,
+    among: Mask,
+) -> Discovery:
     """At most `top` groups, largest first. Without `top`, the number that best divides the neighbour graph."""
-    left = _unaccounted(features, labels)
-    chosen = np.sort(np.random.default_rng(0).permutation(left)[:SAMPLE])
-    texts = plain([features.texts[i] for i in chosen.tolist()])
-    vectors = None if features.vectors is None else features.vectors[chosen]
+    order, numbers = shuffled(len(texts)), np.zeros(len(texts), np.intp)
+    chosen = np.sort(order[among[order]][:SAMPLE])
     if len(chosen) < LEAST_SIZE or (top is not None and top < 1):
-        return []
-    part = Features.from_texts(texts, features.settings, vectors=vectors)
+        return Discovery([], numbers)
+    part = Features.from_texts(
+        plain([texts[i] for i in chosen.tolist()]), settings, vectors=None if vectors is None else vectors[chosen]
+    )
     if not (subject_words := _subject_words(part)).names:
-        return []
+        return Discovery([], numbers)
     most = max(1, int(part.mass.sum()) // LEAST_SIZE)
     if top is None:
         trials = [_k_means(part, count, starts=1) for count in COUNTS if count <= most] or [_k_means(part, 1, 1)]
         top = max(trials, key=lambda members: _modularity(part.graph, members)).shape[1]
-    members = _k_means(part, min(top, most), STARTS)
-    found = [
-        (round(size * len(left) / len(chosen)), words, chosen[typical].tolist())
-        for size, words, typical in zip(
-            members.sum(axis=0).tolist(),
-            _telling_words(part, subject_words, members),
-            _typical(part, members),
-            strict=True,
-        )
-        if size >= LEAST_SIZE
-    ]
-    return [
-        Group(number, size, words, [ids[i] for i in typical], [features.texts[i] for i in typical])
-        for number, (size, words, typical) in enumerate(sorted(found, key=lambda group: -group[0]), 1)
-    ]
+    members, groups = _sharpened(part, _k_means(part, min(top, most), STARTS)), []
+    found = zip(_places(members), _telling_words(part, subject_words, members), _typical(part, members), strict=True)
+    for number, (places, words, typical) in enumerate(sorted(found, key=lambda each: -len(each[0])), 1):
+        if len(places) >= LEAST_SIZE:
+            numbers[chosen[places]], shown = number, chosen[typical].tolist()
+            size = round(len(places) * np.count_nonzero(among) / len(chosen))
+            groups.append(Group(number, size, words, [ids[i] for i in shown], [texts[i] for i in shown]))
+    return Discovery(groups, numbers)
 
 
-def _unaccounted(features: Features, labels: Labels) -> Places:
+def shuffled(documents: int) -> Places:
+    """One order for all samples, so that the map's lies within that of the groups."""
+    return np.random.default_rng(0).permutation(documents)
+
+
+def _unaccounted(features: Features, labels: Labels) -> Mask:
     """To ask what is missing is to say that the classes are partial. A check's documents wait for its own question."""
     is_left = ~labels.observed
     is_left[labels.check.drawn] = False
     if labels.named:
         probabilities = complete_scores(LearningSettings(partial=True), features, replace(labels, check=Check()))[0]
         is_left &= probabilities[:, -1] >= probabilities.max(axis=1)
-    return np.flatnonzero(is_left)
+    return is_left
 
 
 def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
-    """(documents, groups) by the smoothed topics. A document that shares no word is in none."""
-    points, mass = features.smooth_topics, features.mass
+    """(documents, groups) by the topics. A document that shares no word is in none."""
+    points, mass = unit(features.smooth_topics + features.topics), features.mass
+    # That many groups differ in no more directions. The others hold what divides a subject.
+    points = unit(points @ np.linalg.eigh(points.T @ points)[1][:, -max(count, LEAST_AXES) :])
     filled = np.flatnonzero(points.any(axis=1))
     nearest = np.zeros(len(filled), int)
     if len(filled):
@@ -76,6 +95,18 @@ def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
         means = KMeans(min(count, distinct), n_init=starts, max_iter=ROUNDS, random_state=0)
         nearest = means.fit_predict(points[filled], sample_weight=mass[filled])
     return sparse.csr_array((np.ones(len(filled), np.float32), (filled, nearest)), shape=(len(points), count))
+
+
+def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_array:
+    """Word rounds, as in the default method: words tell close subjects apart better than topics do."""
+    filled, used = np.flatnonzero(members.sum(axis=1)), members.sum(axis=0) > 0
+    chances, recipe = members[:, used].toarray(), features.recipe
+    for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
+        scores = features.topical @ log_shares(features.topical.T @ (chances * features.mass[:, None]))
+        scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), *recipe.round_walk)
+        chances = softmax(recipe.sharpness * scores / (scores.std() + 1e-6) + 1e-3 * chances)
+    nearest = chances[filled].argmax(axis=1) if len(filled) else filled
+    return sparse.csr_array((np.ones(len(filled), np.float32), (filled, nearest)), shape=members.shape)
 
 
 def _places(members: sparse.csr_array) -> list[Places]:

@@ -36,6 +36,16 @@ class Group(NamedTuple):
     texts: list[str]  # theirs
 
 
+class Point(NamedTuple):
+    """A document on the map."""
+
+    id: Id
+    x: float  # from 0 to 1
+    y: float
+    group: int | None  # as `discover` numbers them
+    text: str
+
+
 class Example(NamedTuple):
     id: Id
     label: Label

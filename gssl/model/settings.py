@@ -74,7 +74,7 @@ class LearningSettings:
 
     def applied_to(self, features: Features) -> Features:
         """With these settings' vectors and weighting. The same object if it has them, so that its work is kept."""
-        vectors, weighting = self._vectors(features.texts, keep=True), Weighting(**self._options_of(Weighting))
+        vectors, weighting = self.vectors_of(features.texts), Weighting(**self._options_of(Weighting))
         if weighting == features.weighting and np.array_equal(np.asarray(vectors), np.asarray(features.vectors)):
             return features
         return replace(features, vectors=vectors, weighting=weighting)
@@ -84,10 +84,10 @@ class LearningSettings:
         if given is not None and texts:
             return own_vectors(given, len(texts))
         return (
-            self._vectors(texts, keep=False) if texts and (self.embedding_model or callable(self.embedding)) else None
+            self.vectors_of(texts, keep=False) if texts and (self.embedding_model or callable(self.embedding)) else None
         )
 
-    def _vectors(self, texts: Sequence[str], *, keep: bool) -> Floats | None:
+    def vectors_of(self, texts: Sequence[str], *, keep: bool = True) -> Floats | None:
         if self.embedding is None:
             return None
         if model := self.embedding_model:

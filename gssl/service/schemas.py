@@ -139,12 +139,14 @@ Excerpt = Annotated[list[Piece], Field(description="The start of the text, or it
 Found: Any = as_object(corpus.Prediction, "Found", label=Label, excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, predicted=Label, text=Start)
 Group: Any = as_object(results.Group)
+Point: Any = as_object(results.Point, text=Annotated[str, Field(description="Its first 240 characters.")])
 Doubt: Any = as_object(results.Doubt, label=Label, suggested=Label, text=Start)
 Example: Any = as_object(results.Example, label=Label, text=Start)
 TagReasons: Any = as_object(results.TagReasons, tag=str, words=list[Reason])
 Explanation: Any = as_object(
     results.Explanation,
     given=Label,
+    label=Label,
     tags=list[TagReasons] | None,
     text=None,
     words=Annotated[list[Reason], Field(description="For the label, heaviest first.")],

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Query
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.marks import Marker
 from gssl.service.requests import NewTexts, Queue
-from gssl.service.schemas import Doubt, Explanation, Group, Piece, Prediction, Reason, Suggestion, TagPrediction
+from gssl.service.schemas import Doubt, Explanation, Group, Piece, Point, Prediction, Reason, Suggestion, TagPrediction
 
 router = APIRouter(tags=["review"])
 
 TEXT = 2000  # characters of each text in a list
+EXCERPT = 240
 MARKED = 50_000
 Top = Annotated[int, Query(ge=1, le=500)]
 
@@ -36,6 +37,14 @@ def suggest(
 def discover(corpus: TheCorpus, top: Annotated[int | None, Query(ge=1, le=100)] = None) -> list[Group]:
     """The subjects that no class accounts for, with their typical documents. It needs no label."""
     return [Group(**row._replace(texts=[text[:TEXT] for text in row.texts])._asdict()) for row in corpus.discover(top)]
+
+
+@router.get("/map")
+def draw_map(
+    corpus: TheCorpus, groups: Annotated[bool, Query(description="Also find each one's group.")] = False
+) -> list[Point]:
+    """Positions for up to 1,500 documents, with like ones together."""
+    return [point._replace(text=point.text[:EXCERPT]) for point in corpus.map(groups=groups)]
 
 
 @router.post("/queue")

@@ -4,6 +4,7 @@ import { NONE } from "./classes.js";
 import { button, changes, fill, h } from "./dom.js";
 import { picker } from "./picker.js";
 import { markedText, reasons } from "./reasons.js";
+import { inWords, partsOf, tagsOf } from "./tags.js";
 import { percent } from "./wording.js";
 
 const REASONS = 6;
@@ -16,14 +17,15 @@ export const isDoubted = (item, { given, confirmed }) => item.doubted === given 
 
 export function proposal(item, standing) {
   if (standing.source === "predicted") return standing.label;
+  if (standing.seemsNone) return NONE;
   return isDoubted(item, standing) ? item.suggested : null;
 }
 
 export function standingLine(item, standing, classes) {
   const { label, source, confidence, confirmed, waiting, gone } = standing;
   const saving = waiting && h("span.waiting", "not saved yet");
-  if (label === null) return h("span.standing.muted", { "data-source": source }, gone ? "removed" : "no label", saving);
-  const chip = h("span", { "data-source": source }, classes.chip(label));
+  if (label === null) return h("span.standing.muted", { "data-source": source }, gone ? "removed" : standing.seemsNone ? "no tag" : "no label", saving);
+  const chip = h("span.chips", { "data-source": source }, classes.chip(label));
   if (isDoubted(item, standing)) return h("span.standing", chip, h("span.muted", "but looks like"), classes.chip(item.suggested));
   const how = source === "given" ? (confirmed ? "✓ confirmed" : "✓ given") : percent(confidence);
   return h("span.standing", chip, saving || h("span.muted", how));
@@ -90,25 +92,31 @@ export class Card {
   drawLabels() {
     const [item, { classes, labelling }] = [this.#item, this.workspace];
     const standing = item && this.actions.standingOf(item.id);
-    if (!item || !this.#changed([item.id, standing, classes.order, labelling.canUndo])) return;
+    if (!item || !this.#changed([item.id, standing, classes.order, classes.areTags, labelling.canUndo])) return;
     const { give, accept, type, keep, skip } = this.actions;
     const proposed = proposal(item, standing);
     fill(this.#head, h("bdi.id", { title: item.id }, item.id), standingLine(item, standing, classes));
+    const none = classes.areTags ? "No tag" : "None of these";
     const choice = (label) =>
       h("span.choice", classes.colour(label),
-        button([classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label === NONE ? "None of these" : label)],
-          () => give(label), { class: "class", title: label, "aria-pressed": String(standing.given === label), "data-proposed": label === proposed }));
-    const offered = [...new Set([...classes.withKeys, standing.label, proposed])].filter((label) => ![null, NONE].includes(label));
-    const more = classes.names.length > classes.withKeys.length ? "All classes" : "New class";
+        button([classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label === NONE ? none : label),
+          Object.hasOwn(standing.chances, label) && h("span.chance", { "aria-hidden": "true" }, percent(standing.chances[label]))],
+        () => give(label), {
+          class: "class", title: label, "aria-pressed": String(partsOf(standing.given).includes(label)), "data-proposed": partsOf(proposed).includes(label),
+        }));
+    const offered = [...new Set([...classes.withKeys, ...tagsOf(standing.label), ...tagsOf(proposed)])];
+    const isDone = classes.areTags && standing.source === "given" && proposed === null;
+    const more = classes.names.length > classes.withKeys.length ? `All ${classes.areTags ? "tags" : "classes"}` : `New ${classes.areTags ? "tag" : "class"}`;
     fill(this.#actions,
       offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
-        proposed !== null && button(h("span", standing.source === "given" ? "Change to " : "Accept ", h("bdi", proposed)),
+        proposed !== null && button(h("span", standing.source === "given" ? "Change to " : "Accept ", h("bdi", proposed === NONE && classes.areTags ? "no tag" : inWords(proposed))),
           accept, { key: "Enter", class: "primary" }),
+        isDone && button("Done", accept, { key: "Enter", class: "primary" }),
         isDoubted(item, standing) && button("Keep", keep, { key: "Y" }),
         choice(NONE),
         button(more, type, { key: "N", class: !classes.names.length && "primary" }),
-        button(standing.source === "given" && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
+        !isDone && button(standing.source === "given" && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
         standing.source === "given" && button("Clear", () => give(null), { key: "X" }),
         button("Undo", () => this.workspace.undo(), { key: "U", class: "quiet apart", disabled: !labelling.canUndo })));
   }

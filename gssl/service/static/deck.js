@@ -3,6 +3,7 @@
 
 import { Card, isDoubted, proposal, standingLine } from "./card.js";
 import { changes, fill, h, toast } from "./dom.js";
+import { NONE, inWords, partsOf, toggled } from "./tags.js";
 
 const EXCERPT = 240;
 const NOTICING_MS = 800; // a key that comes sooner after a change was meant for what the card showed before
@@ -24,12 +25,12 @@ export class Deck {
     Object.assign(this, { workspace, title, onMove, lead });
     this.standingOf = (id) => {
       const standing = workspace.standings.of(id);
-      return blind && standing.source === "predicted" ? { ...standing, label: null, confidence: null, source: "none" } : standing;
+      return blind && standing.source !== "given" ? { ...standing, label: null, confidence: null, source: "none", seemsNone: false, chances: {} } : standing;
     };
     this.card = new Card(workspace, {
       blind,
       standingOf: this.standingOf,
-      give: (label) => this.#give(label),
+      give: (label) => this.#choose(label),
       accept: () => this.#accept(),
       type: () => this.#type(),
       keep: () => this.#keep(),
@@ -87,7 +88,7 @@ export class Deck {
     }
     const label = this.workspace.classes.ofKey(key);
     if (repeated) return false; // a held key must not label a row of unread documents
-    if (label != null) this.#give(label);
+    if (label != null) this.#choose(label);
     else if (key === "Enter") this.#accept();
     else if (key === "x") this.#give(null);
     else if (key === "n") this.#type();
@@ -104,11 +105,17 @@ export class Deck {
     return before && performance.now() - since < NOTICING_MS ? before : standing;
   }
 
-  #give(label, item = this.current, seen = this.#noticed) {
+  /** A tag is switched on or off, and the document stays for the next one. */
+  #choose(label, item = this.current, seen = this.#noticed) {
+    if (this.workspace.classes.areTags && ![null, NONE].includes(label)) this.#give(toggled(seen.label, label), item, seen, true);
+    else this.#give(label, item, seen);
+  }
+
+  #give(label, item = this.current, seen = this.#noticed, stays = label === null) {
     if (seen.gone) return toast(`The label of ${item.id} was not saved: that document was removed.`, { error: true });
     this.workspace.labelling.label([[item.id, seen.given]], label);
     this.#seen = {};
-    if (label === null) this.#look();
+    if (stays) this.#look();
     else this.moveTo(this.#place(item.id) + 1);
   }
 
@@ -116,12 +123,13 @@ export class Deck {
     const [meant, { standing }] = [proposal(this.current, this.#noticed), this.#seen];
     if (standing.source !== "given" && meant !== proposal(this.current, standing)) toast("The proposal has just changed. Look again.");
     else if (meant !== null) this.#give(meant);
-    else if (standing.source === "given") toast(`${this.current.id} has the label “${standing.given}” already.`);
+    else if (standing.source === "given" && this.workspace.classes.areTags) this.moveTo(this.at + 1);
+    else if (standing.source === "given") toast(`${this.current.id} has the label “${inWords(standing.given)}” already.`);
   }
 
   #type() {
     const [item, seen] = [this.current, this.#noticed];
-    this.card.pick((label) => this.#give(label, item, seen));
+    this.card.pick((label) => this.#choose(label, item, seen));
   }
 
   #keep() {
@@ -149,7 +157,7 @@ export class Deck {
     const { classes } = this.workspace;
     for (const item of this.items) {
       const [{ element, changed }, standing] = [this.#rows.get(item.id), this.standingOf(item.id)];
-      if (changed([standing, classes.colour(standing.label)])) element.lastChild.replaceWith(standingLine(item, standing, classes));
+      if (changed([standing, partsOf(standing.label).map(classes.colour)])) element.lastChild.replaceWith(standingLine(item, standing, classes));
     }
     this.#look();
     this.card.drawLabels();

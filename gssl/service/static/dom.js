@@ -14,6 +14,12 @@ export function h(selector, ...rest) {
   return fill(element, rest);
 }
 
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach((attribute) => element.setAttribute(...attribute));
+  return fill(element, children);
+}
+
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;

@@ -1,13 +1,7 @@
 // How far the search for one class has come: found against read, and whether it is safe to stop.
 
-import { fill, h, inTurn } from "./dom.js";
+import { fill, h, inTurn, svg } from "./dom.js";
 import { number } from "./wording.js";
-
-function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach((attribute) => element.setAttribute(...attribute));
-  return fill(element, children);
-}
 
 export function searchProgress(workspace, label, signal) {
   const element = h("div.search", { role: "status" });

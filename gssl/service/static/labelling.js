@@ -3,6 +3,7 @@
 import { toast } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { load, save } from "./stored.js";
+import { inWords, joined, withTag } from "./tags.js";
 import { count, forPage, number } from "./wording.js";
 
 const REMEMBERED = 5000; // labels that can be undone
@@ -10,8 +11,8 @@ const REMEMBERED = 5000; // labels that can be undone
 const only = (object) => Object.keys(object).length === 1 && Object.entries(object)[0];
 
 export class Labelling {
-  constructor(corpus, standings) {
-    Object.assign(this, { corpus, standings });
+  constructor(corpus, standings, hasTags) {
+    Object.assign(this, { corpus, standings, hasTags });
   }
 
   get #made() {
@@ -30,10 +31,19 @@ export class Labelling {
 
   /** `seen` pairs each id with the given label that this person means to replace. A null `label` clears. */
   label(seen, label) {
-    const changing = seen.filter(([id, given]) => given !== label && !this.standings.of(id).gone);
+    this.#relabel(seen, () => label);
+  }
+
+  /** The same, but a tag joins those that each document shows. */
+  add(seen, label) {
+    this.#relabel(seen, (id) => (this.hasTags() && label !== null ? withTag(this.standings.of(id).label, label) : label));
+  }
+
+  #relabel(seen, labelOf) {
+    const changing = seen.filter(([id, given]) => given !== labelOf(id) && !this.standings.of(id).gone);
     if (!changing.length) return;
-    const labels = Object.fromEntries(changing.map(([id]) => [id, label]));
-    this.#make({ kind: "label", labels, expected: Object.fromEntries(changing) });
+    const labels = Object.fromEntries(changing.map(([id]) => [id, labelOf(id)]));
+    this.#make({ kind: "label", labels, expected: Object.fromEntries(changing), tags: this.hasTags() });
   }
 
   confirm(id, label) {
@@ -74,7 +84,7 @@ export function tell({ change, answer, error }) {
     answer.notes.forEach((note) => toast(forPage(note)));
     const [first, ...others] = answer.conflicts;
     if (!first) return;
-    const did = first.label === null ? `cleared the label of ${first.id}` : `labelled ${first.id} “${first.label}”`;
+    const did = first.label === null ? `cleared the label of ${first.id}` : `labelled ${first.id} “${inWords(joined(first.label))}”`;
     const more = others.length ? `, and ${number(others.length)} more were changed too` : "";
     problem(`${first.who ?? "Someone else"} has just ${did}${more}. That stays; to replace it, label it again.`);
   }

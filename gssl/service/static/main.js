@@ -14,6 +14,7 @@ import { files } from "./views/files.js";
 import { groups } from "./views/groups.js";
 import { history } from "./views/history.js";
 import { home } from "./views/home.js";
+import { map } from "./views/map.js";
 import { report } from "./views/report.js";
 import { review } from "./views/review.js";
 import { unfinished } from "./views/unfinished.js";
@@ -22,8 +23,8 @@ import { capital } from "./wording.js";
 import { Workspace } from "./workspace.js";
 
 // A view is (workspace, place, signal) => {element, onKey?, onPlace?}. The signal aborts when it leaves the screen.
-const VIEWS = new Map(Object.entries({ review, groups, documents, words, audit, check, report, classes, history, files }));
-const VIEW_KEYS = new Map(Object.entries({ r: "review", g: "groups", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
+const VIEWS = new Map(Object.entries({ review, groups, map, documents, words, audit, check, report, classes, history, files }));
+const VIEW_KEYS = new Map(Object.entries({ r: "review", g: "groups", m: "map", d: "documents", w: "words", a: "audit", c: "classes", h: "history" }));
 
 const [main, tabs] = [h("main.view"), h("nav.tabs")];
 let workspace = null;

@@ -1,19 +1,22 @@
 // Changes on their way to the service. Each waits in localStorage until it is answered, so it outlives an outage and
 // a closed tab. Each has a key, by which the service knows it if it comes twice.
 //
-// A change is {corpus, key, kind, labels, expected?, undoes?}, of the kind "label", "undo" or "confirm".
+// A change is {corpus, key, kind, labels, expected?, tags?, undoes?}, of the kind "label", "undo" or "confirm".
 // Events: "change", and "answer" with the change and the service's `answer` or its refusal as `error`.
 
 import * as api from "./api.js";
 import { load, newKey, person, save } from "./stored.js";
+import { listed } from "./tags.js";
 
 const PREFIX = "outbox ";
 const RETRY_MS = 1500;
 
+const asSent = (labels, tags) => Object.fromEntries(Object.entries(labels).map(([id, label]) => [id, listed(label, tags)]));
+
 const REQUESTS = {
-  label: ({ key, labels, expected }) => ["PUT", "labels", { key, labels, expected }],
+  label: ({ key, labels, expected, tags }) => ["PUT", "labels", { key, labels: asSent(labels, tags), expected: asSent(expected) }],
   undo: ({ undoes }) => ["POST", "undo", { key: undoes }],
-  confirm: ({ labels }) => ["PUT", "confirmations", { labels }],
+  confirm: ({ labels }) => ["PUT", "confirmations", { labels: asSent(labels) }],
 };
 
 class Outbox extends EventTarget {

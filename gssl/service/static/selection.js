@@ -43,12 +43,15 @@ export class Selection {
   #pick() {
     const seen = this.#seen();
     const given = seen.filter(([, label]) => label !== null).length;
-    fill(this.#picking, given > 0 && h("p.problem", `This replaces ${count(given, "given label")}.`),
+    const warning = this.workspace.classes.areTags
+      ? h("p.muted", "Each keeps the tags that it shows, and they all become given ones.")
+      : given > 0 && h("p.problem", `This replaces ${count(given, "given label")}.`);
+    fill(this.#picking, warning,
       picker(this.workspace.classes, (label) => (label === null ? fill(this.#picking) : this.#give(seen, label))));
   }
 
   #give(seen, label) {
-    this.workspace.labelling.label(seen, label);
+    this.workspace.labelling.add(seen, label);
     this.#tick([...this.#ids], false);
   }
 }

@@ -3,9 +3,10 @@
 import * as api from "./api.js";
 import { inTurn } from "./dom.js";
 import { outbox } from "./outbox.js";
+import { NONE, joined } from "./tags.js";
 
 const AT_ONCE = 5000;
-const GONE = { label: null, confidence: null, source: "none", given: null, gone: true };
+const GONE = { label: null, confidence: null, source: "none", given: null, chances: {}, gone: true };
 
 export class Standings {
   #stored = new Map(); // by id
@@ -16,7 +17,8 @@ export class Standings {
     Object.assign(this, { corpus, onChange });
   }
 
-  /** {label, confidence, source} as they are shown, with `given`, `confirmed`, and `waiting` if not saved yet. */
+  /** {label, confidence, source} as they are shown, with `given`, `confirmed`, and `waiting` if not saved yet.
+   * With tags, `chances` has each predicted one's confidence, and `seemsNone` says that none is predicted. */
   of(id) {
     if (!this.#stored.has(id)) return GONE;
     let { given, predicted, confidence, confirmed } = this.#stored.get(id);
@@ -31,8 +33,11 @@ export class Standings {
         [given, confirmed] = [change.labels[id], false];
       }
     }
+    const seemsNone = given === null && predicted === NONE;
+    if (seemsNone) predicted = confidence = null;
     const source = given !== null ? "given" : predicted !== null ? "predicted" : "none";
-    return { label: given ?? predicted, confidence: given !== null ? 1 : confidence, source, given, confirmed, waiting };
+    const chances = source === "predicted" ? this.#stored.get(id).chances : {};
+    return { label: given ?? predicted, confidence: given !== null ? 1 : confidence, source, given, confirmed, waiting, seemsNone, chances };
   }
 
   /** Resolves once they are known. From then on they follow the service, until the `owner` names others. */
@@ -53,7 +58,10 @@ export class Standings {
     for (let start = 0; start < ids.length; start += AT_ONCE) {
       rows.push(...(await api.post("standings", { corpus: this.corpus }, { ids: ids.slice(start, start + AT_ONCE) })));
     }
-    this.#stored = new Map(rows.map((row) => [row.id, row]));
+    this.#stored = new Map(rows.map((row) => [row.id, {
+      ...row, given: joined(row.given), predicted: joined(row.predicted),
+      chances: Object.fromEntries((row.tag_confidences ?? []).map((chance, i) => [row.predicted[i], chance])),
+    }]));
     this.#answered = this.#answered.filter((change) => !shown.includes(change));
     this.onChange();
   });

@@ -13,6 +13,8 @@ const READ_FROM_THE_START = /\.(csv|tsv|txt|jsonl|ndjson)$/i;
 const ENCODINGS = [["", "UTF-8"], ["cp1252", "Western (Windows)"], ["cp1250", "Central European (Windows)"], ["cp1251", "Cyrillic (Windows)"],
   ["mac-roman", "Western (Mac)"], ["utf-16", "UTF-16"], ["gb18030", "Chinese (GB)"], ["big5", "Chinese (Big5)"], ["cp932", "Japanese"], ["cp949", "Korean"]];
 const MARKS = [["auto", "As the file suggests"], ["", "Only an empty cell"], ...["-1", "0", "NA", "?", "-"].map((mark) => [mark, mark])];
+const SEPARATORS = [["auto", "As the file suggests"], ["", "A cell is one label"], ...[";", ",", "|", "/", "+"].map((mark) => [mark, `Separated by ${mark}`]),
+  [" ", "Separated by spaces"], ["\\n", "On separate lines"]];
 const REPLACING = [["", "Stop, and say so"], ["keep-labels", "Replace, and keep their labels"], ["drop-labels", "Replace, and drop their labels"]];
 
 export const languageChoices = ({ languages }) =>
@@ -36,7 +38,8 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
   const progress = progressLine(() => cancel());
   const rest = h("div.stack", { hidden: true }, preview.element,
     h("div.fields", !corpus && h("label", "Corpus", name), language,
-      field("No label", MARKS, "auto", (mark) => (loading.unlabelled = mark === "auto" ? null : mark)), layout),
+      field("No label", MARKS, "auto", (mark) => (loading.unlabelled = mark === "auto" ? null : mark)),
+      field("Several labels", SEPARATORS, "auto", (mark) => (loading.label_separator = mark === "auto" ? null : mark)), layout),
     updating, target, problem, h("div.buttons", submit, progress.element));
   const isStored = () => Boolean(corpus) || stored.includes(name.value);
   const query = () => ({ ...reading, corpus: name.value, filename: chooser.files[0].name.slice(-200) });

@@ -39,7 +39,7 @@ export class Workspace extends EventTarget {
     super();
     this.name = name;
     this.standings = new Standings(name, () => this.#emit("labels"));
-    this.labelling = new Labelling(name, this.standings);
+    this.labelling = new Labelling(name, this.standings, () => this.classes.areTags);
     const { signal } = this.#closing;
     outbox.addEventListener("change", () => this.#emit("labels"), { signal });
     outbox.addEventListener("answer", ({ detail }) => detail.change.corpus === name && this.#onAnswer(detail), { signal });
@@ -182,7 +182,7 @@ export class Workspace extends EventTarget {
     if (overview?.state === "ready") await this.standings.refresh();
     this.#due &&= Date.now() + Math.max(UNANNOUNCED_MS, (Date.now() - started) / MOST_LOAD);
     this.overview = overview;
-    if (overview?.state === "ready") this.classes = new Classes(overview.class_order);
+    if (overview?.state === "ready") this.classes = new Classes(overview.class_order, overview.tags);
     this.#emit("overview");
     const changed = before?.revision !== overview?.revision || before?.predictions === "writing";
     if (before?.state === "ready" && this.isWhole && changed && overview.predictions !== "writing") this.#emit("revision");

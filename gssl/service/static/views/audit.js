@@ -3,6 +3,7 @@
 import { isDoubted } from "../card.js";
 import { Deck } from "../deck.js";
 import { button, empty, failure, fill, h, waiting } from "../dom.js";
+import { joined } from "../tags.js";
 import { number } from "../wording.js";
 
 const TOP = 100;
@@ -21,7 +22,7 @@ export function audit(workspace, _place, signal) {
     try {
       await workspace.saved();
       const doubts = await workspace.get("audit", { top: TOP });
-      const items = doubts.map(({ id, text, label, suggested }) => ({ id, text, suggested, doubted: label }));
+      const items = doubts.map(({ id, text, label, suggested }) => ({ id, text, suggested: joined(suggested), doubted: joined(label) }));
       await deck.meet(items);
       const again = button("Check again", load);
       deck.placeholder = items.length

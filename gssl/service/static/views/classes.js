@@ -3,14 +3,26 @@
 import { NONE, folded } from "../classes.js";
 import { button, changes, complain, confirmed, dialog, h, onSubmit, refill, toast } from "../dom.js";
 import { picker } from "../picker.js";
-import { count, number } from "../wording.js";
+import { count, number, percent } from "../wording.js";
 
 export function classes(workspace, _place, signal) {
   const [table, changed] = [h("div.panel"), changes()];
   const name = h("input", { required: true, maxlength: 200, dir: "auto", "aria-label": "New class", placeholder: "A new class" });
   const change = (old, to) => workspace.send("POST", "classes/rename", { old, new: to })
     .then((answer) => toast(`${count(answer.changed, "label")} changed. History can undo that.`), complain);
-  const add = () => workspace.send("POST", "classes", { name: name.value }).then(() => (name.value = ""), complain);
+  const about = h("input", { maxlength: 2000, dir: "auto", "aria-label": "Description", placeholder: "What its documents are about (optional)" });
+  const add = () => workspace.send("POST", "classes", { name: name.value, description: about.value || null })
+    .then(() => ((name.value = about.value = ""), name.focus()), complain);
+  const allowTags = () => workspace.send("PUT", "tags", { tags: tags.checked }).catch(complain).then(() => (tags.checked = workspace.classes.areTags));
+  const tags = h("input", { type: "checkbox", onchange: allowTags });
+
+  async function describe({ label, description }) {
+    const input = h("input", { value: description, maxlength: 2000, dir: "auto" });
+    const text = await dialog(`Describe “${label}”`, (answer) =>
+      h("form.stack", { onsubmit: onSubmit(() => answer(input.value)) }, h("label", "In words that its documents use", input),
+        h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Save"))));
+    if (text !== null) workspace.send("POST", "classes", { name: label, description: text }).catch(complain);
+  }
 
   async function rename({ label, given }) {
     const input = h("input", { value: label, required: true, maxlength: 200, dir: "auto" });
@@ -33,23 +45,31 @@ export function classes(workspace, _place, signal) {
   }
 
   function row(size) {
-    const { label, given, predicted } = size;
+    const { label, given, predicted, description, cutoff } = size;
     const [key, isStored] = [workspace.classes.keyOf(label), workspace.classes.names.includes(label)];
     return h("tr", { "aria-label": label }, h("td", key && h("kbd", key)),
-      h("td", h("a", { href: workspace.link("documents", { label }) }, workspace.classes.chip(label))),
+      h("td", h("a", { href: workspace.link("documents", { label }) }, workspace.classes.chip(label)), h("p.muted", { dir: "auto" }, description)),
       h("td.figure", number(given)), h("td.figure", number(predicted)),
-      h("td", isStored && h("div.buttons.end", [["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
+      workspace.classes.areTags && h("td.figure", cutoff && percent(cutoff)),
+      h("td", isStored && h("div.buttons.end", [["Describe", describe], ["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
         ([text, action]) => button(text, () => action(size), { class: "quiet" })))));
   }
 
   function draw() {
     const sizes = workspace.isWhole ? workspace.classes.inOrder(workspace.overview.classes) : [];
-    if (!changed([sizes, workspace.classes.order])) return;
-    const head = h("tr", h("th", "Key"), h("th", "Class"), h("th.figure", "Given"), h("th.figure", "Predicted"), h("th"));
+    if (!changed([sizes, workspace.classes.order, workspace.classes.areTags])) return;
+    tags.checked = workspace.classes.areTags;
+    const head = h("tr", h("th", "Key"), h("th", "Class"), h("th.figure", "Given"), h("th.figure", "Predicted"),
+      tags.checked && h("th.figure", "Cut-off"), h("th"));
     refill(table, h("table", h("thead", head), h("tbody", sizes.map(row))));
   }
 
   workspace.on("overview", draw, signal);
   draw();
-  return { element: h("div.page.stack", h("form.buttons", { onsubmit: onSubmit(add) }, h("h2", "Classes"), h("span.apart", name), h("button", "Add")), table) };
+  return {
+    element: h("div.page.stack", h("h2", "Classes"),
+      h("p.muted", "A class needs no label: when you propagate, its name and description find its documents, until labels take over."),
+      h("form.buttons.new-class", { onsubmit: onSubmit(add) }, name, about, h("button", "Add")),
+      h("label.inline", tags, "A document may have several classes, as tags"), table),
+  };
 }

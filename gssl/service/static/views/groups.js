@@ -2,6 +2,7 @@
 
 import { button, changes, empty, failure, fill, h, waiting } from "../dom.js";
 import { picker } from "../picker.js";
+import { partsOf } from "../tags.js";
 import { count, number } from "../wording.js";
 
 const remembered = new WeakMap(); // so that the groups outlive a visit to another view
@@ -12,7 +13,7 @@ export function groups(workspace, _place, signal) {
   let kept = remembered.get(workspace); // {found, at, unticked}
   let isNaming = false;
   const givenTo = (id) => workspace.standings.of(id).given ?? null;
-  const namesOf = ({ ids }) => [...new Set(ids.map(givenTo).filter((label) => label !== null))];
+  const namesOf = ({ ids }) => [...new Set(ids.map(givenTo).flatMap(partsOf))];
 
   async function load() {
     kept = null;
@@ -47,7 +48,7 @@ export function groups(workspace, _place, signal) {
     const { size, words, ids, texts } = kept.found[kept.at];
     const row = (id, i) => h("li", { "data-id": id }, h("label.inline",
       h("input", { type: "checkbox", checked: !kept.unticked.has(id), onchange: ({ target }) => kept.unticked[target.checked ? "delete" : "add"](id) }),
-      h("span", { dir: "auto", title: texts[i] }, texts[i])));
+      h("span", { dir: "auto", title: texts[i] }, texts[i])), workspace.classes.areTags && workspace.classes.chip(workspace.standings.of(id).label));
     fill(detail, h("h2", { dir: "auto" }, words.join(", ")),
       h("p.muted", `About ${count(size, "document")}. Untick those below that do not fit: only the ticked ones get the name.`),
       h("div.scroll", h("ul", ids.map(row)), h("div.naming"))); // the way to the name leads past every document
@@ -70,7 +71,7 @@ export function groups(workspace, _place, signal) {
   /** A label that this view has not shown is never replaced. */
   function name(label) {
     const ticked = kept.found[kept.at].ids.filter((id) => !kept.unticked.has(id));
-    workspace.labelling.label(ticked.map((id) => [id, givenTo(id)]), label);
+    workspace.labelling.add(ticked.map((id) => [id, givenTo(id)]), label);
     open(kept.at + 1);
   }
 
