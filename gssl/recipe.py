@@ -133,7 +133,7 @@ class Recipe:
     tag_penalties: tuple[float, float] = 0.3, 0.5  # of the ridge that all tags share, and of each one's own
     least_relevance: float = 0.1  # so that a term can still speak against a tag
     tag_priors: tuple[float, ...] = 5, 6, 1  # log odds for a score of 1 by those two, and among the neighbours
-    tag_link_prior: float = 0.5
+    tag_link_prior: float = 0.25
     tag_intercept: float = -4.7  # so that a score of about 0.4 is an even chance
     tag_bonus: float = 2  # over a tag's examples: by how much its scores are raised
     tag_pull: float = 0.3  # toward those

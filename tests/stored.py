@@ -99,3 +99,15 @@ def topic_of(number):
 
 def texts_of(documents):
     return {row["id"]: row["text"] for row in documents}
+
+
+def tagged(count, seed=0, first=0):
+    """Pairs of a text and its tags, which are any of red, green and blue. Each tag has words of its own."""
+    chance, found = random.Random(seed), []
+    for number in range(first, first + count):
+        tags = [tag for bit, tag in enumerate(["blue", "green", "red"]) if number >> bit & 1]
+        words = [f"{tag}{chance.randrange(4)}" for tag in tags * 4] + [
+            f"common{chance.randrange(12)}" for _ in range(5)
+        ]
+        found.append((" ".join(chance.sample(words, len(words))), tags))
+    return found

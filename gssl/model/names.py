@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Floats, Mask, Places, holders, row_sums, spread, total, unit
+from gssl.arrays import TINY, Floats, Mask, holders, row_sums, spread, total, unit
 from gssl.errors import some
 from gssl.features import Features, terms
 from gssl.methods.base import Labels
@@ -18,6 +18,7 @@ from gssl.model.settings import LearningSettings
 from gssl.text import Analyzer, stop_words
 
 CELLS = 20_000_000  # documents times names; a larger corpus is sampled
+LEAST_DOCUMENTS = 20
 
 
 def with_hints(labels: Labels, features: Features, settings: LearningSettings) -> Labels:
@@ -39,16 +40,22 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     scores, says = _scores(features, direct, vectors)
     # Only names that stand for all classes divide the whole corpus among them.
     rivals = not (labels.tags or settings.partial) and 1 < says.sum() == len(labels.named)
+    recipe, by_words_alone = features.recipe, vectors is None and not rivals
     winners, hints = np.where(says, scores, -np.inf).argmax(axis=1), sparse.dok_array(labels.documents.shape)
     for number in np.flatnonzero(says).tolist():
-        column = scores[:, number]
-        candidates = (winners == number) | labels.tags
-        if rivals:
-            column = column - row_sums(scores).ravel() / says.sum()
-        else:
-            candidates &= (column > features.recipe.name_deviations) & ((direct[:, number] > 0) | (vectors is not None))
-        found = _spread_over_best(features, column, candidates, features.recipe.name_share if rivals else 1)
-        hints[chosen[found], labels.classes.index(telling[number])] = features.recipe.name_worth / len(found)
+        column = scores[:, number] - rivals * row_sums(scores).ravel() / says.sum()
+        candidates = np.flatnonzero(
+            ((winners == number) | labels.tags) & (direct[:, number] > 0 if by_words_alone else True)
+        )
+        ranked = (
+            candidates[np.argsort(-column[candidates], kind="stable")] if len(candidates) else column.argmax()[None]
+        )
+        # A name that need not win its documents takes those that stand out, and of the others the best few.
+        count = max(np.count_nonzero(column[ranked] > recipe.name_deviations), min(LEAST_DOCUMENTS, len(ranked) // 2))
+        best = ranked[: max(3, round(recipe.name_share * len(ranked)) if rivals else count)]
+        # The very best alone would show too little of a class.
+        found = best[np.linspace(0, len(best), min(recipe.name_documents, len(best)), endpoint=False, dtype=int)]
+        hints[chosen[found], labels.classes.index(telling[number])] = recipe.name_worth / len(found)
     return replace(labels, hints=hints.tocsr())
 
 
@@ -113,11 +120,3 @@ def _scores(features: Features, direct: Floats, vectors: Floats | None) -> tuple
     vectors = unit(vectors - vectors.mean(axis=0)) if len(vectors) > 2 else vectors
     by_meaning = spread(features.graph, features.meanings @ vectors.T, *recipe.round_walk)
     return by_all(scores + recipe.name_embedding * by_all(by_meaning)), np.ones_like(is_held)
-
-
-def _spread_over_best(features: Features, scores: Floats, candidates: Mask, share: float) -> Places:
-    """The very best alone would show too little of a class. A name that wins no document still gets its best one."""
-    ranked = np.flatnonzero(candidates)[np.argsort(-scores[candidates], kind="stable")]
-    best = ranked[: max(3, round(share * len(ranked)))] if len(ranked) else np.array([scores.argmax()])
-    count = min(features.recipe.name_documents, len(best))
-    return best[np.arange(count) * len(best) // count]

@@ -11,6 +11,7 @@ USUAL_SEPARATOR = ";"
 
 _RARE_IN_NAMES = ";", "|", "\n"
 _COMMON_IN_NAMES = ",", "/", "+"
+_LEAST_MOVING = 2  # names that stand first in one label and later in another; one may be "Other"
 
 
 def joined(tags: Iterable[str]) -> str:
@@ -75,12 +76,18 @@ def likely_separator(labels: Collection[str], classes: Collection[str] = ()) -> 
             for label in sorted({*labels, *classes})
         }
         uses = Counter(piece for pieces in set(map(tuple, split.values())) for piece in pieces)
-        alone = {pieces[0] for pieces in split.values() if len(pieces) == 1}
-        firsts = {pieces[0] for pieces in split.values() if len(pieces) > 1}
-        for label, pieces in split.items():
-            if len(pieces) < 2 or label in classes:
-                continue
+        alone = {label.strip().casefold() for label in split if separator not in label}
+        several = {label: pieces for label, pieces in split.items() if len(pieces) > 1 and label not in classes}
+        firsts = {pieces[0] for pieces in several.values()}
+        # In a hierarchy, a name keeps to its level.
+        moving = [
+            label
+            for label, pieces in several.items()
+            if (firsts | alone).intersection(pieces[1:]) and uses[pieces[0]] > 1
+        ]
+        is_common = len({piece for label in moving for piece in several[label][1:]} & (firsts | alone)) >= _LEAST_MOVING
+        for label, pieces in several.items():
             recurs = separator in _RARE_IN_NAMES and any(uses[piece] > 1 for piece in pieces)
-            if recurs or alone.issuperset(pieces) or firsts.intersection(pieces[1:]):
+            if recurs or alone.issuperset(pieces) or (is_common and label in moving):
                 return Joint(separator, label)
     return None

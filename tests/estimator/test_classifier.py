@@ -185,7 +185,7 @@ LABELS = ["a", None, "b", None]
         ({}, TEXTS, [1, float("inf"), None, None], "infinity"),
         ({}, TEXTS, None, "Nothing has a label"),
         ({}, TEXTS, ["a", "b"], "4 texts but 2 labels"),
-        ({}, TEXTS, [["a"], ["b"], None, None], "single value"),
+        ({}, TEXTS, [{"a": 1}, "b", None, None], "single value"),
         ({}, ["cat"] * 1001, range(1001), "the limit is 1,000"),
         ({}, [], [], "no texts"),
         ({}, "cat dog", LABELS, "not a str"),

@@ -151,7 +151,7 @@ def test_json_records_may_differ_in_their_fields(save):
         ('{"text": "a"}\n{"text": "b"\n{"text": "c"}\n', "line 2 is not valid JSON"),
         ('{"text": "a"}\n\n"b"\n', "Line 3 holds 'b', not a JSON object"),
         ('[{"text": "a"},', "no closing"),
-        ('{"text": "a", "label": ["x", "y"]}', r"Line 1: The label \['x', 'y'\] is a list"),
+        ('{"text": "a", "label": [["x", "y"]]}', r"Line 1: The label \['x', 'y'\] is a list"),
         ('{"data": [{"body": "a"}]}', "no column 'text'; the columns are: 'body'"),
         ('{"text": {"en": "a"}}\n{"text": {"en": "b"}}', "is a dict. Name one of its fields after a dot"),
         ('{"id": 1, "text": "a"}\n{"text": "b"}', "'id' is empty in line 2"),

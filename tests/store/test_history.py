@@ -8,10 +8,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gssl import Corpus
+from gssl.corpus.classes import declare
 from gssl.corpus.history import Author
 from gssl.errors import InputError, NotFoundError
 from gssl.progress import Listener, listening
 from gssl.store.ledger import Ledger
+from gssl.text.tags import as_label
 from tests import stored
 
 CLASSES = st.sampled_from(["red", "green", "blue", "gold"])
@@ -23,7 +25,10 @@ STEPS = st.one_of(
     ),
     st.tuples(st.just("words"), st.dictionaries(st.sampled_from(["red0", "common0 common0"]), LABELS, min_size=1)),
     st.tuples(st.just("rename"), st.tuples(CLASSES, LABELS)),
-    st.tuples(st.just("declare"), CLASSES),
+    st.tuples(st.just("declare"), st.dictionaries(CLASSES, st.sampled_from(["", "red0", "blue0"]), max_size=2)),
+    st.tuples(
+        st.just("label"), st.dictionaries(st.sampled_from(["d0", "d7"]), st.lists(CLASSES, max_size=3), min_size=1)
+    ),
 )
 ROWS = stored.topical(12, vocabulary=2)
 
@@ -31,7 +36,7 @@ ROWS = stored.topical(12, vocabulary=2)
 def state(corpus, driver):
     nodes = stored.nodes(driver, corpus.name, "Document") | stored.nodes(driver, corpus.name, "Feature")
     ledger = corpus.read(Ledger.read)
-    return {key: node.get("label") for key, node in nodes.items()}, ledger.classes, sorted(ledger.declared)
+    return {key: as_label(node.get("label")) for key, node in nodes.items()}, ledger.classes, ledger.declared
 
 
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))
@@ -45,8 +50,10 @@ def test_undoing_each_change_in_turn_passes_through_the_same_states(new_corpus, 
             corpus.ingest([row | {"label": argument.get(row["id"])} for row in ROWS])
         elif action == "rename" and argument[0] in state(corpus, driver)[1]:
             corpus.rename_class(*argument)
+        elif action == "declare":
+            declare(corpus.reader(), argument, corpus.author, replacing=True)
         elif action != "rename":
-            {"label": corpus.label, "words": corpus.label_words, "declare": corpus.add_class}[action](argument)
+            {"label": corpus.label, "words": corpus.label_words}[action](argument)
         assert states.setdefault(corpus.history(1)[0].number, now := state(corpus, driver)) == now
     for number in sorted(states, reverse=True):
         assert state(corpus, driver) == states[number]

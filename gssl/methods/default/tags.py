@@ -93,7 +93,12 @@ class _Regressions:
         weights = np.where(self.run.labels.observed, 1, 0.3 * self.run.mass).astype(np.float32)
         by_corpus = relevance(features.detail[:, held], members, weights, recipe.least_relevance)
         own = self._regressed([parts[0], parts[-1]], tags, recipe.tag_penalties[1], by_corpus)
-        links = [_linked(groups, members) for groups in features.groups.values()]
+        # By all of a document's fellows, and by the labelled ones alone, in case the texts say little.
+        links = [
+            _linked(groups, members, among)
+            for groups in features.groups.values()
+            for among in (self.run.reached, self.run.labels.observed)
+        ]
         return [shared, own, features.graph @ self._with_labels(first, tags), *links]
 
     def _regressed(
@@ -118,14 +123,14 @@ class _Regressions:
         return scores
 
 
-def _linked(groups: sparse.csr_array, members: Floats) -> Floats:
+def _linked(groups: sparse.csr_array, members: Floats, among: Mask) -> Floats:
     """(documents, tags) log odds, from a document's fellows in a linked column."""
-    pairs = (through_groups(groups, np.column_stack([column, 1 - column]))[0] for column in members.T)
+    pairs = (through_groups(groups, np.column_stack([column, 1 - column]) * among[:, None])[0] for column in members.T)
     return np.column_stack([pair[:, 0] - pair[:, 1] for pair in pairs]).astype(np.float32)
 
 
 def _prior(run: Run) -> Floats:
-    return np.array([*run.recipe.tag_priors, *[run.recipe.tag_link_prior] * len(run.features.groups)])
+    return np.array([*run.recipe.tag_priors, *[run.recipe.tag_link_prior] * 2 * len(run.features.groups)])
 
 
 def fit_odds(views: Floats, truth: Floats, prior: Floats, recipe: Recipe) -> tuple[Floats, Floats]:
