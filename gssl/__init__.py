@@ -9,16 +9,18 @@ from gssl.errors import GsslError
 if TYPE_CHECKING:
     from gssl.corpus import Corpus
     from gssl.estimators.classifier import GraphClassifier
+    from gssl.estimators.loaded import load
     from gssl.estimators.validation import scorer
     from gssl.estimators.vectorizer import GraphOfWordsVectorizer
 
-__all__ = ["NONE", "Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError", "scorer"]
+__all__ = ["NONE", "Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError", "load", "scorer"]
 
 # Imported on first use, so that `gssl --help` does not wait for scikit-learn.
 _HOMES = {
     "Corpus": "gssl.corpus",
     "GraphClassifier": "gssl.estimators.classifier",
     "GraphOfWordsVectorizer": "gssl.estimators.vectorizer",
+    "load": "gssl.estimators.loaded",
     "scorer": "gssl.estimators.validation",
 }
 

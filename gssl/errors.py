@@ -12,6 +12,14 @@ class InputError(GsslError, ValueError):
     """A file, a label or an option that cannot be used."""
 
 
+class AttachedError(InputError):
+    """Nodes that are to be deleted have relationships of the user's."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(f"{finding} Nothing was changed. To delete them too, add --detach.")
+        self.finding = finding
+
+
 class NotFoundError(GsslError, LookupError):
     """No corpus, document or word of that name."""
 

@@ -1,4 +1,7 @@
-"""Save a small stored graph for the tests, which every later release must open. Run it once for each format version."""
+"""Save a small stored graph, model and backup for the tests, which every later release must open.
+
+Run it for each new format version. It leaves the files that are there.
+"""
 
 import base64
 import json
@@ -8,9 +11,12 @@ from pathlib import Path
 import neo4j
 
 from gssl import Corpus
+from gssl.corpus import backup
 from gssl.localdb import LocalDatabase
+from gssl.model import saved
 from gssl.store.record import FORMAT_VERSION
 
+FOLDER = Path(__file__).parents[1] / "tests" / "store"
 ROWS = [
     ("007", "The cats purr. Cats chase mice!", "cats", "ann"),
     ("7", "The dogs bark. Dogs fetch sticks.", "dogs", "bob"),
@@ -26,11 +32,18 @@ with tempfile.TemporaryDirectory() as home:
     try:
         with neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver:
             corpus = Corpus(f"format {FORMAT_VERSION}", driver)
+            corpus.author = corpus.author._replace(who=None)
             corpus.ingest(
                 [dict(zip(["id", "text", "label", "author"], row, strict=True)) for row in ROWS], link="author"
             )
             corpus.label({"e": "cats"})
             corpus.propagate(seed_words={"fetch": "dogs"})
+            for name, write in (
+                (f"format-{saved.FORMAT_VERSION}.model", corpus.save),
+                (f"format-{backup.FORMAT_VERSION}.backup", corpus.backup),
+            ):
+                if not (FOLDER / name).exists():
+                    write(FOLDER / name)
             nodes = driver.execute_query("MATCH (n) RETURN elementId(n), labels(n)[0], properties(n)").records
             edges = driver.execute_query(
                 "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), elementId(b), properties(r)"
@@ -42,5 +55,5 @@ number = {node[0]: i for i, node in enumerate(nodes)}
 rows = [["node", label, properties] for _, label, properties in nodes]
 rows += [["edge", kind, properties, number[source], number[target]] for source, kind, target, properties in edges]
 lines = (json.dumps(row, sort_keys=True, default=lambda data: base64.b64encode(data).decode()) + "\n" for row in rows)
-with (Path(__file__).parents[1] / f"tests/store/format-{FORMAT_VERSION}.jsonl").open("x", encoding="utf-8") as file:
-    file.writelines(lines)
+if not (path := FOLDER / f"format-{FORMAT_VERSION}.jsonl").exists():
+    path.write_text("".join(lines), encoding="utf-8")

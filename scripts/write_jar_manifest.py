@@ -14,24 +14,29 @@ MANIFEST = Path(__file__).parent.parent / "gssl" / "localdb" / "jars.tsv"
 COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 
 
-def pom() -> str:
+def pom(roots: list[str]) -> str:
     dependency = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
     return (
         "<project><modelVersion>4.0.0</modelVersion>"
         "<groupId>gssl</groupId><artifactId>jars</artifactId><version>0</version>"
-        f"<dependencies>{''.join(dependency.format(*root.split(':')) for root in ROOTS)}</dependencies></project>"
+        f"<dependencies>{''.join(dependency.format(*root.split(':')) for root in roots)}</dependencies></project>"
     )
 
 
-def main() -> None:
-    maven = shutil.which("mvn")
+def resolve(roots: list[str], folder: Path) -> Path:
+    """A new folder in `folder`, with these artifacts' jars and all that they need."""
+    maven, jars = shutil.which("mvn"), folder / "jars"
     if maven is None:
         raise SystemExit("This script needs Maven: mvn is not on the PATH.")
+    (folder / "pom.xml").write_text(pom(roots), encoding="utf-8")
+    options = ["-DincludeScope=runtime", "-Dmdep.useRepositoryLayout=true", f"-DoutputDirectory={jars}"]
+    subprocess.run([maven, "--batch-mode", "--quiet", "--strict-checksums", COPY, *options], cwd=folder, check=True)
+    return jars
+
+
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "pom.xml").write_text(pom(), encoding="utf-8")
-        jars = Path(folder, "jars")
-        options = ["-DincludeScope=runtime", "-Dmdep.useRepositoryLayout=true", f"-DoutputDirectory={jars}"]
-        subprocess.run([maven, "--batch-mode", "--quiet", "--strict-checksums", COPY, *options], cwd=folder, check=True)
+        jars = resolve(ROOTS, Path(folder))
         rows = sorted(
             f"{jar.relative_to(jars).as_posix()}\t{jar.stat().st_size}\t{hashlib.sha256(jar.read_bytes()).hexdigest()}\n"
             for jar in jars.rglob("*.jar")

@@ -5,7 +5,9 @@ python -m tests.kills --kills 100
 
 import argparse
 import multiprocessing
+import os
 import random
+import signal
 import tempfile
 import time
 from collections import Counter
@@ -14,11 +16,14 @@ from pathlib import Path
 
 import neo4j
 import psutil
+import pytest
 
 from gssl import Corpus
 from gssl.errors import DatabaseError, NotFoundError, NotReadyError
 from gssl.localdb import LocalDatabase
 from gssl.localdb.process import JAVA_OPTIONS
+from gssl.store import claims
+from gssl.store.access import Writer
 from gssl.store.batches import Batch
 from tests import stored
 
@@ -52,6 +57,39 @@ def client(server, step, started):
         corpus._cache  # noqa: B018 - imports are not worth a kill
         started.set()
         STEPS[step](corpus)
+
+
+def label_tickets(server, name, label, writes):
+    """Runs on the user's nodes, and is killed after the statement that `writes` names has run that often."""
+    write = Writer.write
+
+    def write_and_die(writer, statement, *arguments, **parameters):
+        nonlocal writes
+        value = write(writer, statement, *arguments, **parameters)
+        if statement == writes[0] and not (writes := (statement, writes[1] - 1))[1]:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return value
+
+    Writer.write = write_and_die
+    with connected(server) as driver:
+        Corpus(name, driver).run(nodes=label, text_column="body", label_column="category")
+
+
+def stop_halfway(server, name, stopped):
+    """Ingests, and stops itself inside a transaction that holds locks."""
+    is_held = claims.Claim.is_held
+
+    def stop(claim, transaction):
+        held = is_held(claim, transaction)
+        if transaction.run("MATCH (d:Document {corpus: $name, name: 'late'}) RETURN d", name=name).value():
+            claims.Claim.is_held = is_held
+            stopped.set()
+            os.kill(os.getpid(), signal.SIGSTOP)
+        return held
+
+    claims.Claim.is_held = stop
+    with connected(server) as driver, pytest.raises(NotReadyError, match="took over"):
+        Corpus(name, driver).ingest(["eel"], ids=["late"])
 
 
 def launch(server, step):

@@ -10,17 +10,9 @@ RETURN properties(c);
 CREATE (c:Corpus {gssl: true}), (:GsslLedger {corpus: $corpus, version: 0, changes: 0, classes: [], declared: []})
 SET c += $properties;
 
-// Never committed. The constraint makes a second transaction wait until the first ends or its client dies.
-// name: lock
-MERGE (:GsslLock {corpus: $corpus});
-
-// The first SET locks the node until the commit, so the revision returned cannot change before then.
-// name: fence
+// name: mark
 MATCH (c:Corpus {name: $corpus, gssl: true})
-SET c.revision = c.revision
-WITH c, c.revision AS revision
-SET c += $changes
-RETURN revision;
+SET c += $changes;
 
 // name: delete
 MATCH (c:Corpus {name: $corpus, gssl: true})

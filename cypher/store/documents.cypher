@@ -1,15 +1,16 @@
+// A document's number is the lower 32 bits of its id.
 // Pages follow the index, and come as one record of lists: the driver pays for every record.
 // name: page
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, elementId(d), d.id, d.in_weight, d.out_weight, d.label]);
+RETURN collect([d.name, elementId(d), d.id % 4294967296, d.in_weight, d.out_weight, d.label]);
 
 // name: find
 UNWIND $keys AS name
 MATCH (d:Document {corpus: $corpus, name: name})
 WHERE d.gssl
-RETURN collect([d.name, elementId(d), d.id, d.in_weight, d.out_weight, d.label]);
+RETURN collect([d.name, elementId(d), d.id % 4294967296, d.in_weight, d.out_weight, d.label]);
 
 // name: as_last_ingested
 UNWIND $nodes AS node
@@ -30,10 +31,10 @@ RETURN collect([node, toStringOrNull(d.text), d.digest]);
 // name: create
 UNWIND range(0, size($names) - 1) AS i
 CREATE (d:Document {
-  id: $first + i, corpus: $corpus, gssl: true, name: $names[i], text: $texts[i], digest: $digests[i],
+  id: $base + $first + i, corpus: $corpus, gssl: true, name: $names[i], text: $texts[i], digest: $digests[i],
   in_weight: $in_weights[i], out_weight: 0
 })
-RETURN collect(elementId(d));
+RETURN collect([i, elementId(d)]);
 
 // name: set_texts
 UNWIND range(0, size($nodes) - 1) AS i

@@ -15,12 +15,12 @@ UNWIND range(0, size($words) - 1) AS i
 CREATE (f:Feature {
   id: $first + i, corpus: $corpus, gssl: true, word: $words[i], in_weight: $in_weights[i], out_weight: $out_weights[i]
 })
-RETURN collect(elementId(f));
+RETURN collect([i, elementId(f)]);
 
-// A labelled word stays when its last document goes: the label is the user's.
+// A word stays when its last document goes if it has a label or a relationship of the user's.
 // name: delete_unused
 UNWIND $nodes AS node
 MATCH (f) WHERE elementId(f) = node
 REMOVE f.predicted_label, f.confidence
-WITH f WHERE f.label IS NULL
+WITH f WHERE f.label IS NULL AND NOT EXISTS { (f)-[:!is_in&!followed_by&!typical]-() }
 DETACH DELETE f;

@@ -23,7 +23,7 @@ CREATE (d)-[:in_group]->(g);
 
 // name: delete_some_empty
 MATCH (g:Group {corpus: $corpus, gssl: true})
-WHERE g.column IS NOT NULL AND g.value IS NOT NULL AND NOT EXISTS { ()-[:in_group]->(g) }
+WHERE g.column IS NOT NULL AND g.value IS NOT NULL AND NOT EXISTS { ()--(g) }
 WITH g LIMIT $limit
 DETACH DELETE g
 RETURN count(*);

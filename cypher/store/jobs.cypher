@@ -12,11 +12,6 @@ MATCH (j:GsslJob)
 WHERE ($corpus IS NULL OR j.corpus = $corpus) AND ($ids IS NULL OR j.id IN $ids)
 RETURN properties(j) ORDER BY j.created DESC SKIP $skip LIMIT $limit;
 
-// name: alive
-SHOW TRANSACTIONS YIELD metaData
-WHERE metaData.gssl_job IS NOT NULL
-RETURN metaData.gssl_job;
-
 // name: park
 MATCH (j:GsslJob {id: $id})
 SET j.parked = $stamp;

@@ -2,7 +2,7 @@
 UNWIND $keys AS name
 MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl
-RETURN collect([name, elementId(n), n.id, n.label, n.file_label]);
+RETURN collect([name, elementId(n), n.id % 4294967296, n.label, n.file_label]);
 
 // A word is known by its spelling alone, since a phrase's node comes and goes.
 // name: of_features
@@ -114,7 +114,7 @@ RETURN count(*);
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, d.id, d.label, d.predicted_label, d.confidence, d.tag_confidences]);
+RETURN collect([d.name, d.id % 4294967296, d.label, d.predicted_label, d.confidence, d.tag_confidences]);
 
 // name: features_page
 MATCH (f:Feature {corpus: $corpus})

@@ -26,3 +26,21 @@ RETURN count(*);
 UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
 DETACH DELETE n;
+
+// name: attachments
+UNWIND $nodes AS node
+MATCH (n) WHERE elementId(n) = node
+MATCH (n)-[r]-(other)
+WHERE NOT (r:is_in|followed_by|in_group|typical AND (other.gssl IS NOT NULL OR other:GsslClass))
+RETURN collect([elementId(r), type(r)]);
+
+// Other than documents and words.
+// name: others_of_corpus
+CALL () {
+  MATCH (n:Group {corpus: $corpus}) WHERE n.column IS NOT NULL AND n.value IS NOT NULL AND n.gssl RETURN n
+  UNION ALL
+  MATCH (n:GsslClass {corpus: $corpus}) RETURN n
+  UNION ALL
+  MATCH (n:Corpus {name: $corpus, gssl: true}) RETURN n
+}
+RETURN collect(elementId(n));

@@ -1,7 +1,15 @@
+// A class's node stays while the user has a relationship to it.
 // name: draw
-CALL () { MATCH (c:GsslClass {corpus: $corpus}) DETACH DELETE c }
+CALL () {
+  MATCH (c:GsslClass {corpus: $corpus})
+  CALL (c) { MATCH (c)-[r:typical]->(:Feature {gssl: true}) DELETE r }
+  SET c.documents = 0
+  WITH c WHERE NOT EXISTS { (c)--() }
+  DELETE c
+}
 UNWIND $classes AS class
-CREATE (c:GsslClass {corpus: $corpus, name: class[0], documents: class[1]})
+MERGE (c:GsslClass {corpus: $corpus, name: class[0]})
+SET c.documents = class[1]
 WITH c, class
 UNWIND range(0, size(class[2]) - 1) AS rank
 MATCH (f:Feature {corpus: $corpus, word: class[2][rank]}) WHERE f.gssl
@@ -11,8 +19,12 @@ CREATE (c)-[:typical {rank: rank + 1}]->(f);
 // name: rename
 MATCH (c:GsslClass {corpus: $corpus, name: $old})
 WITH c, $new IS NULL OR EXISTS { (:GsslClass {corpus: $corpus, name: $new}) } AS goes
-SET c.name = $new
-WITH c WHERE goes
+SET c.name = CASE WHEN goes THEN $old ELSE $new END
+WITH c WHERE goes AND NOT EXISTS { (c)-[:!typical]-() }
+DETACH DELETE c;
+
+// name: delete
+MATCH (c:GsslClass {corpus: $corpus})
 DETACH DELETE c;
 
 // name: open

@@ -24,3 +24,7 @@ DROP INDEX gssl_lock IF EXISTS;
 
 // name: await_index
 CALL db.awaitIndex($name, 3600);
+
+// name: constraints
+SHOW CONSTRAINTS YIELD name, type, labelsOrTypes, properties
+RETURN name, type, labelsOrTypes[0], properties;

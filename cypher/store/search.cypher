@@ -59,7 +59,7 @@ ORDER BY d.corpus, d.name LIMIT $limit;
 
 // name: by_key
 WITH d, label, confidence, source,
-  CASE $order WHEN 'input' THEN coalesce(d.id, -1) WHEN 'least-sure' THEN coalesce(confidence, 0)
+  CASE $order WHEN 'input' THEN coalesce(d.id % 4294967296, -1) WHEN 'least-sure' THEN coalesce(confidence, 0)
     ELSE -coalesce(confidence, 0) END AS key
 WHERE $last_key IS NULL OR key > $last_key OR (key = $last_key AND d.name > $last_name)
 WITH d, label, confidence, source, key

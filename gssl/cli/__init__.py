@@ -31,6 +31,7 @@ SECTIONS = {
     },
     "Measure it": {"check": "trust", "report": "trust", "evaluate": "review"},
     "Explore it": {"query": "query", "words": "words", "pairs": "words", "export": "store"},
+    "Take it with you": {"save": "store", "backup": "store", "restore": "store"},
     "Look after it": {"list": "store", "remove": "store", "rebuild": "store", "drop": "store", "db": "db"},
     "Rerun the papers": {"reproduce": "reproduce"},
 }

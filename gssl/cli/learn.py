@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gssl.cli.options import (
+    asking_to_detach,
     corpus_option,
     ingest_options,
     learning_options,
     named,
     open_corpus,
+    open_for,
     out_option,
     source_options,
 )
@@ -22,22 +24,22 @@ LISTED_CLASSES = 30
 
 
 @click.command()
-@click.argument("source")
-@click.option("--corpus", "corpus_name", metavar="NAME", help="Default: the file's name, without its ending.")
+@click.argument("source", required=False)
+@click.option(
+    "--corpus", "corpus_name", metavar="NAME", help="Default: the file's name without its ending, or the nodes' label."
+)
 @out_option
 @ingest_options
 @learning_options
-def run(source: str, corpus_name: str | None, out: Path | None, **options: Any) -> None:
-    """Load a file or folder and label all of it.
+def run(source: str | None, corpus_name: str | None, out: Path | None, detach: bool, **options: Any) -> None:
+    """Load a file, a folder or your own nodes, and label all of it.
 
     SOURCE is a table with the columns id, text and label, a folder with a subfolder for each class, or - for
     standard input. --out gets SOURCE back with its labels filled in. Correct that file, and run it again.
     Without any label, it shows the subjects that the documents hold.
     """
-    from gssl.sources import default_name
-
-    corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    summary = corpus.run(source, out=out, **named(options))
+    corpus = open_for(source, options["nodes"], corpus_name)
+    summary = asking_to_detach(lambda detach: corpus.run(source, out=out, detach=detach, **named(options)), detach)
     (_report if summary.groups is None else _report_groups)(corpus, summary, out)
 
 
@@ -67,21 +69,40 @@ def predictions(corpus_name: str, out: Path | None) -> None:
 
 @click.command()
 @click.argument("source")
-@corpus_option
+@click.option("--corpus", "corpus_name", metavar="NAME", help="The stored corpus.")
+@click.option(
+    "--model", type=click.Path(path_type=Path), metavar="FILE", help="Or what `gssl save` wrote. It needs no Neo4j."
+)
 @out_option
 @click.option("--min-confidence", type=click.FloatRange(0, 1), help="Default: that of the last propagation.")
 @source_options
-def predict(source: str, corpus_name: str, out: Path | None, **options: Any) -> None:
+def predict(
+    source: str,
+    corpus_name: str | None,
+    model: Path | None,
+    out: Path | None,
+    min_confidence: float | None,
+    **options: Any,
+) -> None:
     """Label new texts without storing them."""
-    from gssl.sources.tables import check_output
+    from gssl.sources import read, tables
 
+    if (corpus_name is None) == (model is None):
+        raise click.UsageError("Give one of --corpus and --model.")
     if out and str(out) != "-":
-        check_output(out, [source])
-    corpus = open_corpus(corpus_name)
-    from gssl.corpus.browse import write_rows
+        tables.check_output(out, [source, model])
+    if model is None:
+        corpus = open_corpus(corpus_name or "")
+        from gssl.corpus.browse import write_rows
 
-    rows = corpus.predict(source, **named(options))
-    write_rows(corpus, rows[0]._fields, rows, out)
+        rows = corpus.predict(source, min_confidence=min_confidence, **named(options))
+        return write_rows(corpus, rows[0]._fields, rows, out)
+    from gssl.model.saved import SavedModel
+
+    saved = SavedModel.load(model)
+    documents = read(source, saved.columns, label_column="", **named(options))
+    rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
+    return tables.write_rows(rows[0]._fields, rows, out, saved.columns.label_separator)
 
 
 def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:

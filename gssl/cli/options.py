@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from gssl.cli.paper_options import method_options
+from gssl.errors import AttachedError
 from gssl.methods import METHODS
 from gssl.text.settings import LEMMATIZERS, PRESETS
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus
 
+T = TypeVar("T")
 Command = Callable[..., Any]
 
 
@@ -25,6 +27,26 @@ def open_corpus(name: str) -> "Corpus":
     corpus = click.get_current_context().with_resource(Corpus(name))
     corpus.author = corpus.author._replace(origin="command")
     return corpus
+
+
+def open_for(source: str | None, nodes: str | None, name: str | None) -> "Corpus":
+    """Named after what is loaded into it, unless it has a name."""
+    from gssl.sources import default_name
+
+    if name is None and not (name := nodes if source is None else default_name(source)):
+        raise click.UsageError("Give a SOURCE, or --nodes LABEL.")
+    return open_corpus(name)
+
+
+def asking_to_detach(work: Callable[[bool], T], detach: bool, *, may_ask: bool = True) -> T:
+    """`work` is told whether it may delete the user's relationships."""
+    try:
+        return work(detach)
+    except AttachedError as attached:
+        if not (may_ask and sys.stdin.isatty()):
+            raise
+        click.confirm(f"{attached.finding} Go on?", abort=True, err=True)
+    return work(True)
 
 
 def _import_driver() -> None:
@@ -62,6 +84,7 @@ out_option = click.option(
     metavar="FILE",
     help="Write a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file.",
 )
+detach_option = click.option("--detach", is_flag=True, help="Your own relationships to deleted nodes go too, unasked.")
 top_option = click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the file, if not UTF-8: cp1252, utf-16...")
 
@@ -102,9 +125,17 @@ text_options = _together(
 ingest_options = _together(
     click.option("--label-column", metavar="NAME", help="Default: as last time, or label. An empty cell is no label."),
     label_options,
-    click.option("--link", multiple=True, metavar="COLUMN", help="Relate documents that share this column's value."),
+    click.option(
+        "--link",
+        multiple=True,
+        metavar="COLUMN",
+        help="Relate documents that share this column's value, or a relationship of this type.",
+    ),
+    click.option("--nodes", metavar="LABEL", help="In place of SOURCE: your own nodes, with properties as columns."),
+    click.option("--write", metavar="PROPERTY", help="With --nodes: where their labels go. Default: gssl_label."),
     source_options,
     click.option("--remove-missing", is_flag=True, help="Delete the stored documents that SOURCE does not have."),
+    detach_option,
     click.option(
         "--replace-texts",
         type=click.Choice(["keep-labels", "drop-labels"], case_sensitive=False),

@@ -5,20 +5,63 @@ from typing import Any
 
 import click
 
-from gssl.cli.options import corpus_option, ingest_options, named, open_corpus, text_options
+from gssl.cli.options import (
+    asking_to_detach,
+    corpus_option,
+    detach_option,
+    ingest_options,
+    named,
+    open_corpus,
+    open_for,
+    text_options,
+)
 from gssl.cli.paper_options import weighting_options
+
+file_option = click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write."
+)
 
 
 @click.command()
-@click.argument("source")
-@click.option("--corpus", "corpus_name", metavar="NAME", help="Default: the file's name, without its ending.")
+@click.argument("source", required=False)
+@click.option(
+    "--corpus", "corpus_name", metavar="NAME", help="Default: the file's name without its ending, or the nodes' label."
+)
 @ingest_options
-def ingest(source: str, corpus_name: str | None, **options: Any) -> None:
-    """Add a file or folder to a corpus, updating what changed."""
-    from gssl.sources import default_name
+def ingest(source: str | None, corpus_name: str | None, detach: bool, **options: Any) -> None:
+    """Add a file, a folder or your own nodes to a corpus, updating what changed."""
+    corpus = open_for(source, options["nodes"], corpus_name)
+    changes = asking_to_detach(lambda detach: corpus.ingest(source, detach=detach, **named(options)), detach)
+    click.echo(f"Corpus {corpus.name!r}: {changes}")
 
-    corpus = open_corpus(default_name(source) if corpus_name is None else corpus_name)
-    click.echo(f"Corpus {corpus.name!r}: {corpus.ingest(source, **named(options))}")
+
+@click.command()
+@corpus_option
+@file_option
+def save(corpus_name: str, out: Path) -> None:
+    """Write the model alone, for `predict --model` and `gssl.load`."""
+    open_corpus(corpus_name).save(out)
+    click.echo(f"Wrote the model to {out}")
+
+
+@click.command()
+@corpus_option
+@file_option
+def backup(corpus_name: str, out: Path) -> None:
+    """Write a whole corpus to one file: texts, labels, history, checks and settings."""
+    open_corpus(corpus_name).backup(out)
+    click.echo(f"Wrote corpus {corpus_name!r} to {out}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--corpus", "corpus_name", metavar="NAME", help="Default: the name that it had.")
+def restore(file: Path, corpus_name: str | None) -> None:
+    """Make a corpus from a backup."""
+    from gssl.corpus.backup import name_in
+
+    (corpus := open_corpus(name_in(file) if corpus_name is None else corpus_name)).restore(file)
+    click.echo(f"Restored corpus {corpus.name!r}, with {corpus.record().documents:,} documents.")
 
 
 @click.command()
@@ -46,9 +89,11 @@ def list_corpora() -> None:
 @click.command()
 @corpus_option
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
-def remove(corpus_name: str, ids: tuple[str, ...]) -> None:
+@detach_option
+def remove(corpus_name: str, ids: tuple[str, ...], detach: bool) -> None:
     """Delete documents from a corpus."""
-    click.echo(f"Documents removed: {open_corpus(corpus_name).remove(ids):,}.")
+    corpus = open_corpus(corpus_name)
+    click.echo(f"Documents removed: {asking_to_detach(lambda detach: corpus.remove(ids, detach=detach), detach):,}.")
 
 
 @click.command()
@@ -66,9 +111,11 @@ def rebuild(corpus_name: str, **settings: Any) -> None:
 @click.command()
 @corpus_option
 @click.option("--yes", is_flag=True, help="Do not ask.")
-def drop(corpus_name: str, yes: bool) -> None:
+@detach_option
+def drop(corpus_name: str, yes: bool, detach: bool) -> None:
     """Delete a corpus with all its labels."""
     if not yes:
         click.confirm(f"Delete corpus {corpus_name!r} with all its labels? (--yes skips this)", abort=True, err=True)
-    open_corpus(corpus_name).drop()
+    corpus = open_corpus(corpus_name)
+    asking_to_detach(lambda detach: corpus.drop(detach=detach), detach, may_ask=not yes)
     click.echo(f"Dropped corpus {corpus_name!r}.")

@@ -11,7 +11,7 @@ from gssl.errors import shown
 from gssl.progress import Listener
 
 QUIET_SECONDS = 1  # a shorter stage shows nothing
-LINE_SECONDS = 10  # between the lines that stand in for a bar in a log
+LINE_SECONDS = 5  # between the lines that stand in for a bar in a log
 
 
 class Terminal(Listener):
@@ -20,19 +20,24 @@ class Terminal(Listener):
     def __init__(self) -> None:
         self._bars: dict[str, Any] = {}
         self._due: dict[str, float] = {}
+        self._unfinished: set[str] = set()  # as their last lines say
         self._turn = RLock()
 
     def update(self, name: str, done: int, total: int | None) -> None:
         with self._turn:
             if sys.stderr.isatty():
                 self._draw(name, done, total)
-            elif time.monotonic() > self._due.setdefault(name, time.monotonic() + QUIET_SECONDS):
+            elif time.monotonic() > self._due.setdefault(name, time.monotonic() + QUIET_SECONDS) or (
+                done == total and name in self._unfinished  # or the log would end at some lesser share
+            ):
                 self._due[name] = time.monotonic() + LINE_SECONDS
+                self._unfinished = self._unfinished - {name} if done == total else self._unfinished | {name}
                 self.note(f"{name}: {done / total:.0%}" if total else f"{name}...")
 
     def finish(self, name: str) -> None:
         with self._turn:
             self._due.pop(name, None)
+            self._unfinished.discard(name)
             if (bar := self._bars.pop(name, None)) is not None:
                 bar.close()
 

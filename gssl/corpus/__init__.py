@@ -2,7 +2,8 @@
 
 from gssl.corpus.api import Corpus, corpora
 from gssl.corpus.history import Step
-from gssl.corpus.results import Changes, Prediction, TagPrediction
+from gssl.corpus.results import Changes
+from gssl.model.predictions import Prediction, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Suggestion, Summary, Word
 
 __all__ = [

@@ -12,17 +12,21 @@ from uuid import uuid4
 
 from neo4j import Driver
 
-from gssl.corpus import checking, classes, export, history, inputs, labels, table, upkeep
+from gssl.corpus import backup, checking, classes, export, history, inputs, labels, table, upkeep
 from gssl.corpus.background import in_background
 from gssl.corpus.database import Database
 from gssl.corpus.history import Author, Change, Step, Undone
 from gssl.corpus.ingest import Load, ingest
 from gssl.corpus.inputs import IngestOptions, TextOptions
 from gssl.corpus.migration import migrate
-from gssl.corpus.results import Changes, Prediction, Predictions, TagPrediction
+from gssl.corpus.node_labels import write_labels
+from gssl.corpus.node_source import read_nodes
+from gssl.corpus.results import Changes
 from gssl.corpus.returned import with_copies_matched
 from gssl.corpus.staleness import is_stale, note_if_stale
+from gssl.errors import InputError
 from gssl.graph import END, START, Blocks, tokenize
+from gssl.model.predictions import Prediction, Predictions, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Point, Suggestion, Summary, Word
 from gssl.progress import note
 from gssl.sources import (
@@ -77,8 +81,11 @@ class Corpus:
         self._database = driver if isinstance(driver, Database) else Database(driver, database)
         self._thread = local()  # holds the `writer` of a thread that has the lock
 
-    def ingest(self, source: Any, **options: Unpack[IngestOptions]) -> Changes:
-        """Add new ids and update changed ones, from a path, a DataFrame, or a list of texts or of mappings."""
+    def ingest(self, source: Any = None, **options: Unpack[IngestOptions]) -> Changes:
+        """Add new ids and update changed ones, from a path, a DataFrame, or a list of texts or of mappings.
+
+        With `nodes` in place of a source, follow your own nodes of that label.
+        """
         load = self._prepare(source, options)
         with self.writing() as writer:
             return ingest(writer, load)[0]
@@ -100,7 +107,7 @@ class Corpus:
         return summary
 
     def run(
-        self, source: Any, *, seed_words: LabelSource | None = None, out: table.Out = None, **options: Any
+        self, source: Any = None, *, seed_words: LabelSource | None = None, out: table.Out = None, **options: Any
     ) -> Summary:
         """`ingest` and then `propagate`, with the keywords of both. `out` gets the source's rows with their labels.
 
@@ -143,12 +150,30 @@ class Corpus:
         self, source: Any, *, vectors: Any = None, min_confidence: float | None = None, **options: Unpack[SourceOptions]
     ) -> Predictions:
         """Label new texts by the last propagation, without storing them."""
-        from gssl.corpus.propagation import predict
+        from gssl.corpus.propagation import saved_model
 
         inputs.check_options(options, SourceOptions)
         options["label_column"] = ""
         documents = read(source, *self._memory(source), **options)
-        return self.read(lambda reader: predict(reader, self._cache, documents, vectors, min_confidence))
+        model = self.read(lambda reader: saved_model(reader, self._cache))
+        return model.predictions(documents.ids, documents.texts, vectors, min_confidence)
+
+    def save(self, out: str | Path) -> None:
+        """Write the last propagation's model alone, for `gssl.load` and `gssl predict --model`."""
+        from gssl.corpus.propagation import saved_model
+
+        self.read(lambda reader: saved_model(reader, self._cache)).save(out)
+
+    def backup(self, out: str | Path) -> None:
+        """Write all that the corpus holds to one file."""
+        self.reader()
+        self.read(lambda reader: backup.write_backup(reader, Path(out)))
+
+    def restore(self, file: str | Path) -> None:
+        """Make this corpus, which must not exist yet, from a backup."""
+        backup.check_backup(Path(file))
+        with self.writing() as writer:
+            backup.restore(writer, Path(file))
 
     def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation | TagEvaluation:
         """Score the predictions against true labels. Documents with a given label do not count."""
@@ -195,7 +220,9 @@ class Corpus:
     def rename_class(self, old: str, new: str | None, *, author: Author | None = None) -> int:
         """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
         with self.writing() as writer:
-            return classes.rename(writer, old, new, author or self.author).changed
+            changed = classes.rename(writer, old, new, author or self.author).changed
+            write_labels(writer)
+        return changed
 
     def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
         """The documents to label next. With `find`, that class's likeliest members; the report follows that search."""
@@ -274,11 +301,11 @@ class Corpus:
         """Write the blocks and their tables. `options` choose a weighting for DF."""
         self.read(lambda reader: export.export(reader, options or {}, Path(folder)), predictions=False)
 
-    def remove(self, ids: str | Iterable[str]) -> int:
-        """Delete documents with their labels. Returns their number."""
+    def remove(self, ids: str | Iterable[str], *, detach: bool = False) -> int:
+        """Delete documents with their labels. Returns their number. Your relationships to them need `detach`."""
         checked = inputs.ids(ids)
         with self.writing() as writer:
-            return upkeep.remove(writer, checked)
+            return upkeep.remove(writer, checked, detach=detach)
 
     def rebuild(self, **settings: Unpack[TextOptions]) -> None:
         """Count the stored texts again, under other text settings if given. Labels stay."""
@@ -287,11 +314,11 @@ class Corpus:
         with self.writing() as writer:
             upkeep.rebuild(writer, asked)
 
-    def drop(self) -> None:
-        """Delete the corpus with all its labels."""
+    def drop(self, *, detach: bool = False) -> None:
+        """Delete the corpus with all its labels. Your relationships to its nodes need `detach`."""
         with self.writing() as writer:
             writer.require_corpus()
-            upkeep.drop(writer)
+            upkeep.drop(writer, detach=detach)
         vars(self).pop("_cache", None)
 
     def query(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
@@ -377,7 +404,7 @@ class Corpus:
         if self._database.is_unborn or (size := size_on_disk(source)) is None:
             return Columns(), []
         record = read_record(self._database.connect(size), self.name)
-        if not record or record.state == "dropping":
+        if not record or record.state in ("dropping", "restoring"):
             return Columns(), []
         columns, ledger = Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record))
         if ledger.tags or columns.label_separator:
@@ -398,9 +425,14 @@ class Corpus:
         """Read the source, and count its words if the server is still starting then."""
         inputs.check_options(options, IngestOptions)
         asked, leave = inputs.text_settings(options), inputs.leave(options)
-        load = Load(
-            documents := self.read_source(source, **options), asked, leave, options.get("author") or self.author
-        )
+        if source is None:
+            reader = Reader(self.connection, CorpusRecord(name=self.name))
+            documents = read_nodes(reader, options, *self._memory(None))
+        elif options.get("nodes") or options.get("write"):
+            raise InputError("--nodes takes the place of a source, and --write goes with it. Give one or the other.")
+        else:
+            documents = self.read_source(source, **options)
+        load = Load(documents, asked, leave, options.get("author") or self.author)
         if not self._database.may_need_starting:
             return load
         size = sum(map(len, documents.texts))

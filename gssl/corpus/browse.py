@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 
 from gssl.corpus import table
 from gssl.corpus.api import Corpus
-from gssl.corpus.results import Prediction
 from gssl.corpus.staleness import changed_labels
 from gssl.corpus.table import Out, columns_of, other_column
 from gssl.errors import NotFoundError
 from gssl.graph import END, START
+from gssl.model.predictions import Prediction
 from gssl.model.results import Word, typical_words
+from gssl.sources import tables
 from gssl.store import search
 from gssl.store.access import Reader, was_interrupted
+from gssl.store.attachments import attachments
 from gssl.store.documents import read_cells, read_texts
 from gssl.store.labels import confirm, labelled_rows
 from gssl.store.ledger import Ledger
@@ -69,6 +71,11 @@ def tallies(corpus: Corpus) -> tuple[Pulse, list[Tally], int]:
 
 def standings(corpus: Corpus, ids: list[str]) -> list[Standing]:
     return corpus.read(lambda reader: search.standings(reader, ids), predictions=False)
+
+
+def attached(corpus: Corpus) -> dict[str, int]:
+    """Also of a half-written corpus."""
+    return attachments(Reader(corpus.connection, read_record(corpus.connection, corpus.name) or corpus.record()))
 
 
 def open_in_browser(corpus: Corpus) -> None:
@@ -158,7 +165,7 @@ def write_predictions(corpus: Corpus, out: Out, *, with_texts: bool = False) -> 
 
 def write_rows(corpus: Corpus, header: Sequence[str], rows: Sequence[Any], out: Out) -> None:
     """With lists of tags as the corpus's own files have them."""
-    table.write_rows(Reader(corpus.connection, corpus.record()), header, rows, out)
+    tables.write_rows(header, rows, out, table.tag_separator(Reader(corpus.connection, corpus.record())))
 
 
 def class_words(corpus: Corpus, top: int) -> dict[Any, list[tuple[Word, bool]]]:

@@ -10,12 +10,15 @@ from gssl.progress import note
 from gssl.store import Connection
 from gssl.store.record import CorpusRecord, all_records
 
+LOCAL_RETRY_SECONDS = 5  # it has no other member to take over
+
 
 class Database:
     """Connects on first use, so that a bad file is refused before any server starts."""
 
     def __init__(self, driver: Driver | None = None, database: str | None = None) -> None:
         self._given = Connection(driver, database) if driver else None
+        self._checked: Connection | None = None
         self._database = database
         self._own: Connection | None = None
         self._turn = Lock()
@@ -31,9 +34,10 @@ class Database:
         return self.may_need_starting and not (home() / "neo4j" / "data").exists()
 
     def connect(self, input_bytes: int = 0) -> Connection:
-        if self._given:
-            return self._given
         with self._turn:
+            if self._given:
+                self._checked = self._checked or self._given.checked()
+                return self._checked
             self._own = self._own or self._open(input_bytes)
             return self._own
 
@@ -57,4 +61,4 @@ class Database:
         if server.started_now:
             note("Started a local Neo4j. It keeps running, so that you can use Browser. Stop it with `gssl db stop`.")
         self.browser_url = server.browser_url
-        return Connection.open(server.uri, server.username, server.password, self._database)
+        return Connection.open(server.uri, server.username, server.password, self._database, retry=LOCAL_RETRY_SECONDS)

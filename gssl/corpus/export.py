@@ -19,6 +19,7 @@ from gssl.store.documents import read_texts
 from gssl.store.export import read_blocks
 from gssl.store.groups import read_links
 from gssl.store.nodes import Nodes, all_nodes
+from gssl.text.tags import parts
 
 
 def read_graph(reader: Reader) -> tuple[Blocks, Nodes, Nodes]:
@@ -43,7 +44,10 @@ def export(reader: Reader, options: Mapping[str, Any], folder: Path) -> None:
         return tokenize(read_texts(reader, documents)[0], settings)
 
     weights = weigh(blocks, cache(tokens), weighting)
-    groups = {column: memberships(values) for column, values in read_links(reader, documents.handles).items()}
+    groups = {
+        column: memberships(list(map(parts, values)))
+        for column, values in read_links(reader, documents.handles).items()
+    }
     matrices = {"DD": blocks.DD, "DF": weights, "FF": blocks.FF}
     write_table(["id", "label"], zip(documents.keys, documents.labels, strict=True), folder / "documents.csv")
     write_table(["word", "label"], zip(words.keys, words.labels, strict=True), folder / "features.csv")

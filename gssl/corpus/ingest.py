@@ -9,6 +9,9 @@ import numpy as np
 
 from gssl.corpus import upkeep
 from gssl.corpus.labels import allow_tags, check_new_classes
+from gssl.corpus.mismatch import ReplaceTexts
+from gssl.corpus.node_labels import check_source
+from gssl.corpus.node_source import ELEMENT_ID
 from gssl.corpus.plan import Leave, Plan
 from gssl.corpus.results import Changes
 from gssl.errors import InputError, some
@@ -43,10 +46,17 @@ def ingest(
     writer: Writer, load: Load, on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None = None
 ) -> tuple[Changes, Handles, Nodes | None]:
     """Also returns the added documents, and the words of the added and edited ones unless all were counted again."""
-    if writer.record.state == "dropping":
+    if writer.record.state in ("dropping", "restoring"):
         upkeep.drop(writer)
     settings = _settings(writer, load.settings)
     _note_other_language(writer.record.name, load.source.texts, settings.language)
+    check_source(writer, load.source, may_replace=load.leave.remove_missing)
+    if load.source.is_whole:
+        # Neo4j gives a deleted node's element id to a new one, which must not get its label.
+        way: ReplaceTexts = "drop-labels" if load.source.columns.id == ELEMENT_ID else "keep-labels"
+        load = replace(
+            load, leave=replace(load.leave, remove_missing=True, replace_texts=load.leave.replace_texts or way)
+        )
     plan = Plan.of(writer, load.source, load.leave)
     added, features = _carry_out(writer, load, plan, settings, on_new_corpus)
     if load.source.tags:  # also where no row has changed
@@ -54,8 +64,9 @@ def ingest(
     if not load.leave.remove_missing:
         plan.note_missing()
     elif plan.missing:
-        upkeep.remove(writer, list(plan.missing))
-        note(f"Removed the {len(plan.missing):,} documents that are not in this file: {some(plan.missing, 3)}.")
+        upkeep.remove(writer, list(plan.missing), detach=True)
+        why = "whose nodes are gone" if load.source.is_whole else "that are not in this file"
+        note(f"Removed the {len(plan.missing):,} documents {why}: {some(plan.missing, 3)}.")
     return plan.changes, added, features
 
 

@@ -24,6 +24,9 @@ class TextOptions(TypedDict, total=False):
 class IngestOptions(SourceOptions, TextOptions, total=False):
     replace_texts: ReplaceTexts | None
     remove_missing: bool | None
+    detach: bool | None
+    nodes: str | None
+    write: str | None
     author: Author | None
 
 
@@ -48,7 +51,7 @@ def text_settings(options: Mapping[str, Any]) -> dict[str, str]:
 def leave(options: Mapping[str, Any]) -> Leave:
     if (replace_texts := options.get("replace_texts")) is not None:
         check_choice("way to replace texts", replace_texts, get_args(ReplaceTexts))
-    return Leave(replace_texts, bool(options.get("remove_missing")))
+    return Leave(replace_texts, bool(options.get("remove_missing")), bool(options.get("detach")))
 
 
 def user(origin: str) -> Author:

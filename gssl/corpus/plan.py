@@ -14,6 +14,7 @@ from gssl.sources.header import folded
 from gssl.sources.spool import spooled_rows
 from gssl.store import groups
 from gssl.store.access import Writer
+from gssl.store.attachments import check_unattached
 from gssl.store.batches import paged
 from gssl.store.documents import Cells, as_last_ingested, digest, read_cells, read_texts
 from gssl.store.nodes import Counts, Nodes, find_nodes
@@ -27,6 +28,7 @@ class Leave:
 
     replace_texts: mismatch.ReplaceTexts | None = None
     remove_missing: bool = False
+    detach: bool = False  # the user's relationships to removed documents go too
 
 
 @dataclass
@@ -55,6 +57,8 @@ class Plan:
         plan._compare_cells()
         plan._check_edits(leave.replace_texts)
         plan._find_missing(leave.remove_missing)
+        if leave.remove_missing and not leave.detach:
+            check_unattached(writer, find_nodes(writer, "documents", list(plan.missing)).handles.tolist())
         return plan
 
     @property
@@ -85,7 +89,12 @@ class Plan:
                 continue
             # An earlier load may have taken the mark of an unlabelled row for a class.
             was_mark = last_label in (source.columns.unlabelled or ()) and last_label == self.stored.labels[place]
-            if was_mark or (label and label != last_label and class_key(label) != class_key(last_label or "")):
+            was_cleared = source.is_whole and last_label and not label and last_label == self.stored.labels[place]
+            if (
+                was_mark
+                or was_cleared
+                or (label and label != last_label and class_key(label) != class_key(last_label or ""))
+            ):
                 self.labels[source.ids[row]] = label
         self.file_labels = set(self.labels)
         self.labels |= own_labels(self.writer, {source.ids[row]: said for row, said in source.returned.items()})

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gssl.arrays import TINY
 from gssl.checks import NONE
 from gssl.corpus import guesses, last_run, upkeep
 from gssl.corpus.background import in_background
@@ -17,21 +16,22 @@ from gssl.corpus.checking import check_part
 from gssl.corpus.classes import declare
 from gssl.corpus.ingest import Load, ingest
 from gssl.corpus.labels import allow_tags, check_new_classes
-from gssl.corpus.results import Prediction, Predictions, TagPrediction
+from gssl.corpus.node_labels import write_labels
 from gssl.corpus.snapshot import group_matrices
 from gssl.corpus.staleness import Said, note_if_stale
+from gssl.corpus.table import columns_of
 from gssl.errors import NotReadyError
 from gssl.features import Features
 from gssl.graph import Blocks, Tokens
 from gssl.model import tagged
-from gssl.model.decision import confidences_of, decide_new
 from gssl.model.discover import discover
 from gssl.model.model import Model
 from gssl.model.names import idle_advice
 from gssl.model.results import Summary
+from gssl.model.saved import SavedModel
 from gssl.model.settings import LearningSettings
 from gssl.progress import note
-from gssl.sources import Documents, LabelRows
+from gssl.sources import LabelRows
 from gssl.sources.classes import read_classes
 from gssl.store.access import Reader, Writer
 from gssl.store.history import Author, Change, Labels
@@ -131,32 +131,16 @@ def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
     return _write_back(writer, started[0].result(), request, documents, np.arange(len(documents)), words)
 
 
-def predict(reader: Reader, cache: Cache, source: Documents, vectors: Any, least: float | None) -> Predictions:
-    """`least` is the least confidence, or None for that of the last propagation."""
+def saved_model(reader: Reader, cache: Cache) -> SavedModel:
+    """That of the last propagation."""
     if reader.record.predictions == "none":
         raise NotReadyError(f"Corpus {reader.record.name!r} has learned nothing yet. Run `gssl propagate` first.")
     note_if_stale(reader)
-    settings = last_run.settings(reader, with_vectors=False)
-    record = json.loads(reader.record.propagation)
-    settings = replace(
-        settings, min_confidence=record.get("least_confidence", settings.min_confidence) if least is None else least
+    settings, record = last_run.settings(reader, with_vectors=False), json.loads(reader.record.propagation)
+    least = record.get("least_confidence", settings.min_confidence)
+    return SavedModel(
+        cache.predictor(reader), record["classes"], least, settings.embedding_model, columns=columns_of(reader)
     )
-    predictor = cache.predictor(reader)
-    probabilities = predictor.probabilities(source.texts, settings.vectors_of_new(source.texts, vectors))
-    # Since it learned, classes may have been merged, or removed.
-    learned = record["classes"]
-    classes = sorted(set(learned) - {None})
-    merging = np.array([[name == other for other in classes] for name in learned], np.float32)
-    reached = np.float32(TINY) * probabilities.any(axis=1, keepdims=True)
-    merged = np.hstack([(probabilities[:, : len(learned)] @ merging).clip(max=1), reached])
-    cutoffs = None if predictor.cutoffs is None else np.where(merging, predictor.cutoffs[:, None], 1).min(axis=0)
-    decision = decide_new(merged, classes, cutoffs, settings.min_confidence)
-    if cutoffs is None:
-        return [Prediction.of(name, None, *decision.row(i)) for i, name in enumerate(source.ids)]
-    return [
-        TagPrediction.of(name, None, *decision.row(i), confidences_of(decision.labels[i], merged[i, :-1], cutoffs))
-        for i, name in enumerate(source.ids)
-    ]
 
 
 def _write_back(
@@ -186,6 +170,7 @@ def _write_back(
     summary = replace(model.summary(), changed=now.changed_since(last) if last else None)
     draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
     writer.mark(predictions="current", propagation=last_run.as_record(model), **guesses.keep(writer, now))
+    write_labels(writer)
     return summary
 
 
@@ -197,3 +182,4 @@ def _withdraw(writer: Writer, model: Model, documents: Handles, words: Handles) 
     delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
     draw_classes(writer, [])
     writer.mark(predictions="none", propagation=last_run.as_record(model))
+    write_labels(writer)

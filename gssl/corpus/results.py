@@ -1,9 +1,6 @@
 """What a Corpus returns, beside the Model's own results."""
 
-from typing import Any, NamedTuple
-
-from gssl.store.search import Source
-from gssl.text.tags import as_label, listed
+from typing import NamedTuple
 
 
 class Changes(NamedTuple):
@@ -15,42 +12,3 @@ class Changes(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.added:,} documents added, {self.changed:,} changed, {self.unchanged:,} unchanged."
-
-
-class Prediction(NamedTuple):
-    id: str
-    label: str | None
-    confidence: float | None
-    source: Source
-
-    @classmethod
-    def of(cls, name: str, given: object, predicted: object, confidence: float | None) -> "Prediction":
-        if (label := as_label(given)) is not None:
-            return cls(name, label, 1.0, "given")
-        return cls(name, as_label(predicted), confidence, "predicted") if predicted else cls(name, None, None, "none")
-
-
-class TagPrediction(NamedTuple):
-    """In a corpus of tags. `confidence` is the chance that the whole list is right."""
-
-    id: str
-    label: list[str] | None  # None where no label reaches, or where the list is too unsure
-    confidence: float | None
-    source: Source
-    tag_confidences: list[float] | None
-
-    @classmethod
-    def of(
-        cls, name: str, given: object, predicted: Any, confidence: float | None, each: list[float] | None
-    ) -> "TagPrediction":
-        if (tags := listed(as_label(given), tags=True)) is not None:
-            return cls(name, tags, 1.0, "given", [1.0] * len(tags))
-        if not predicted:
-            return cls(name, predicted, None, "none", predicted)
-        tags, chances = zip(
-            *sorted(zip(predicted, each, strict=True) if each else [(predicted, confidence)]), strict=True
-        )
-        return cls(name, list(tags), confidence, "predicted", list(chances))
-
-
-Predictions = list[Prediction] | list[TagPrediction]

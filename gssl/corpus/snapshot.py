@@ -15,6 +15,7 @@ from gssl.store.export import are_current, read_blocks
 from gssl.store.groups import Links, read_links
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes
+from gssl.text.tags import parts
 from gssl.trust.check import Check
 
 
@@ -64,4 +65,4 @@ def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot 
 
 
 def group_matrices(links: Links) -> dict[str, sparse.csr_array]:
-    return {column: memberships(values)[1] for column, values in sorted(links.items()) if any(values)}
+    return {column: memberships(list(map(parts, values)))[1] for column, values in sorted(links.items()) if any(values)}

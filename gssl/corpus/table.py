@@ -6,7 +6,6 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
-from gssl.checks import NONE
 from gssl.errors import NotFoundError, some
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
@@ -15,7 +14,6 @@ from gssl.sources.header import folded
 from gssl.sources.identity import is_text_id
 from gssl.sources.months import months_or_values
 from gssl.sources.sheet import Result, Sheet
-from gssl.sources.tables import holds_lists, write_table
 from gssl.store.access import Reader
 from gssl.store.documents import Cells, read_cells, read_results, read_texts
 from gssl.store.ledger import Ledger
@@ -96,7 +94,7 @@ def other_column(reader: Reader, name: str) -> int:
 
 def write_source(reader: Reader, source: Documents, out: Out) -> None:
     stored = find_nodes(reader, "documents", source.ids)
-    by_id = dict(zip(stored.keys, _results(reader, stored), strict=True))
+    by_id = dict(zip(stored.keys, results_of(reader, stored), strict=True))
     results = (by_id.get(name, Result(None, None, "none", None)) for name in source.ids)
     source.sheet.write(results, out, tag_separator(reader))
 
@@ -129,22 +127,7 @@ def write_corpus(reader: Reader, out: Out) -> None:
             yield row
 
     sheet = Sheet(names, rows(), layout, columns.label_type, columns.separator)
-    sheet.write(list(_results(reader, documents)), out, tag_separator(reader))
-
-
-def write_rows(reader: Reader, header: Sequence[str], rows: Iterable[Sequence[Any]], out: Out) -> None:
-    """Of results that may hold lists of tags, in a form that can be loaded again."""
-    separator, as_lists = tag_separator(reader) or USUAL_SEPARATOR, holds_lists(out)
-
-    def cell(name: str, value: Any, row: Sequence[Any]) -> Any:
-        if not isinstance(value, list):
-            return value
-        # In a file, an empty list is no label.
-        says_none = name != "tag_confidences" and dict(zip(header, row, strict=True)).get("source") != "none"
-        value = value or [NONE] * says_none
-        return value if as_lists else separator.join(map(str, value))
-
-    write_table(header, ([cell(*pair, row) for pair in zip(header, row, strict=True)] for row in rows), out)
+    sheet.write(list(results_of(reader, documents)), out, tag_separator(reader))
 
 
 def tag_separator(reader: Reader) -> str | None:
@@ -152,7 +135,7 @@ def tag_separator(reader: Reader) -> str | None:
     return columns_of(reader).label_separator or USUAL_SEPARATOR if Ledger.read(reader).tags else None
 
 
-def _results(reader: Reader, documents: Nodes) -> Iterator[Result]:
+def results_of(reader: Reader, documents: Nodes) -> Iterator[Result]:
     for given, predicted, confidence, guess, guess_confidence in read_results(reader, documents):
         if label := as_label(given):
             yield Result(label, 1.0, "given", label)

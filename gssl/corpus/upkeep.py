@@ -9,6 +9,7 @@ from gssl.corpus.labels import find_documents
 from gssl.graph import Blocks, count, tokenize
 from gssl.home import embeddings_home
 from gssl.store.access import Reader, Writer, half_written
+from gssl.store.attachments import check_unattached
 from gssl.store.batches import Batch, spans
 from gssl.store.counts import EditedByHand, write_all, write_difference
 from gssl.store.documents import read_texts, set_texts
@@ -73,7 +74,7 @@ def rebuild(writer: Writer, asked: Mapping[str, str]) -> None:
     finish_change(writer)
 
 
-def remove(writer: Writer, ids: list[str]) -> int:
+def remove(writer: Writer, ids: list[str], *, detach: bool) -> int:
     _require_undropped(writer)
     if writer.record.state == "removing":  # some of them may be gone already
         doomed = find_nodes(writer, "documents", ids)
@@ -82,6 +83,8 @@ def remove(writer: Writer, ids: list[str]) -> int:
         doomed = find_documents(writer, ids, "Nothing was removed.")
         if not ids:
             return 0
+    if not detach:
+        check_unattached(writer, doomed.handles.tolist())
     texts, edited_by_hand = read_texts(writer, doomed)
     count_all = bool(edited_by_hand) or needs_recount(writer, texts_change=True)
     begin_change(writer, "removing", writer.record.settings)
@@ -97,7 +100,9 @@ def remove(writer: Writer, ids: list[str]) -> int:
     return len(doomed)
 
 
-def drop(writer: Writer) -> None:
+def drop(writer: Writer, *, detach: bool = False) -> None:
+    if not (detach or writer.record.state == "dropping"):
+        check_unattached(writer)
     forget_vectors(lambda: read_texts(writer, all_nodes(writer, "documents"))[0])
     delete_corpus(writer)
 
@@ -112,5 +117,5 @@ def forget_vectors(texts: Callable[[], list[str]]) -> None:
 
 def _require_undropped(writer: Writer) -> None:
     writer.require_corpus()
-    if writer.record.state == "dropping":
+    if writer.record.state in ("dropping", "restoring"):
         raise half_written(writer.record)

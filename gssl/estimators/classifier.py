@@ -4,6 +4,7 @@ import operator
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -24,10 +25,10 @@ from gssl.estimators.columns import (
     link_groups,
     text_column,
 )
+from gssl.estimators.loaded import LoadedModel
 from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.model.decision import decide_new
 from gssl.model.discover import discover, group
 from gssl.model.find import likeliest_members, progress
 from gssl.model.names import idle_advice, with_hints
@@ -133,19 +134,20 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
         """(texts, classes) for new texts; zeros without evidence. Pass `vectors` if `embedding` was an array."""
         check_is_fitted(self)
-        texts, model = text_column(X), self._model
-        vectors = model.settings.vectors_of_new(texts, vectors)
-        return model.predictor.probabilities(texts, vectors)[:, : len(self.classes_)]
+        return LoadedModel(self._model.saved).predict_proba(X, vectors=vectors)
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
-        probabilities = self.predict_proba(X, vectors=vectors)
-        labels = decide_new(
-            probabilities, self._model.labels.named, self.cutoffs_, self._model.least_for_new_texts
-        ).labels
-        if None in labels:
+        check_is_fitted(self)
+        labels = LoadedModel(self._model.saved).predict(X, vectors=vectors)
+        if None in labels.tolist():
             check_scorer()
-        return label_array(labels)
+        return labels
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model alone, for `gssl.load` and `gssl predict --model`."""
+        check_is_fitted(self)
+        self._model.saved.save(path)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE.

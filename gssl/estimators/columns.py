@@ -95,7 +95,7 @@ def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_arr
         links = {name: _named(data, name, list(getattr(data, "columns", ()))) for name in names}
     groups = {}
     for name, given in links.items():
-        values = column(given, f"values of the link {name!r}")
+        values = column(given, f"values of the link {name!r}", lists=True)
         if len(values) != n_texts:
             raise InputError(f"There are {n_texts} texts but {len(values)} values of the link {name!r}.")
         groups[str(name)] = memberships(values)[1]

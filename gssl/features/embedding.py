@@ -39,6 +39,13 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     return vectors
 
 
+def vectors_of_new(embedding: Any, texts: Sequence[str], given: Any = None) -> Floats | None:
+    """For texts outside the corpus: the `given` ones, or else a named model's or a function's."""
+    if texts and (given is not None or callable(embedding)):
+        return own_vectors(embedding(texts) if given is None else given, len(texts))
+    return embed(texts, embedding, keep=False) if texts and isinstance(embedding, str) else None
+
+
 def forget(texts: Sequence[str]) -> None:
     """Delete their vectors under every model, and overwrite them on the disk."""
     hashes = [(_hash(text.strip()),) for text in texts]

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,10 +67,15 @@ def count(tokens: Tokens) -> Blocks:
     )
 
 
-def memberships(values: Sequence[Hashable]) -> tuple[list[Hashable], sparse.csr_array]:
-    """DG for one linked column: its distinct values, sorted, and (documents, values). None is no value."""
-    groups = sorted(dict.fromkeys(value for value in values if value is not None), key=str)
-    return groups, one_hot(values, groups)
+def memberships(values: Sequence[Any]) -> tuple[list[Hashable], sparse.csr_array]:
+    """DG for one linked column: its distinct values, sorted, and (documents, values). None is no value.
+
+    A document may have a list of them.
+    """
+    lists = [value if isinstance(value, list) else [] if value is None else [value] for value in values]
+    groups = sorted(dict.fromkeys(flat := list(chain.from_iterable(lists))), key=str)
+    rows = np.repeat(np.arange(len(lists), dtype=np.int32), list(map(len, lists)))
+    return groups, tally(rows, one_hot(flat, groups).indices, (len(lists), len(groups)))
 
 
 def one_hot(values: Sequence[Hashable], columns: Sequence[Hashable]) -> sparse.csr_array:

@@ -69,8 +69,8 @@ class Jobs:
         """Take up the jobs that a stopped service had not begun."""
         for job_id in stored.parked(self._connection):
             with ExitStack() as cleanup:
-                cleanup.enter_context(stored.alive(self._connection, job_id))
-                if (stamp := stored.unpark(self._connection, job_id)) is None:
+                is_ours = cleanup.enter_context(stored.alive(self._connection, job_id))
+                if not is_ours or (stamp := stored.unpark(self._connection, job_id)) is None:
                     continue
                 run = Run(self.get(job_id), self._connection)
                 # Whoever asked to drop a corpus did not mean the work that has been done in it since.

@@ -32,13 +32,15 @@ def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Wri
             case "propagate":
                 return _propagate(corpus, options, embedding)
             case "remove":
-                return {"removed": corpus.remove(json.loads(b"".join(read_upload(corpus.connection, job.id))))}
+                return {
+                    "removed": corpus.remove(json.loads(b"".join(read_upload(corpus.connection, job.id))), **options)
+                }
             case "rebuild":
                 corpus.rebuild(**options)
                 return {"documents": writer.record.documents}
             case "drop":
                 if writer.exists:
-                    corpus.drop()
+                    corpus.drop(**options)
                 forget_jobs(corpus.connection, job.corpus)  # a refused upload has a job but no corpus
                 return {}
 

@@ -48,7 +48,7 @@ class LocalDatabase:
             if server := self._running():
                 return server
             sizes = memory.plan(memory.machine_bytes(), input_bytes)
-            class_path = jars.fetch(jars.pinned_jars())
+            class_path = jars.class_path()
             preferred = [*self.folder.last_ports(), ports.USUAL]
             with stage("Starting Neo4j") as advance:
                 for _ in range(PORT_ATTEMPTS):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -16,7 +17,9 @@ from gssl.progress import stage
 
 MANIFEST = Path(__file__).with_name("jars.tsv")
 DOWNLOADS_AT_ONCE = 8
-ATTEMPTS = 3
+ATTEMPTS, PAUSE = 3, 0.5  # for a download that breaks off
+BUSY_RETRIES = 5  # after pauses that double from a second, or as long as the repository asks
+MOST_PAUSE = 120
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,13 @@ def cache() -> Path:
     return Path(os.environ.get("GSSL_CACHE") or user_cache_path("gssl", appauthor=False)).expanduser().resolve()
 
 
+def class_path() -> list[Path]:
+    folder = fetch(jars := pinned_jars())
+    return [folder / jar.name for jar in jars]
+
+
 def fetch(jars: Sequence[Jar]) -> Path:
-    """Return a folder that holds exactly these jars, after downloading any that are missing or damaged."""
-    # The whole folder is the class path, so each set of jars has its own.
+    """Return a folder that holds these jars, after downloading any that are missing or damaged."""
     edition = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
     folder = cache() / f"neo4j-{edition}"
     if all(jar.is_intact(folder / jar.name) for jar in jars):
@@ -69,14 +76,29 @@ def _ensure(jar: Jar, folder: Path) -> None:
     # Imported here because only the first start needs them.
     import requests
     from jgo.constants import MAVEN_CENTRAL_URL
+    from urllib3 import Retry
 
     if jar.is_intact(folder / jar.name):
         return
     repository = (os.environ.get("GSSL_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
     partial = folder / f"{jar.name}.part"
-    for _ in range(ATTEMPTS):
+    retry = Retry(
+        BUSY_RETRIES,
+        connect=0,
+        read=0,
+        other=0,
+        status_forcelist=(429, 500, 502, 503, 504),
+        backoff_factor=0.5,
+        raise_on_status=False,
+        retry_after_max=MOST_PAUSE,
+    )
+    advice = "Check the network and run the command again: finished files are kept."
+    for attempt in range(ATTEMPTS):
+        time.sleep(PAUSE * attempt)
         try:
-            with requests.get(f"{repository}/{jar.path}", stream=True, timeout=(10, 30)) as response:
+            with requests.Session() as session:
+                session.mount(repository, requests.adapters.HTTPAdapter(max_retries=retry))
+                response = session.get(f"{repository}/{jar.path}", stream=True, timeout=(10, 30))
                 response.raise_for_status()
                 with partial.open("wb") as file:
                     for chunk in response.iter_content(1 << 16):
@@ -85,6 +107,13 @@ def _ensure(jar: Jar, folder: Path) -> None:
                             break
         except requests.HTTPError:
             cause = f"status {response.status_code}"
+            if response.status_code in retry.status_forcelist:
+                advice = "It is busy. Run the command again later: finished files are kept."
+                break
+        except requests.exceptions.SSLError:
+            cause = "TLS failed"
+            advice = "If your company inspects TLS, set REQUESTS_CA_BUNDLE to a file with its certificate."
+            break
         except requests.RequestException as error:
             cause = type(error).__name__  # its text may hold the mirror's password
         else:
@@ -95,6 +124,6 @@ def _ensure(jar: Jar, folder: Path) -> None:
     partial.unlink(missing_ok=True)
     raise DatabaseError(
         f"Could not fetch {jar.name} from {urlsplit(repository).hostname or 'GSSL_MAVEN_MIRROR'} ({cause}). "
-        "Check the network and run the command again: finished files are kept. Or set GSSL_MAVEN_MIRROR to the "
-        "https:// address of a Maven repository you can reach, or NEO4J_URI to a server of your own."
+        f"{advice} Or set GSSL_MAVEN_MIRROR to the https:// address of a Maven repository you can reach, or NEO4J_URI "
+        "to a server of your own."
     )

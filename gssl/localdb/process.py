@@ -4,13 +4,14 @@ There is no pid file to go stale or to be missing after a kill: a server is know
 its folder and its ports.
 """
 
+import json
 import os
 import re
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,8 +37,6 @@ JAVA_OPTIONS = [
     # The writer keeps one core busy and gssl the other, so a concurrent collector only adds work.
     "-XX:+UseSerialGC",
     "-XX:MetaspaceSize=256m",  # else loading classes sets off full collections
-    "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:-BytecodeVerificationRemote",  # every class comes from a jar whose SHA-256 we have just checked
     "-XX:+ExitOnOutOfMemoryError",  # the next command restarts a dead server, but would hang on a crippled one
     *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
 ]
@@ -53,7 +52,7 @@ class ServerProcess:
     ports: Ports
 
     def is_alive(self) -> bool:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, OSError):  # as it exits, its files under /proc go
             # Linux shows a zombie as soon as the first thread ends, while the others still hold the store.
             ended = self.process.status() == psutil.STATUS_ZOMBIE and self.process.num_threads() <= 1
             return self.process.is_running() and not ended
@@ -64,7 +63,7 @@ class ServerProcess:
 
     def open_ports(self) -> set[int]:
         """The ports that this very process holds. The password goes to no other."""
-        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it is exiting
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied, OSError):  # it is exiting
             sockets = self.process.net_connections("tcp")
             return {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
         return set()
@@ -84,7 +83,7 @@ class ServerProcess:
 def servers() -> Iterator[ServerProcess]:
     """Every server that gssl started on this machine, whether it listens yet or not."""
     for pid in psutil.pids():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):  # someone else's process, which may be ending or hidden
             process = psutil.Process(pid)
             match process.cmdline():
                 case [java, *_, ports, entry_point, home, _, _] if (
@@ -105,15 +104,17 @@ def find(folder: Folder) -> ServerProcess | None:
     return None
 
 
-def launch(folder: Folder, jars: Path, ports: Ports, memory: Memory) -> ServerProcess:
+def launch(folder: Folder, jars: Sequence[Path], ports: Ports, memory: Memory) -> ServerProcess:
     """Start a server that outlives this process and its terminal, and shares no open file with it."""
+    # Only these jars, whatever else lies beside them. In a file, since they are too many for Windows's command line.
+    class_path, arguments = os.pathsep.join(map(str, jars)), folder.settings_file.with_name("class-path")
+    arguments.write_text(f"-cp {json.dumps(class_path, ensure_ascii=False)}", encoding="utf-8")
     command = [
         str(JAVA),
         *JAVA_OPTIONS,
         f"-Xmx{memory.heap_mb}m",
         f"-Xms{min(memory.heap_mb, 1536)}m",  # a young generation that holds a whole batch of edges
-        "-cp",
-        str(jars / "*"),
+        f"@{arguments}",
         f"-Dgssl.ports={ports.bolt},{ports.http}",
         ENTRY_POINT,
         f"--home-dir={folder.path}",

@@ -27,6 +27,7 @@ from gssl.model.results import (
     Word,
     typical_words,
 )
+from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
@@ -118,6 +119,12 @@ class Model:
     @cached_property
     def predictor(self) -> Predictor:
         return Predictor.fit(self.features, self.labels.observed, telling_columns(self.probabilities))
+
+    @property
+    def saved(self) -> SavedModel:
+        embedding = self.settings.embedding
+        embedding = self.settings.embedding_model or (embedding if callable(embedding) else None)
+        return SavedModel(self.predictor, self.labels.named, self.least_for_new_texts, embedding, callable(embedding))
 
     @property
     def estimate(self) -> Estimate | None:

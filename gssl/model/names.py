@@ -12,6 +12,7 @@ from scipy import sparse
 from gssl.arrays import TINY, Floats, Mask, holders, row_sums, spread, total, unit
 from gssl.errors import some
 from gssl.features import Features, terms
+from gssl.features.embedding import vectors_of_new
 from gssl.methods.base import Labels
 from gssl.methods.default.evidence import log_shares
 from gssl.model.settings import LearningSettings
@@ -36,7 +37,7 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     if len(features) * len(telling) > CELLS:
         features = features.only(chosen := np.sort(features.sample[: CELLS // len(telling)]))
     direct = _direct(features, [words[label] for label in telling])
-    vectors = settings.vectors_of_new([texts[label] for label in telling])
+    vectors = vectors_of_new(settings.embedding_model or settings.embedding, [texts[label] for label in telling])
     scores, says = _scores(features, direct, vectors)
     # Only names that stand for all classes divide the whole corpus among them.
     rivals = not (labels.tags or settings.partial) and 1 < says.sum() == len(labels.named)

@@ -79,19 +79,11 @@ class LearningSettings:
             return features
         return replace(features, vectors=vectors, weighting=weighting)
 
-    def vectors_of_new(self, texts: Sequence[str], given: Any = None) -> Floats | None:
-        """For texts outside the corpus: the `given` ones, or else the model's or the function's."""
-        if given is not None and texts:
-            return own_vectors(given, len(texts))
-        return (
-            self.vectors_of(texts, keep=False) if texts and (self.embedding_model or callable(self.embedding)) else None
-        )
-
-    def vectors_of(self, texts: Sequence[str], *, keep: bool = True) -> Floats | None:
+    def vectors_of(self, texts: Sequence[str]) -> Floats | None:
         if self.embedding is None:
             return None
         if model := self.embedding_model:
-            return embed(texts, model, keep=keep)
+            return embed(texts, model)
         return own_vectors(self.embedding(texts) if callable(self.embedding) else self.embedding, len(texts))
 
     def _options_of(self, make: Any) -> dict[str, Any]:

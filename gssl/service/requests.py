@@ -20,6 +20,8 @@ Given = str | list[str] | None
 Description = Annotated[str, StringConstraints(max_length=MAX_DESCRIPTION)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
+DETACH = "Relationships that others made to the deleted nodes go too. Without it, they stop the job."
+
 
 def one_of(choices: Iterable[str]) -> Any:
     return Field(None, pattern=f"^({'|'.join(choices)})$")
@@ -46,6 +48,7 @@ class Loading(TextSettings):
         None, description="Let quite other texts replace those stored under the same ids."
     )
     remove_missing: bool = Field(False, description="Delete the stored documents that are not among these.")
+    detach: bool = Field(False, description=DETACH)
 
 
 class File(Request):
@@ -94,6 +97,11 @@ class Propagation(Request):
 
 class Removal(Request):
     ids: list[str | StrictInt] = Field(min_length=1)
+    detach: StrictBool = Field(False, description=DETACH)
+
+
+class Dropping(Request):
+    detach: StrictBool = Field(False, description=DETACH)
 
 
 class Labels(Request):

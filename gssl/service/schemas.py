@@ -42,7 +42,7 @@ class Listed(BaseModel):
     words: int
     language: str
     status: str = Field(description="`state` and `predictions`, in words.")
-    state: Literal["ready", "ingesting", "removing", "rebuilding", "dropping"]
+    state: Literal["ready", "ingesting", "removing", "rebuilding", "dropping", "restoring"]
     predictions: Literal["none", "writing", "current", "outdated"]
     revision: str = Field(description="New with each change of the documents, and each propagation.")
 

@@ -18,6 +18,7 @@ from gssl.sources.own_output import ResultColumns, Returned
 from gssl.sources.sheet import Sheet
 from gssl.sources.spool import Spool, spooled_rows, spooled_texts
 from gssl.sources.values import MAX_LINK, MAX_TEXT, Unreadable, as_category, as_id, as_text, within
+from gssl.text.tags import JOINT
 
 _PROGRESS_ROWS = 5000
 
@@ -36,6 +37,7 @@ class Documents:
     returned: Mapping[int, Returned] = field(default_factory=dict)  # by row, if the table is gssl's own output
     file: str | None = None  # its name, without the folder
     tags: bool = False  # it shows that a document may have several labels
+    is_whole: bool = False  # it is all that there is, so a label that it no longer has was cleared
 
 
 def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
@@ -150,11 +152,11 @@ class _RowReader:
             return place and place.cell(cells) if self.results else key_cell(place, cells, self.table)
 
         name, label = as_id(key(layout.id)), self.label_cells.clean(key(layout.label))
-        text = _joined([place.cell(cells) for place in layout.texts])
+        text = joined_text([place.cell(cells) for place in layout.texts])
         if not name and not label and not text.strip() and layout.id:
             return None  # a stray note or a formula filled down, beside the table
         for column, place in layout.links.items():
-            value = as_category(key(place), MAX_LINK, "link value")
+            value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
         if self.results and (returned := self.results.returned(whole, label, self.guess)):
             self.returned[len(self.ids)], label = returned, returned.own_label
@@ -177,7 +179,13 @@ class _OwnCells:
         return (reader.own_cells(cells) for place, (_, cells) in enumerate(self.rows) if place not in reader.strays)
 
 
-def _joined(cells: Sequence[object]) -> str:
+def link_value(cell: Any) -> str | None:
+    """A list, such as of authors, comes joined."""
+    values = {as_category(item, MAX_LINK, "link value") for item in (cell if isinstance(cell, list) else [cell])}
+    return JOINT.join(sorted(filter(None, values))) or None
+
+
+def joined_text(cells: Sequence[object]) -> str:
     if len(cells) == 1:
         text = as_text(cells[0], "text")
     else:

@@ -27,6 +27,9 @@ class Columns:
     label_type: str = "s"  # a letter of cells.py
     separator: str | None = None
     format: str | None = None  # of the last file, as its ending
+    nodes: str | None = None  # the label of the user's nodes, if those are the rows
+    relationships: tuple[str, ...] = ()  # their types that are links
+    write: str | None = None  # their property that gets the labels
 
     @classmethod
     def asked(cls, options: Mapping[str, Any]) -> "Columns":

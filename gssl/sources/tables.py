@@ -8,10 +8,12 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
 
+from gssl.checks import NONE
 from gssl.errors import InputError
 from gssl.sources.writers import PLAIN, WRITERS, Rows, Style, write_delimited, write_lines
+from gssl.text.tags import USUAL_SEPARATOR
 
 
 def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
@@ -62,6 +64,23 @@ def write_table(
             )
     else:
         write_lines(header, rows, out.write, ",")
+
+
+def write_rows(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], out: str | Path | TextIO | None, separator: str | None = None
+) -> None:
+    """Of results that may hold lists of tags, in a form that can be loaded again."""
+    separator, as_lists = separator or USUAL_SEPARATOR, holds_lists(out)
+
+    def cell(name: str, value: Any, row: Sequence[Any]) -> Any:
+        if not isinstance(value, list):
+            return value
+        # In a file, an empty list is no label.
+        says_none = name != "tag_confidences" and dict(zip(header, row, strict=True)).get("source") != "none"
+        value = value or [NONE] * says_none
+        return value if as_lists else separator.join(map(str, value))
+
+    write_table(header, ([cell(*pair, row) for pair in zip(header, row, strict=True)] for row in rows), out)
 
 
 @contextmanager

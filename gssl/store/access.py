@@ -1,36 +1,42 @@
 """Taking turns on a corpus.
 
-A writer holds a lock that lives in an open transaction, so it is freed the moment its holder dies. It marks the corpus
-as unfinished, with a new revision, before its first change, and as ready after its last. A reader takes no lock: it
-reads between two looks at the revision, and reads again if that changed.
+A writer holds a claim, and each of its transactions fails unless it still does. It marks the corpus as unfinished,
+with a new revision, before its first change, and as ready after its last. A reader takes no claim: it reads between two
+looks at the revision, and reads again if that changed.
 """
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from neo4j import ManagedTransaction, Record
-from neo4j.exceptions import DriverError, Neo4jError
+from neo4j.exceptions import Neo4jError
 
-from gssl.errors import NotFoundError, NotReadyError, some
+from gssl.errors import DatabaseError, NotFoundError, NotReadyError, some
 from gssl.progress import stage
+from gssl.store.claims import Claim, Holder, claiming, holders
 from gssl.store.connection import Connection
 from gssl.store.cypher import statement
 from gssl.store.record import CorpusRecord, all_records, read_record
-from gssl.store.schema import ensure_schema
+from gssl.store.schema import check_constraints, ensure_schema
 
 T = TypeVar("T")
 Run = Callable[..., list[Record]]
+
+POLL_SECONDS = 0.2
+# After this, the server ends a transaction, so that a stopped client's locks go. A successor ends a writer's sooner.
+LABEL_SECONDS, WRITE_SECONDS = 90, 600
 
 _WAY_TO_FINISH = {
     "ingesting": "an ingest was interrupted. Run that ingest again, or keep what it stored with `gssl rebuild`",
     "removing": "a removal was interrupted. Run that `gssl remove` again",
     "rebuilding": "a rebuild was interrupted. Run `gssl rebuild` again",
     "dropping": "dropping it was interrupted. Run `gssl drop` again",
+    "restoring": "restoring it was interrupted. Run that `gssl restore` again",
     "ready": "writing its predictions was interrupted. Run `gssl propagate` again",
 }
 
@@ -49,33 +55,36 @@ class Reader:
 
     def transact(self, work: Callable[[Run], T]) -> T:
         """Do `work` in one transaction, perhaps more than once. It gets the function that runs a named statement."""
-        return self.connection.transact(lambda transaction: work(partial(self._run, transaction)))
+        return self.connection.transact(
+            lambda transaction: work(partial(self._run, transaction)), timeout=LABEL_SECONDS
+        )
 
     def _run(self, transaction: ManagedTransaction, name: str, /, **parameters: Any) -> list[Record]:
         return list(transaction.run(statement(name), {"corpus": self.record.name, **parameters}))
 
 
 class Writer(Reader):
-    """Holds a corpus's lock. `exists` is false until the first `begin` on a new corpus."""
+    """Holds a corpus's claim. `exists` is false until the first `begin` on a new corpus."""
 
-    def __init__(self, connection: Connection, name: str, record: CorpusRecord | None) -> None:
-        super().__init__(connection, record or CorpusRecord(name=name))
-        self.exists = record is not None
+    def __init__(self, connection: Connection, claim: Claim, record: CorpusRecord | None) -> None:
+        super().__init__(connection, record or CorpusRecord(name=claim.key))
+        self.claim, self.exists = claim, record is not None
         self.before_change: Callable[[], None] = lambda: None  # raising here leaves the corpus as it is
 
     def begin(self, **changes: Any) -> None:
-        """Announce a change to readers, and shut out any earlier writer that lost its lock but lives on."""
+        """Announce a change to readers."""
         self.before_change()
         changes |= {"revision": uuid4().hex}
         if self.exists:
             self.mark(**changes)
         else:
-            self.record, self.exists = replace(self.record, **changes), True
-            self.rows("corpus.create", properties=asdict(self.record))
+            check_constraints(self.connection)
+            record = replace(self.record, **changes)
+            self._commit(lambda run: run("corpus.create", properties=asdict(record)))
+            self.record, self.exists = record, True
 
     def mark(self, **changes: Any) -> None:
-        self.connection.transact(lambda transaction: self._fence(transaction, changes))
-        self.record = replace(self.record, **changes)
+        self._commit(lambda run: None, changes)
 
     def write(self, name: str, changes: dict[str, Any] | None = None, /, **parameters: Any) -> Any:
         """Commit a statement together with `changes` to the record, and return its first value, if any."""
@@ -83,17 +92,10 @@ class Writer(Reader):
         return rows[0][0] if rows else None
 
     def transact(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
-        def fenced(transaction: ManagedTransaction) -> T:
-            result = work(partial(self._run, transaction))
-            self._fence(transaction, changes or {})
-            return result
+        return self._commit(work, changes)
 
-        result = self.connection.transact(fenced)
-        if changes:
-            self.record = replace(self.record, **changes)
-        return result
-
-    def forget(self) -> None:
+    def delete(self) -> None:
+        self._commit(lambda run: run("corpus.delete"))
         self.record, self.exists = CorpusRecord(name=self.record.name), False
 
     def require_corpus(self) -> None:
@@ -105,27 +107,38 @@ class Writer(Reader):
         if self.record.state != "ready":
             raise half_written(self.record)
 
-    def _fence(self, transaction: ManagedTransaction, changes: dict[str, Any]) -> None:
-        found = transaction.run(statement("corpus.fence"), corpus=self.record.name, changes=changes).value()
-        if found != [self.record.revision]:
-            raise NotReadyError(f"Another writer took over corpus {self.record.name!r}. Run the command again.")
+    def _commit(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
+        def fenced(transaction: ManagedTransaction) -> T:
+            result = work(run := partial(self._run, transaction))
+            if not self.claim.is_held(transaction):
+                raise self._overtaken()
+            if changes:
+                run("corpus.mark", changes=changes)
+            return result
+
+        try:
+            result = self.connection.transact(fenced, timeout=WRITE_SECONDS, metadata={"gssl_claim": self.claim.token})
+        except DatabaseError as error:
+            # Its successor has ended this transaction, or has deleted what it wrote to.
+            if isinstance(error.__cause__, Neo4jError) and not self.connection.transact(self.claim.is_held):
+                raise self._overtaken() from error
+            raise
+        if changes:
+            self.record = replace(self.record, **changes)
+        return result
+
+    def _overtaken(self) -> NotReadyError:
+        return NotReadyError(f"Another writer took over corpus {self.record.name!r}. Run the command again.")
 
 
 @contextmanager
 def writing(connection: Connection, name: str, patience: float | None = None) -> Iterator[Writer]:
-    """Wait for the corpus's lock, `patience` seconds at most, and hold it."""
+    """Wait for the corpus's claim, `patience` seconds at most, and hold it."""
     ensure_schema(connection)
-    _await_writer(connection, name, patience)
-    with connection.session() as session:
-        lock = session.begin_transaction(timeout=0)
-        try:
-            lock.run(statement("corpus.lock"), corpus=name).consume()
-            if read_record(connection, name):
-                connection.named("corpus.fence", corpus=name, changes={})  # outwaits a dead writer's last commit
-            yield Writer(connection, name, read_record(connection, name))
-        finally:
-            with suppress(DriverError, Neo4jError):  # a lost connection has freed the lock already
-                lock.close()
+    with claiming(connection, name) as claim:
+        while not claim.take(_await_writer(connection, name, patience)):
+            time.sleep(POLL_SECONDS)
+        yield Writer(connection, claim, read_record(connection, name))
 
 
 def read_whole(
@@ -164,9 +177,11 @@ def whole_record(
 
 
 def was_interrupted(connection: Connection, record: CorpusRecord) -> bool:
-    """Whether its change is unfinished, with no writer left to finish it. A live writer costs a second or two."""
-    is_whole = record.state == "ready" and record.predictions != "writing"
-    return not is_whole and _lock_is_free(connection, record.name) and read_record(connection, record.name) == record
+    """Whether its change is unfinished, with no writer left to finish it."""
+    if record.state == "ready" and record.predictions != "writing":
+        return False
+    holder = _holder(connection, record.name)
+    return not (holder and holder.is_alive) and read_record(connection, record.name) == record
 
 
 def half_written(record: CorpusRecord) -> NotReadyError:
@@ -178,30 +193,23 @@ def _unchanged(connection: Connection, record: CorpusRecord) -> bool:
     return now is not None and now.revision == record.revision
 
 
-def _await_writer(connection: Connection, name: str, patience: float | None) -> None:
+def _await_writer(connection: Connection, name: str, patience: float | None) -> Holder | None:
+    """Until no living one holds the corpus. Returns the dead one, if there is one."""
     started = time.monotonic()
-    if _lock_is_free(connection, name):
-        return
-    with stage(f"Waiting for another writer of corpus {name!r}") as advance:
-        while patience is None or time.monotonic() - started < patience:
-            if _lock_is_free(connection, name):
-                return
-            advance(0)
-    raise NotReadyError(f"Corpus {name!r} is being written. Try again when that has finished.")
+    while (holder := _holder(connection, name)) and holder.is_alive:
+        with stage(f"Waiting for another writer of corpus {name!r}: {holder}") as advance:
+            while (now := _holder(connection, name)) and now.token == holder.token and now.is_alive:
+                if patience is not None and time.monotonic() - started >= patience:
+                    raise NotReadyError(
+                        f"Corpus {name!r} is being written by {holder}. Try again when that has finished."
+                    )
+                time.sleep(POLL_SECONDS)
+                advance(0)
+    return holder
 
 
-def _lock_is_free(connection: Connection, name: str) -> bool:
-    """Waits 1 to 3 seconds for it: the server looks at timeouts only now and then."""
-    with connection.session() as session:
-        probe = session.begin_transaction(timeout=1)
-        try:
-            probe.run(statement("corpus.lock"), corpus=name).consume()
-            probe.rollback()
-        except Neo4jError as error:
-            if ".Transaction." not in (error.code or ""):
-                raise
-            return False
-    return True
+def _holder(connection: Connection, name: str) -> Holder | None:
+    return holders(connection, [name]).get(name)
 
 
 def _missing(connection: Connection, name: str) -> NotFoundError:

@@ -52,15 +52,22 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             running += [pool.submit(work, item) for item in islice(waiting, 1)]
 
 
-def by_node(reader: Reader, name: str, handles: Any, parts: Iterable[slice]) -> Iterator[list[Any] | None]:
+def by_node(
+    reader: Reader, name: str, handles: Any, parts: Iterable[slice], **parameters: Any
+) -> Iterator[list[Any] | None]:
     """A row for each of the nodes, from a statement whose rows start with theirs. None for one that is gone."""
 
     def read(span: slice) -> list[Any]:
         nodes = handles[span].tolist()
-        found = {node: row for node, *row in reader.value(name, nodes=nodes)}
+        found = {node: row for node, *row in reader.value(name, nodes=nodes, **parameters)}
         return list(map(found.get, nodes))
 
     return (row for page in side_by_side(read, parts) for row in page)
+
+
+def in_order(pairs: Iterable[list[Any]]) -> list[Any]:
+    """The values of a statement's [place, value] pairs. Cypher promises no order of its own."""
+    return [value for _, value in sorted(pairs)]
 
 
 def paged(reader: Reader, name: str) -> Iterator[list[Any]]:

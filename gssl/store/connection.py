@@ -1,17 +1,20 @@
 """A Neo4j driver, with its failures turned into messages that a user can act on."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from neo4j import Driver, GraphDatabase, ManagedTransaction, Record, Session
+from neo4j import Driver, GraphDatabase, ManagedTransaction, Record, Session, unit_of_work
 from neo4j.exceptions import AuthError, DriverError, IncompleteCommit, Neo4jError, ServiceUnavailable, SessionExpired
 
 from gssl.errors import DatabaseError
 from gssl.store.cypher import statement
 
 T = TypeVar("T")
-WAIT_SECONDS = 5  # for a connection, and for retries; the driver's own defaults are 30 and 60
+CONNECT_SECONDS = 5
+RETRY_SECONDS = 30  # as the driver has it: time for a cluster to elect a leader
+OLDEST = 5, 23
 
 
 class Connection:
@@ -21,7 +24,9 @@ class Connection:
         self.driver, self.database, self.address = driver, database, address
 
     @classmethod
-    def open(cls, uri: str, username: str, password: str | None, database: str | None = None) -> "Connection":
+    def open(
+        cls, uri: str, username: str, password: str | None, database: str | None = None, *, retry: float = RETRY_SECONDS
+    ) -> "Connection":
         if "@" in uri:
             raise DatabaseError("NEO4J_URI must not hold a user or password. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
         try:
@@ -30,29 +35,44 @@ class Connection:
             driver = GraphDatabase.driver(
                 uri,
                 auth=(username, password) if password else None,
-                connection_timeout=WAIT_SECONDS,
-                connection_acquisition_timeout=WAIT_SECONDS + 2,
-                max_transaction_retry_time=WAIT_SECONDS,
+                connection_timeout=CONNECT_SECONDS,
+                connection_acquisition_timeout=CONNECT_SECONDS + 2,
+                max_transaction_retry_time=retry,
                 telemetry_disabled=True,
             )
         except (DriverError, ValueError) as error:
             raise DatabaseError(f"NEO4J_URI {uri!r} is not an address like bolt://localhost:7687. {error}") from error
         connection = cls(driver, database, uri)
         try:
-            with connection.session() as session:  # without the retries of `transact`
-                session.run("RETURN 1").consume()
+            return connection.checked()
         except (DatabaseError, ValueError) as error:
             driver.close()
             if isinstance(error, DatabaseError):
                 raise
             raise connection._unreachable(error) from error
-        return connection
+
+    def checked(self) -> "Connection":
+        """Ask the server once, without retries, and with no option that an old one lacks."""
+        with self._with_messages(), self.driver.session(database=self.database) as session:
+            check_version(session.run("RETURN 1").consume().server.agent, self.address)
+        return self
 
     @contextmanager
     def session(self) -> Iterator[Session]:
+        """Its bookmarks make it see what earlier ones wrote, and what the driver's `execute_query` did."""
+        bookmarks = self.driver.execute_query_bookmark_manager
+        with (
+            self._with_messages(),
+            self.driver.session(
+                database=self.database, notifications_min_severity="OFF", bookmark_manager=bookmarks
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _with_messages(self) -> Iterator[None]:
         try:
-            with self.driver.session(database=self.database, notifications_min_severity="OFF") as session:
-                yield session
+            yield
         except AuthError as error:
             raise DatabaseError(
                 f"Neo4j at {self.address} refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
@@ -64,10 +84,11 @@ class Connection:
         except DriverError as error:
             raise self._unreachable(error) from error
 
-    def transact(self, work: Callable[[ManagedTransaction], T]) -> T:
+    def transact(self, work: Callable[[ManagedTransaction], T], **limits: Any) -> T:
+        """`limits` are the transaction's timeout and metadata."""
         # Reads too go to a cluster's leader: a follower may still show a corpus as it was.
         with self.session() as session:
-            return session.execute_write(work)
+            return session.execute_write(unit_of_work(**limits)(work))
 
     def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Record]:
         return self.transact(lambda transaction: list(transaction.run(text, dict(parameters or {}))))
@@ -83,9 +104,18 @@ class Connection:
         )
 
 
+def check_version(agent: str, address: str) -> None:
+    """A server calls itself Neo4j/5.26.30, Neo4j/2026.01.3 or Neo4j/5.27-aura."""
+    if (found := re.match(r"Neo4j/((\d+)\.(\d+)\S*)", agent)) and (int(found[2]), int(found[3])) < OLDEST:
+        raise DatabaseError(
+            f"Neo4j at {address} is version {found[1]}, and gssl needs {OLDEST[0]}.{OLDEST[1]} or later. Upgrade it, "
+            "or unset NEO4J_URI to let gssl start its own."
+        )
+
+
 def _advice(error: Neo4jError) -> str:
     if error.code == "Neo.ClientError.Database.DatabaseNotFound":
         return " Check NEO4J_DATABASE, or unset it to use the home database."
-    if error.code == "Neo.ClientError.Statement.SyntaxError":
-        return "\ngssl needs Neo4j 5.23 or later."
+    if error.code == "Neo.ClientError.Security.Forbidden":
+        return " gssl needs the role `architect`, or the privileges that its manual lists under Neo4j."
     return ""

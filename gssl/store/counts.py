@@ -9,7 +9,7 @@ from scipy import sparse
 from gssl.graph import END, START, Blocks
 from gssl.progress import stage
 from gssl.store.access import Writer
-from gssl.store.batches import even_spans
+from gssl.store.batches import even_spans, in_order
 from gssl.store.edges import read_edges, write_edges
 from gssl.store.nodes import Counts, Handles, Nodes, all_nodes, find_nodes, set_weights
 
@@ -105,7 +105,7 @@ def _write_features(writer: Writer, words: list[str], found: Nodes, in_weights: 
         for span in even_spans(len(missing)):
             new, first = missing[span], writer.record.next_feature
             ids[new] = first + np.arange(len(new))
-            handles[new] = writer.write(
+            made = writer.write(
                 "features.create",
                 {"next_feature": first + len(new)},
                 first=first,
@@ -113,6 +113,7 @@ def _write_features(writer: Writer, words: list[str], found: Nodes, in_weights: 
                 in_weights=in_weights[new].tolist(),
                 out_weights=out_weights[new].tolist(),
             )
+            handles[new] = in_order(made)
             advance(len(new))
     return Nodes(words, handles, ids, in_weights, out_weights, [None] * len(words))
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, by_node, even_spans, spans
+from gssl.store.batches import Batch, by_node, even_spans, in_order, spans
 from gssl.store.nodes import Counts, Handles, Nodes
+from gssl.store.schema import id_base
 from gssl.text.tags import as_label
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:
     """The texts, and the places of those that were edited by hand."""
     texts: list[str] = []
     edited = []
-    for row in by_node(reader, "documents.texts", documents.handles, _by_length(documents)):
+    for row in by_node(reader, "documents.texts", documents.handles, by_length(documents)):
         text, counted = row or (None, None)
         if digest(text or "") != counted:
             edited.append(len(texts))
@@ -46,13 +47,13 @@ def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:
 
 
 def read_cells(reader: Reader, documents: Nodes) -> Iterator[Cells]:
-    rows = by_node(reader, "documents.cells", documents.handles, _by_length(documents))
+    rows = by_node(reader, "documents.cells", documents.handles, by_length(documents))
     return (Cells(*row) if row and all(row) else Cells("", []) for row in rows)
 
 
 def set_cells(writer: Writer, rows: Iterable[tuple[str, Cells]]) -> None:
     """`rows` pairs a document's handle with its cells."""
-    for batch in _batches(rows, lambda row: sum(map(len, row[1].texts)) + 20 * len(row[1].texts)):
+    for batch in batches(rows, lambda row: sum(map(len, row[1].texts)) + 20 * len(row[1].texts)):
         writer.write(
             "documents.set_cells", rows=[[node, types or None, texts or None] for node, (types, texts) in batch]
         )
@@ -66,18 +67,21 @@ def read_results(reader: Reader, documents: Nodes) -> Iterator[list[Any]]:
 
 def create_documents(writer: Writer, names: Sequence[str], texts: Sequence[str], in_weights: Counts) -> Handles:
     handles: list[str] = []
+    base = id_base(writer.connection, writer.record.name) if names else 0
     with stage("Writing documents", len(names)) as advance:
         for span, batch in _text_batches(texts):
             first = writer.record.next_document
-            handles += writer.write(
+            made = writer.write(
                 "documents.create",
                 {"next_document": first + len(batch)},
+                base=base,
                 first=first,
                 names=list(names[span]),
                 texts=batch,
                 digests=list(map(digest, batch)),
                 in_weights=in_weights[span].tolist(),
             )
+            handles += in_order(made)
             advance(len(batch))
     return np.array(handles, object)
 
@@ -93,17 +97,17 @@ def set_texts(writer: Writer, handles: Handles, texts: Sequence[str], in_weights
         )
 
 
-def _by_length(documents: Nodes) -> list[slice]:
+def by_length(documents: Nodes) -> list[slice]:
     return spans(8 * documents.in_weights + 1000, Batch.characters)
 
 
 def _text_batches(texts: Sequence[str]) -> Iterator[tuple[slice, list[str]]]:
     done = 0
-    for batch in _batches(texts, len):
+    for batch in batches(texts, len):
         yield slice(done, done := done + len(batch)), batch
 
 
-def _batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
     batch: list[T] = []
     characters = 0
     for item in items:

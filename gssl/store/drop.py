@@ -6,14 +6,13 @@ from gssl.store.history import forget_changes
 from gssl.store.jobs import forget_jobs
 from gssl.store.model import delete_model
 from gssl.store.nodes import delete_nodes
-from gssl.store.picture import draw_classes
 
 NODES_AT_ONCE = 500  # their edges take a few batches, each of which looks at all of them
 
 
 def delete_corpus(writer: Writer) -> None:
     writer.begin(state="dropping")
-    draw_classes(writer, [])
+    writer.write("picture.delete")
     with stage("Deleting nodes", sum(writer.rows("corpus.sizes")[0])) as advance:
         while nodes := writer.value("nodes.some_of_corpus", limit=NODES_AT_ONCE):
             delete_nodes(writer, nodes)
@@ -21,5 +20,4 @@ def delete_corpus(writer: Writer) -> None:
     delete_model(writer)
     forget_changes(writer)
     forget_jobs(writer.connection, writer.record.name)
-    writer.rows("corpus.delete")
-    writer.forget()
+    writer.delete()

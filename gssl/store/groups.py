@@ -4,17 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, even_spans
+from gssl.store.batches import Batch, even_spans, spans
 from gssl.store.nodes import Handles
+from gssl.text.tags import JOINT, parts
 
-Links = Mapping[str, Sequence[str | None]]  # per linked column, each document's value
+Links = Mapping[str, Sequence[str | None]]  # per linked column, each document's values, joined as tags are
 
 
 def read_links(reader: Reader, documents: Handles) -> Links:
-    links: dict[str, list[str | None]] = defaultdict(lambda: [None] * len(documents))
+    links: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     for place, column, value in _memberships(reader, documents):
-        links[column][place] = value
-    return dict(sorted(links.items()))
+        links[column][place].append(value)
+    return {
+        column: [JOINT.join(sorted(values.get(place, ()))) or None for place in range(len(documents))]
+        for column, values in sorted(links.items())
+    }
 
 
 def _memberships(reader: Reader, documents: Handles) -> Iterator[tuple[int, str, str]]:
@@ -25,11 +29,11 @@ def _memberships(reader: Reader, documents: Handles) -> Iterator[tuple[int, str,
 
 
 def move(writer: Writer, column: str, documents: Handles, values: Sequence[str | None]) -> None:
-    """Put each document into the group of its value, and take it out of any other group of that column."""
-    for span in even_spans(len(documents)):
+    """Put each document into the groups of its values, and take it out of any other group of that column."""
+    for span in spans([len(parts(each)) for each in values], Batch.edges):
         members = defaultdict(list)
-        for document, value in zip(documents[span], values[span], strict=True):
-            if value is not None:
+        for document, each in zip(documents[span], values[span], strict=True):
+            for value in parts(each):
                 members[value].append(document)
         writer.write("groups.leave", column=column, nodes=documents[span].tolist())
         writer.write("groups.join", column=column, groups=list(map(list, members.items())))

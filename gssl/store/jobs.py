@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import IO, Any, Literal
 from uuid import uuid4
 
-from neo4j.exceptions import DriverError, Neo4jError
-
+from gssl.store import claims
 from gssl.store.batches import Batch
 from gssl.store.connection import Connection
+from gssl.store.schema import ensure_schema
 
 _ALL = 2**31 - 1
 
@@ -54,16 +54,16 @@ _PROGRESS = ("started", "finished", "stage", "done", "total", "notes", "result",
 
 
 @contextmanager
-def alive(connection: Connection, job_id: str) -> Iterator[None]:
-    """Show that the job's service lives, by an open transaction: it ends the moment the process does."""
-    with connection.session() as session:
-        sign = session.begin_transaction(metadata={"gssl_job": job_id}, timeout=0)
-        try:
-            sign.run("RETURN 1").consume()
-            yield
-        finally:
-            with suppress(DriverError, Neo4jError):
-                sign.close()
+def alive(connection: Connection, job_id: str) -> Iterator[bool]:
+    """Show that the job's service lives. Yields false if another one is doing so."""
+    ensure_schema(connection)
+    with claims.claiming(connection, key := _claim_key(job_id)) as claim:
+        former = claims.holders(connection, [key]).get(key)
+        yield (not former or not former.is_alive) and claim.take(former)
+
+
+def _claim_key(job_id: str) -> str:
+    return f"\tjob {job_id}"  # which no corpus can be called
 
 
 def create_job(connection: Connection, job: Job) -> None:
@@ -102,7 +102,8 @@ def read_jobs(
     jobs = _stored(connection, corpus, ids, skip, limit)
     silent = {job.id for job in jobs if job.active and job.parked is None}
     if silent:
-        silent -= {job_id for (job_id,) in connection.named("jobs.alive")}
+        living = {key for key, holder in claims.holders(connection, map(_claim_key, silent)).items() if holder.is_alive}
+        silent = {job_id for job_id in silent if _claim_key(job_id) not in living}
     if not silent:
         return jobs
     # It may have finished between the two looks.
@@ -116,6 +117,7 @@ def read_jobs(
 
 def delete_job(connection: Connection, job_id: str) -> None:
     delete_upload(connection, job_id)
+    claims.forget(connection, _claim_key(job_id))
     connection.named("jobs.delete", id=job_id)
 
 

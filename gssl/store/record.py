@@ -25,7 +25,7 @@ class CorpusRecord:
     lemmatizer: str = "simplemma"
     lemmatizer_version: str = ""
     preset: str = "default"
-    state: Literal["ready", "ingesting", "removing", "rebuilding", "dropping"] = "ingesting"
+    state: Literal["ready", "ingesting", "removing", "rebuilding", "dropping", "restoring"] = "ingesting"
     predictions: Literal["none", "writing", "current", "outdated"] = "none"
     revision: str = ""  # new with every change of the graph or its predictions
     documents: int = 0

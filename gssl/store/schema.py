@@ -1,10 +1,57 @@
-"""The indexes, and the one constraint, that all corpora of a database share."""
+"""The indexes and the one constraint that all corpora share, and getting along with the user's own constraints."""
 
-from gssl.errors import DatabaseError
+from zlib import crc32
+
+from gssl.errors import DatabaseError, some
 from gssl.store.connection import Connection
+from gssl.store.record import CorpusRecord
 
 LOCK = "gssl_lock"
 INDEXES = ("gssl_document", "gssl_feature", "gssl_group", "gssl_change", LOCK)
+
+_RESULTS = "label predicted_label confidence in_weight out_weight"
+# For each label and type that others may use too: what tells gssl's apart, and what else it may set.
+_PROPERTIES = {
+    "Document": (
+        "corpus name",
+        f"id gssl text digest file_label cells cell_types best_guess guess_confidence tag_confidences {_RESULTS} "
+        "confirmed sought sought_at written",
+    ),
+    "Feature": ("corpus word", f"id gssl {_RESULTS}"),
+    "Group": ("corpus column value", "gssl"),
+    "Corpus": ("name", "gssl " + " ".join(CorpusRecord.__annotations__)),
+    "is_in": ("", "weight norm_weight"),
+    "followed_by": ("", "weight norm_weight"),
+    "in_group": ("", ""),
+    "typical": ("", "rank"),
+}
+
+
+def check_constraints(connection: Connection) -> None:
+    """Refuse a database in which the user's constraints would stop a load halfway."""
+    if found := [name for name, *rule in connection.named("schema.constraints") if binds_us(*rule)]:
+        raise DatabaseError(
+            f"The constraint {some(found)} of this database would also bind gssl's nodes and relationships "
+            f"({', '.join(_PROPERTIES)}), so nothing was written. Use another database (NEO4J_DATABASE), drop the "
+            "constraint, or put it on a label of your own."
+        )
+
+
+def binds_us(kind: str, label: str, properties: list[str]) -> bool:
+    if label not in _PROPERTIES:
+        return False
+    key, others = (set(names.split()) for names in _PROPERTIES[label])
+    if "UNIQUENESS" in kind:
+        is_kept = (key and key <= set(properties)) or (label == "Document" and "id" in properties)
+        return not is_kept and set(properties) <= key | others
+    return "PROPERTY_TYPE" not in kind or not set(properties).isdisjoint(key | others)
+
+
+def id_base(connection: Connection, corpus: str) -> int:
+    """What a corpus adds to its documents' numbers. Where ids must be unique, each has a range of its own."""
+    rules = connection.named("schema.constraints")
+    is_bound = any(label == "Document" and "id" in properties for _, _, label, properties in rules)
+    return (1 + crc32(corpus.encode()) % (2**21 - 1)) * 2**32 * is_bound  # under 2^53, which JavaScript can count to
 
 
 def ensure_schema(connection: Connection) -> None:

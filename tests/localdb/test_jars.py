@@ -23,7 +23,8 @@ class Mirror(BaseHTTPRequestHandler):
         self.server.asked.append(path)
         content = CONTENTS[path]
         fault = self.server.faults.pop() if path == VICTIM.path and self.server.faults else None
-        self.send_response(404 if fault == "missing" else 200)
+        self.send_response({"missing": 404, "busy": 429}.get(fault, 200))
+        self.send_header("Retry-After", "7")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write({"cut": content[:1000], "altered": content[::-1]}.get(fault, content))
@@ -37,6 +38,7 @@ def mirror(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.asked, server.faults = [], []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr("gssl.localdb.jars.PAUSE", 0)
         monkeypatch.setenv("GSSL_CACHE", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("GSSL_MAVEN_MIRROR", f"http://me:hush@127.0.0.1:{server.server_port}/maven/")
@@ -102,3 +104,15 @@ def test_only_a_damaged_or_half_downloaded_jar_is_fetched_again(mirror, suffix, 
     mirror.asked.clear()
     assert jars_in(fetch(JARS)) == FILES
     assert mirror.asked == [VICTIM.path]
+
+
+def test_a_busy_repository_is_asked_again_when_it_says(mirror, monkeypatch):
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", (pauses := []).append)
+    mirror.faults = ["busy"] * 4
+    assert jars_in(fetch(JARS)) == FILES and [pause for pause in pauses if pause] == [7] * 4
+
+
+def test_a_failure_of_tls_names_the_remedy(mirror, monkeypatch):
+    monkeypatch.setenv("GSSL_MAVEN_MIRROR", f"https://127.0.0.1:{mirror.server_port}/maven/")
+    with pytest.raises(DatabaseError, match="TLS.*REQUESTS_CA_BUNDLE"):
+        fetch(JARS)

@@ -1,5 +1,7 @@
 """Several writers and readers of one corpus."""
 
+import os
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -8,9 +10,10 @@ import pytest
 
 from gssl import Corpus
 from gssl.errors import DatabaseError, NotReadyError
-from gssl.store.access import Writer, writing
-from gssl.store.record import read_record
-from tests import stored
+from gssl.store import claims
+from gssl.store.access import writing
+from gssl.store.connection import check_version
+from tests import kills, stored
 
 
 def test_eight_writers_at_once_lose_nothing(corpus, driver):
@@ -51,23 +54,69 @@ def test_a_reader_sees_only_whole_updates(corpus, driver, small_batches):
     assert seen and seen <= {("cat", "owl", 40, 20), ("eel", 20, 0)}
 
 
-def test_an_impatient_second_writer_is_told(corpus, driver):
-    with writing(corpus.connection, corpus.name), pytest.raises(NotReadyError, match="is being written"):
+def test_an_impatient_second_writer_is_told_who_writes_and_since_when(corpus, driver):
+    with (
+        writing(corpus.connection, corpus.name),
+        pytest.raises(NotReadyError, match=rf"process {os.getpid()}\), since 2"),
+    ):
         Corpus(corpus.name, driver, patience=0).ingest(["text"])
 
 
-def test_a_writer_that_lost_its_lock_writes_no_more(corpus):
+def test_a_stopped_writers_claim_lapses_and_it_writes_no_more(corpus, driver, server, monkeypatch):
+    monkeypatch.setattr(claims, "LAPSE_SECONDS", float(os.environ.get("GSSL_TEST_LAPSE", 2)))
     corpus.ingest(["cat"], ids=["1"])
-    overtaken = Writer(corpus.connection, corpus.name, read_record(corpus.connection, corpus.name))
-    corpus.ingest(["owl"], ids=["2"])
-    with pytest.raises(NotReadyError, match="took over"):
-        overtaken.write("nodes.delete", nodes=overtaken.value("nodes.some_of_corpus", limit=10))
-    assert corpus.blocks().words == ["cat", "owl"]
+    holder = kills.PROCESSES.Process(
+        target=kills.stop_halfway, args=(server, corpus.name, stopped := kills.PROCESSES.Event())
+    )
+    holder.start()
+    try:
+        assert stopped.wait(120)
+        with pytest.raises(NotReadyError, match=f"process {holder.pid}"):
+            Corpus(corpus.name, driver, patience=0).ingest(["owl"], ids=["2"])
+        corpus.ingest(["owl"], ids=["2"])
+        before = stored.everything(driver, corpus.name), corpus.record()
+    finally:
+        os.kill(holder.pid, signal.SIGCONT)
+        holder.join()
+    assert holder.exitcode == 0 and (stored.everything(driver, corpus.name), corpus.record()) == before
+    assert stored.counts(driver, corpus.name) == stored.expected_counts({"1": "cat", "2": "owl"})
+
+
+def test_a_writer_that_was_overtaken_between_two_transactions_writes_no_more(corpus):
+    corpus.ingest(["cat"], ids=["1"])
+    with (
+        writing(corpus.connection, corpus.name) as overtaken,
+        claims.claiming(corpus.connection, corpus.name) as successor,
+    ):
+        assert not successor.take()
+        assert successor.take(claims.holders(corpus.connection, [corpus.name])[corpus.name])
+        with pytest.raises(NotReadyError, match="took over"):
+            overtaken.write("nodes.delete", nodes=overtaken.value("nodes.some_of_corpus", limit=10))
+    assert corpus.blocks().words == ["cat"]
+
+
+def test_a_living_writer_renews_its_claim(corpus, monkeypatch):
+    monkeypatch.setattr(claims, "RENEW_SECONDS", 0.05)
+    with writing(corpus.connection, corpus.name):
+        times = set()
+        while len(times) < 3:
+            times.add(
+                corpus.connection.run("MATCH (l:GsslLock {corpus: $c}) RETURN l.renewed", {"c": corpus.name})[0][0]
+            )
+    assert not claims.holders(corpus.connection, [corpus.name])
+
+
+@pytest.mark.parametrize("version", ["4.4.44", "5.22.0", "5.9-aura"])
+def test_an_old_server_is_refused_by_its_version(version):
+    with pytest.raises(DatabaseError, match=f"version {version}, and gssl needs 5.23"):
+        check_version(f"Neo4j/{version}", "somewhere")
+    for fine in ("Neo4j/5.23.0", "Neo4j/5.27-aura", "Neo4j/2026.01.3"):
+        check_version(fine, "somewhere")
 
 
 def test_the_named_server_is_used_also_through_routing(server, monkeypatch):
     for name, value in server.environment().items():
-        monkeypatch.setenv(name, value.replace("bolt://", "neo4j://"))
+        monkeypatch.setenv(name, value.replace("bolt", "neo4j"))
     with Corpus("routed") as corpus:
         assert corpus.run(stored.topical(9)).predicted == 3
         assert corpus.browser_url is None

@@ -81,6 +81,12 @@ def overview(corpus: TheCorpus) -> Overview:
     )
 
 
+@router.get("/attachments")
+def attachments(corpus: TheCorpus) -> dict[str, int]:
+    """By type, the relationships that others made to the corpus's nodes, which a drop would delete."""
+    return browse.attached(corpus)
+
+
 @router.get("/pulse")
 def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> Pulse:
     """Cheap enough to ask every second. It also keeps the `person`'s queue theirs."""

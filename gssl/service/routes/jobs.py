@@ -14,7 +14,7 @@ from gssl.jobs.queue import Job
 from gssl.jobs.work import upload_path
 from gssl.service.context import CorpusName, Service, TheAuthor, TheService, author
 from gssl.service.guard import PREVIEW_PATH, UPLOAD_PATH
-from gssl.service.requests import File, Ingest, Propagation, Removal, TextSettings, Upload
+from gssl.service.requests import Dropping, File, Ingest, Propagation, Removal, TextSettings, Upload
 from gssl.service.schemas import Preview
 from gssl.sources.classes import read_classes
 from gssl.sources.preview import preview
@@ -82,7 +82,9 @@ def propagate(service: TheService, name: CorpusName, body: Propagation | None = 
 @router.post("/jobs/remove", status_code=202)
 def remove(service: TheService, name: CorpusName, body: Removal) -> Job:
     """Delete documents with their labels."""
-    return service.jobs.submit(_known(service, name), "remove", {}, BytesIO(json.dumps(inputs.ids(body.ids)).encode()))
+    return service.jobs.submit(
+        _known(service, name), "remove", body.named("ids"), BytesIO(json.dumps(inputs.ids(body.ids)).encode())
+    )
 
 
 @router.post("/jobs/rebuild", status_code=202)
@@ -92,11 +94,11 @@ def rebuild(service: TheService, name: CorpusName, body: TextSettings | None = N
 
 
 @router.post("/jobs/drop", status_code=202)
-def drop(service: TheService, name: CorpusName) -> Job:
+def drop(service: TheService, name: CorpusName, body: Dropping | None = None) -> Job:
     """Delete a corpus with its labels, its ended jobs and their uploads."""
     if not service.jobs.newest(inputs.checked_name(name), 1):
         _known(service, name)
-    return service.jobs.submit(name, "drop", {})
+    return service.jobs.submit(name, "drop", body.named() if body else {})
 
 
 @router.get("/jobs")

@@ -5,7 +5,7 @@ import { button, changes, complain, confirmed, fill, h, select } from "../dom.js
 import { isActive, jobTable } from "../jobs.js";
 import { go } from "../route.js";
 import { languageChoices, uploadForm } from "../upload.js";
-import { count } from "../wording.js";
+import { count, number } from "../wording.js";
 import { unfinished } from "./unfinished.js";
 
 export function files(workspace, place, signal) {
@@ -25,10 +25,12 @@ export function files(workspace, place, signal) {
 
   async function drop() {
     const given = workspace.isWhole ? count(workspace.overview.given, "given label") : "labels";
-    const text = `This deletes its documents, its ${given}, its history and its jobs. It cannot be undone.`;
+    const attached = Object.entries(await workspace.get("attachments").catch(() => ({})));
+    const others = attached.map(([type, total]) => `${number(total)} of type ${type}`).join(", ");
+    const text = `This deletes its documents, its ${given}, its history and its jobs. ${others && `So go relationships that gssl did not make: ${others}. `}It cannot be undone.`;
     if (!(await confirmed(`Drop “${workspace.name}”?`, text, "Drop it", "Keep it"))) return;
     workspace.on("jobs", () => workspace.overview === null && !workspace.jobs.some(isActive) && go({}));
-    await workspace.start("jobs/drop", { corpus: workspace.name });
+    await workspace.start("jobs/drop", { corpus: workspace.name }, { detach: attached.length > 0 });
   }
 
   function draw() {

@@ -9,6 +9,7 @@ const CHANGES = {
   removing: ["remove", "removal", "rebuild", "Keep what is left"],
   rebuilding: ["rebuild", "count of the words", "rebuild", "Count the words again"],
   dropping: ["drop", "drop", "drop", "Finish dropping it"],
+  restoring: ["restore", "restore", "drop", "Drop it, to restore it again"],
   ready: ["propagate", "propagation", "propagate", "Propagate again"],
 };
 
@@ -28,7 +29,7 @@ export function unfinished(workspace, _place, signal) {
       ? button(`Finish the ${rerun.kind === "ingest" ? "load" : noun}`, () => workspace.start(`jobs/${rerun.id}/rerun`), { class: "primary" })
       : overview && button(step, () => workspace.start(`jobs/${next}`, { corpus: name }), { class: "primary" });
     if (!overview) return fill(element, h("h2", `There is no corpus “${name}”`), action || h("a", { href: "#" }, "See all corpora"));
-    const safe = kind === "drop" ? "Part of the corpus is gone." : "Your labels are safe, but the corpus cannot be shown until it is whole.";
+    const safe = next === "drop" ? "Part of the corpus is missing." : "Your labels are safe, but the corpus cannot be shown until it is whole.";
     fill(element, h("h2", `A ${noun} was interrupted`), h("p", `The service or the database stopped in the midst of it. ${safe}`), action);
   }
 

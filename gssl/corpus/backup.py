@@ -1,0 +1,131 @@
+"""A whole corpus as one file, and back. docs/moving.md has the format."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from gssl.corpus import upkeep
+from gssl.errors import InputError
+from gssl.progress import note
+from gssl.sources.archives import opened_archive, writing_archive
+from gssl.store import backup, groups
+from gssl.store.access import Reader, Writer
+from gssl.store.documents import read_texts
+from gssl.store.ledger import Ledger
+from gssl.store.model import read_part, write_part
+from gssl.store.nodes import all_nodes
+from gssl.store.picture import draw_classes
+from gssl.store.record import CorpusRecord
+from gssl.text.tags import JOINT, parts
+
+KIND, FORMAT_VERSION = "backup", 1
+_SETTINGS = (
+    "language",
+    "lemmatizer",
+    "preset",
+    "lemmatizer_version",
+    "predictions",
+    "next_document",
+    "guesses",
+    "checks",
+)
+_JSON = "columns", "propagation"
+
+
+def write_backup(reader: Reader, path: Path) -> None:
+    record, documents = reader.record, all_nodes(reader, "documents")
+    ledger, labels, words, changes = backup.labels_and_history(reader)
+    links = groups.read_links(reader, documents.handles)
+    settings = {name: getattr(record, name) for name in _SETTINGS} | {
+        name: json.loads(getattr(record, name)) for name in _JSON
+    }
+    if record.predictions == "current" and (len(documents) != record.documents or read_texts(reader, documents)[1]):
+        settings["predictions"] = "outdated"  # documents were edited in Browser
+    about = {
+        "name": record.name,
+        "documents": len(documents),
+        "settings": settings,
+        "ledger": asdict(ledger),
+        "picture": list(map(list, reader.rows("backup.picture"))),
+    }
+    rows = (
+        row | ({"links": {column: parts(values[place]) for column, values in links.items()}} if links else {})
+        for place, row in enumerate(backup.document_rows(reader, documents, labels))
+    )
+    with writing_archive(path, KIND, FORMAT_VERSION, about) as archive:
+        for name, each in {"documents": rows, "words": words, "history": changes}.items():
+            _write_lines(archive, name, each)
+        for (part,) in reader.rows("backup.parts"):
+            archive.writestr(f"parts/{part}", read_part(reader, part))
+
+
+def name_in(path: Path) -> str:
+    with opened_archive(path, KIND, FORMAT_VERSION) as (_, about):
+        return about["name"]
+
+
+def check_backup(path: Path) -> None:
+    """Read all of it, so that a damaged one is refused before anything is written."""
+    with opened_archive(path, KIND, FORMAT_VERSION) as (archive, about):
+        if damaged := archive.testzip():
+            raise ValueError(f"the checksum of {damaged} is wrong")
+        record = CorpusRecord(name="", **_record_of(about))
+        _ = record.settings, Ledger(**about["ledger"]), about["picture"]
+        numbers = {row["name"]: row["id"] for row in _lines(archive, "documents")}
+        if not about["documents"] == len(set(numbers.values())) or any(
+            n >= record.next_document for n in numbers.values()
+        ):
+            raise ValueError("its documents are not those that it lists")
+        _ = [row["word"] for row in _lines(archive, "words")], [row["keys"] for row in _lines(archive, "history")]
+
+
+def restore(writer: Writer, path: Path) -> None:
+    """The graph is counted again from the texts."""
+    if writer.exists and writer.record.state not in ("restoring", "dropping"):
+        raise InputError(
+            f"There is a corpus {writer.record.name!r} already. Name another with --corpus, or drop it first."
+        )
+    if writer.exists:
+        upkeep.drop(writer)
+    with opened_archive(path, KIND, FORMAT_VERSION) as (archive, about):
+        stored = _record_of(about)
+        writer.begin(state="restoring", **stored)
+        backup.put_documents(writer, _lines(archive, "documents"), about["documents"])
+        backup.put_words(writer, list(_lines(archive, "words")))
+        upkeep.recount(writer)
+        links, documents = (
+            {row["name"]: row.get("links", {}) for row in _lines(archive, "documents")},
+            all_nodes(writer, "documents"),
+        )
+        for column in sorted({column for each in links.values() for column in each}):
+            groups.move(
+                writer, column, documents.handles, [JOINT.join(links[name].get(column, ())) for name in documents.keys]
+            )
+        backup.put_history(writer, Ledger(**about["ledger"]), _lines(archive, "history"))
+        for name in archive.namelist():
+            if name.startswith("parts/"):
+                write_part(writer, name.removeprefix("parts/"), archive.read(name))
+        draw_classes(writer, about["picture"])
+    if writer.record.lemmatizer_version != stored["lemmatizer_version"] and writer.record.predictions == "current":
+        note("This release cuts texts into words differently, so the next propagation may change some predictions.")
+        writer.mark(predictions="outdated")
+    upkeep.finish_change(writer)
+
+
+def _record_of(about: dict[str, Any]) -> dict[str, Any]:
+    return {name: about["settings"][name] for name in _SETTINGS} | {
+        name: json.dumps(about["settings"][name]) for name in _JSON
+    }
+
+
+def _write_lines(archive: ZipFile, name: str, rows: Iterable[dict[str, Any]]) -> None:
+    with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
+        file.writelines(json.dumps(row, ensure_ascii=False, default=str).encode() + b"\n" for row in rows)
+
+
+def _lines(archive: ZipFile, name: str) -> Iterator[dict[str, Any]]:
+    with archive.open(f"{name}.jsonl") as file:
+        yield from map(json.loads, file)

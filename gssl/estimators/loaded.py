@@ -1,0 +1,32 @@
+"""A saved model, with the faces of a fitted classifier."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gssl.estimators.columns import label_array, text_column
+from gssl.model.saved import SavedModel
+
+
+class LoadedModel:
+    """It answers as the GraphClassifier or the corpus that saved it. `classes_` and `cutoffs_` are as theirs."""
+
+    def __init__(self, model: SavedModel) -> None:
+        self._model, self.classes_, self.cutoffs_ = model, label_array(model.classes), model.cutoffs
+
+    def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
+        """(texts, classes); zeros without evidence."""
+        return self._model.probabilities(text_column(X), vectors)[:, :-1]
+
+    def predict(self, X: Any, *, vectors: Any = None, min_confidence: float | None = None) -> NDArray[Any]:
+        """Labels, or lists of tags; None if no class fits."""
+        return label_array(self._model.decide(text_column(X), vectors, min_confidence)[0].labels)
+
+
+def load(path: str | PathLike[str], *, embedding: Any = None) -> LoadedModel:
+    """What `gssl save` or a `save` method wrote. `embedding` is the function that it learned with, if it was one."""
+    model = SavedModel.load(path)
+    return LoadedModel(model if embedding is None else replace(model, embedding=embedding))

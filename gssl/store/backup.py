@@ -1,0 +1,73 @@
+"""All that a corpus holds and cannot count again, as plain rows: reading it out, and putting it back."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gssl.progress import stage
+from gssl.store.access import Reader, Writer
+from gssl.store.batches import by_node, even_spans, paged
+from gssl.store.documents import batches, by_length, digest
+from gssl.store.labels import labelled_rows
+from gssl.store.ledger import Ledger
+from gssl.store.nodes import Nodes
+from gssl.store.schema import id_base
+
+Row = dict[str, Any]
+
+_LABELS = "label", "file_label", "confirmed"
+_OTHERS = (
+    *("text", "cells", "cell_types", "sought", "sought_at", "written"),
+    *("predicted_label", "confidence", "tag_confidences", "best_guess", "guess_confidence"),
+)
+DOCUMENT_FIELDS = "name", "id", *_LABELS, *_OTHERS
+WORD_FIELDS = "word", "label", "predicted_label", "confidence"
+
+
+def labels_and_history(reader: Reader) -> tuple[Ledger, dict[str, Row], list[Row], list[Row]]:
+    """The ledger, documents' labels by name, the words and the changes, all of one moment: labels need no claim."""
+    while True:
+        ledger, labels = Ledger.read(reader), dict(map(tuple, paged(reader, "backup.labels")))
+        words = [_row(WORD_FIELDS, [word, *rest]) for word, _, *rest in labelled_rows(reader, "features")]
+        changes = [
+            {key: value for key, value in piece.items() if key != "corpus"}
+            for (piece,) in reader.rows("backup.changes")
+        ]
+        if Ledger.read(reader) == ledger:
+            return ledger, labels, words, changes
+
+
+def document_rows(reader: Reader, documents: Nodes, labels: dict[str, Row]) -> Iterator[Row]:
+    rows = by_node(reader, "backup.documents", documents.handles, by_length(documents), keys=list(_OTHERS))
+    for name, number, others in zip(documents.keys, documents.ids.tolist(), rows, strict=True):
+        yield _row(
+            DOCUMENT_FIELDS, [name, number, *map(labels.get(name, {}).get, _LABELS), *(others or [None] * len(_OTHERS))]
+        )
+
+
+def put_documents(writer: Writer, rows: Iterable[Row], total: int) -> None:
+    """Without their edges."""
+    base = id_base(writer.connection, writer.record.name)
+    with stage("Writing documents", total) as advance:
+        for batch in batches(rows, lambda row: len(row.get("text", "")) + sum(map(len, row.get("cells", ())))):
+            kept = [
+                _row(DOCUMENT_FIELDS, map(row.get, DOCUMENT_FIELDS)) | {"digest": digest(row.get("text", ""))}
+                for row in batch
+            ]
+            writer.write("backup.create_documents", rows=kept, base=base)
+            advance(len(batch))
+
+
+def put_words(writer: Writer, rows: list[Row]) -> None:
+    for span in even_spans(len(rows)):
+        kept = [_row(WORD_FIELDS, map(row.get, WORD_FIELDS)) for row in rows[span]]
+        writer.write("backup.create_words", {"next_feature": span.stop}, rows=kept, first=span.start)
+
+
+def put_history(writer: Writer, ledger: Ledger, changes: Iterable[Row]) -> None:
+    for batch in batches(changes, lambda piece: 1000 + 100 * len(piece["keys"])):
+        writer.write("backup.create_changes", pieces=batch)
+    writer.transact(ledger.save)
+
+
+def _row(fields: Iterable[str], values: Iterable[Any]) -> Row:
+    return {field: value for field, value in zip(fields, values, strict=True) if value is not None}

@@ -1,0 +1,123 @@
+"""Who is at work on a corpus or a job. A claim is a node that its holder renews, and that lapses if it does not."""
+
+import getpass
+import json
+import os
+import socket
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import psutil
+from neo4j import ManagedTransaction, Query, Record
+from neo4j.exceptions import Neo4jError
+
+from gssl.errors import DatabaseError
+from gssl.store.connection import Connection
+from gssl.store.cypher import statement
+
+RENEW_SECONDS = 5
+LAPSE_SECONDS = 45
+_LOCK_SECONDS = 5  # that a statement here waits for another's
+_CONTENTION = "DeadlockDetected", "LockClientStopped", "LockAcquisitionTimeout", "TransactionTimedOut"
+
+_OURS: set[str] = set()  # the tokens that this process holds
+
+
+class Holder(NamedTuple):
+    token: str
+    who: str
+    process: str  # by which its own machine knows it
+    since: int  # in milliseconds
+    silence: int
+
+    def __str__(self) -> str:
+        return f"{self.who}, since {datetime.fromtimestamp(self.since / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+    @property
+    def is_alive(self) -> bool:
+        """One that died on this machine need not be waited for."""
+        machine, pid = json.loads(self.process)
+        if self.token in _OURS:
+            return True
+        if self.silence > 1000 * LAPSE_SECONDS:
+            return False
+        if machine != _machine():
+            return True
+        with suppress(psutil.Error, OSError):
+            return pid != os.getpid() and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        return psutil.pid_exists(pid)
+
+
+class Claim:
+    def __init__(self, connection: Connection, key: str) -> None:
+        self._connection, self.key, self.token = connection, key, uuid4().hex
+
+    def take(self, former: Holder | None = None) -> bool:
+        """If it is free, or still the `former` holder's, whose open transactions are then ended."""
+        if former and (open_ := [id for (id,) in self._connection.named("claims.transactions", token=former.token)]):
+            self._connection.named("claims.terminate", ids=open_)
+        process = json.dumps([_machine(), os.getpid()])
+        return bool(self._run("claims.take", former=former and former.token, who=_who(), process=process))
+
+    def is_held(self, transaction: ManagedTransaction) -> bool:
+        """Nobody can take it over before that transaction ends."""
+        return bool(transaction.run(statement("claims.renew"), key=self.key, token=self.token).value())
+
+    def _keep(self, done: Event) -> None:
+        while not done.wait(RENEW_SECONDS):
+            with suppress(DatabaseError):  # the server may come back
+                self._run("claims.renew")
+
+    def _run(self, name: str, **parameters: Any) -> list[Record]:
+        """It commits by itself, so a client that is stopped halfway holds no lock. No rows if it met another's."""
+        with self._connection.session() as session:
+            try:
+                query = Query(statement(name), timeout=_LOCK_SECONDS)
+                return list(session.run(query, key=self.key, token=self.token, **parameters))
+            except Neo4jError as error:
+                if not (error.code or "").rpartition(".")[2].startswith(_CONTENTION):
+                    raise
+                return []
+
+
+@contextmanager
+def claiming(connection: Connection, key: str) -> Iterator[Claim]:
+    """A claim to `take`. It is renewed until the end, and then released."""
+    claim, done = Claim(connection, key), Event()
+    _OURS.add(claim.token)
+    Thread(target=claim._keep, args=[done], daemon=True).start()
+    try:
+        yield claim
+    finally:
+        done.set()
+        with suppress(DatabaseError):  # then it lapses
+            claim._run("claims.release")
+        _OURS.discard(claim.token)
+
+
+def holders(connection: Connection, keys: Iterable[str]) -> dict[str, Holder]:
+    """The dead ones too."""
+    return {key: Holder(*row) for key, *row in connection.named("claims.read", keys=list(keys)) if row[0]}
+
+
+def forget(connection: Connection, key: str) -> None:
+    connection.named("claims.release", key=key, token=None)
+
+
+def _who() -> str:
+    user = "someone"
+    with suppress(OSError, KeyError):
+        user = getpass.getuser()
+    return f"{user} on {socket.gethostname()} (process {os.getpid()})"
+
+
+def _machine() -> str:
+    """Equal where process ids mean the same. Containers may share a host's name, but not its namespace."""
+    link = Path("/proc/self/ns/pid")
+    namespace = link.readlink() if link.is_symlink() else ""
+    return f"{socket.gethostname()} {round(psutil.boot_time(), -1)} {namespace}"

@@ -1,0 +1,57 @@
+"""Reading the user's own nodes, and setting properties on them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from gssl.errors import NotFoundError, some
+from gssl.store.access import Reader, Writer
+from gssl.store.batches import by_node, even_spans
+from gssl.store.cypher import statement
+
+NODES_AT_ONCE = 1000  # their texts' lengths are not known
+
+
+def with_label(reader: Reader, label: str) -> list[str]:
+    """Their handles. Only a plain word goes into the query's text, where it finds them without a scan."""
+    is_plain = re.fullmatch(r"\w+", label)
+    text = statement("theirs.by_plain_label").replace("LABEL", label) if is_plain else statement("theirs.by_any_label")
+    handles = reader.connection.transact(lambda transaction: transaction.run(text, label=label).value())
+    return sorted(handles, key=lambda handle: (len(handle), handle))
+
+
+def no_such_nodes(reader: Reader, label: str) -> NotFoundError:
+    ours = "Feature", "Corpus"
+    known = sorted(name for name in reader.value("theirs.labels") if not name.startswith("Gssl") and name not in ours)
+    return NotFoundError(
+        f"You have no node with the label {label!r}. This database's labels: {some(known, 20) or 'none'}."
+    )
+
+
+def property_names(reader: Reader, handles: list[str]) -> set[str]:
+    return {key for span in even_spans(len(handles)) for key in reader.value("theirs.keys", nodes=handles[span])}
+
+
+def relationship_types(reader: Reader) -> list[str]:
+    return reader.value("theirs.types")
+
+
+def values(reader: Reader, handles: list[str], keys: Sequence[str]) -> Iterator[tuple[str, list[Any]]]:
+    """Each node that is still there, with those properties."""
+    rows = by_node(
+        reader, "theirs.values", np.array(handles, object), even_spans(len(handles), NODES_AT_ONCE), keys=list(keys)
+    )
+    return ((handle, row) for handle, row in zip(handles, rows, strict=True) if row is not None)
+
+
+def relationships(reader: Reader, handles: list[str], kind: str) -> Iterator[list[str]]:
+    """The start and the end of those that touch these nodes."""
+    for span in even_spans(len(handles), NODES_AT_ONCE):
+        yield from reader.value("theirs.relationships", nodes=handles[span], type=kind)
+
+
+def write(writer: Writer, label: str, key: str, rows: list[list[Any]]) -> None:
+    for span in even_spans(len(rows), NODES_AT_ONCE):
+        writer.write("theirs.write", label=label, key=key, rows=rows[span])
