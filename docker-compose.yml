@@ -53,6 +53,31 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 
+  # docker compose --profile dask up (docs/scale.md). Whoever reaches a scheduler can run code on its workers.
+  scheduler: &dask
+    profiles: [dask]
+    build: .
+    entrypoint: [dask]
+    command: [scheduler]
+    healthcheck:
+      disable: true
+    ports:
+      - "127.0.0.1:8786:8786"
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+  worker:
+    <<: *dask
+    command: [worker, "tcp://scheduler:8786", --nthreads, "1", --nworkers, "1"]
+    ports: []
+    depends_on: [scheduler]
+    deploy:
+      replicas: ${GSSL_WORKERS:-2}
+    volumes:
+      - gssl-home:/home/gssl
+      - ${GSSL_DATA:-/data}:${GSSL_DATA:-/data}  # under the same path as for the client
+
 volumes:
   neo4j-data:
   gssl-home:

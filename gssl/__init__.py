@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gssl.checks import NONE
+from gssl.cluster import on_cluster
 from gssl.errors import GsslError
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from gssl.estimators.validation import scorer
     from gssl.estimators.vectorizer import GraphOfWordsVectorizer
 
-__all__ = ["NONE", "Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError", "load", "scorer"]
+__all__ = ["NONE", "Corpus", "GraphClassifier", "GraphOfWordsVectorizer", "GsslError", "load", "on_cluster", "scorer"]
 
 # Imported on first use, so that `gssl --help` does not wait for scikit-learn.
 _HOMES = {

@@ -12,3 +12,7 @@ def home() -> Path:
 
 def embeddings_home() -> Path:
     return home() / "embeddings"
+
+
+def features_home() -> Path:
+    return home() / "features"

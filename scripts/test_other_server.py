@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from write_jar_manifest import resolve
 
-from gssl.localdb import LocalDatabase, folder, jars
+from gssl.localdb import LocalDatabase, folder, jars, process
 
 
 def over_tls(certificates: Path) -> dict[str, str]:
@@ -47,7 +47,9 @@ def main() -> int:
             found = sorted(resolve([f"org.neo4j:neo4j:{args.version}"], Path(scratch)).rglob("*.jar"))
             jars.class_path = lambda: found
             more["server.config.strict_validation.enabled"] = "false"
-            if [*map(int, args.version.split("."))] >= [2025, 6]:
+            if (release := [*map(int, args.version.split("."))]) >= [2025]:
+                process.ENTRY_POINT = "org.neo4j.server.Neo4jCommunity"
+            if release >= [2025, 6]:
                 more["db.query.default_language"] = "CYPHER_25"
         usual = folder._settings
         folder._settings = lambda *sizes: usual(*sizes) | more

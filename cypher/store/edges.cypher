@@ -47,3 +47,9 @@ UNWIND range(0, size($targets) - 1) AS i
 MATCH (target) WHERE elementId(target) = $targets[i]
 MATCH ()-[r:is_in|followed_by]->(target)
 SET r.norm_weight = r.weight / $totals[i];
+
+// Of the whole database, from its counters.
+// name: totals
+CALL () { MATCH ()-[r:is_in]->() RETURN count(r) AS is_in }
+CALL () { MATCH ()-[r:followed_by]->() RETURN count(r) AS followed_by }
+RETURN [is_in, followed_by];

@@ -77,6 +77,7 @@ RETURN n.label, count(*);
 // name: set_predictions
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (n) WHERE elementId(n) = $nodes[i]
+  AND (coalesce(n.predicted_label, '') <> coalesce($labels[i], '') OR coalesce(n.confidence, -1) <> coalesce($confidences[i], -1))
 SET n.predicted_label = $labels[i], n.confidence = $confidences[i];
 
 // name: set_best_guesses

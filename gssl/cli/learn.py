@@ -14,6 +14,8 @@ from gssl.cli.options import (
     open_corpus,
     open_for,
     out_option,
+    out_or_folder_option,
+    scheduler_option,
     source_options,
 )
 
@@ -28,7 +30,13 @@ LISTED_CLASSES = 30
 @click.option(
     "--corpus", "corpus_name", metavar="NAME", help="Default: the file's name without its ending, or the nodes' label."
 )
-@out_option
+@out_or_folder_option
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Store the labelled documents and N others; label the rest into the folder --out.",
+)
 @ingest_options
 @learning_options
 def run(source: str | None, corpus_name: str | None, out: Path | None, detach: bool, **options: Any) -> None:
@@ -73,7 +81,8 @@ def predictions(corpus_name: str, out: Path | None) -> None:
 @click.option(
     "--model", type=click.Path(path_type=Path), metavar="FILE", help="Or what `gssl save` wrote. It needs no Neo4j."
 )
-@out_option
+@out_or_folder_option
+@scheduler_option
 @click.option("--min-confidence", type=click.FloatRange(0, 1), help="Default: that of the last propagation.")
 @source_options
 def predict(
@@ -84,22 +93,36 @@ def predict(
     min_confidence: float | None,
     **options: Any,
 ) -> None:
-    """Label new texts without storing them."""
+    """Label new texts without storing them.
+
+    With a folder of Parquet or JSONL parts as SOURCE and a folder as --out, it works part by part, and a rerun skips
+    the finished ones.
+    """
     from gssl.sources import read, tables
 
     if (corpus_name is None) == (model is None):
         raise click.UsageError("Give one of --corpus and --model.")
-    if out and str(out) != "-":
+    by_parts = (
+        out is not None
+        and Path(source).is_dir()
+        and str(out) != "-"
+        and (out.is_dir() or not (out.exists() or tables.can_write(out)))
+    )
+    if out and str(out) != "-" and not by_parts:
         tables.check_output(out, [source, model])
-    if model is None:
+    if model is None and not by_parts:
         corpus = open_corpus(corpus_name or "")
         from gssl.corpus.browse import write_rows
 
         rows = corpus.predict(source, min_confidence=min_confidence, **named(options))
         return write_rows(corpus, rows[0]._fields, rows, out)
+    from gssl.model.parts import Parts, label_parts
     from gssl.model.saved import SavedModel
 
-    saved = SavedModel.load(model)
+    saved = SavedModel.load(model) if model else open_corpus(corpus_name or "").model()
+    if out and by_parts:
+        (parts := Parts.of(source, saved.columns, named(options))).check_output(source, out)
+        return click.echo(label_parts(parts, saved, out, min_confidence))
     documents = read(source, saved.columns, label_column="", **named(options))
     rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
     return tables.write_rows(rows[0]._fields, rows, out, saved.columns.label_separator)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from gssl.cli.paper_options import method_options
+from gssl.cluster import on_cluster
 from gssl.errors import AttachedError
 from gssl.methods import METHODS
 from gssl.text.settings import LEMMATIZERS, PRESETS
@@ -67,6 +68,10 @@ def _writable(_context: click.Context, _option: click.Parameter, path: Path | No
     return path
 
 
+def _on_cluster(context: click.Context, _option: click.Parameter, address: str | None) -> None:
+    context.with_resource(on_cluster(address))
+
+
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
@@ -85,6 +90,19 @@ out_option = click.option(
     help="Write a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file.",
 )
 detach_option = click.option("--detach", is_flag=True, help="Your own relationships to deleted nodes go too, unasked.")
+out_or_folder_option = click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file; or for parts, a folder.",
+)
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    expose_value=False,
+    callback=_on_cluster,
+    help="Embed and predict on this Dask cluster.",
+)
 top_option = click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the file, if not UTF-8: cp1252, utf-16...")
 
@@ -160,6 +178,7 @@ learning_options = _together(
     ),
     click.option("--partial/--no-partial", default=None, help="The classes cover only a part of the corpus."),
     click.option("--reset-options", is_flag=True, help="Forget the last propagation's options, which otherwise stay."),
+    scheduler_option,
     method_options,
 )
 

@@ -56,6 +56,7 @@ from gssl.trust.report import Report
 if TYPE_CHECKING:
     from gssl.corpus.cache import Cache
     from gssl.corpus.propagation import Request
+    from gssl.model.saved import SavedModel
 
 T = TypeVar("T")
 
@@ -107,13 +108,24 @@ class Corpus:
         return summary
 
     def run(
-        self, source: Any = None, *, seed_words: LabelSource | None = None, out: table.Out = None, **options: Any
+        self,
+        source: Any = None,
+        *,
+        seed_words: LabelSource | None = None,
+        out: table.Out = None,
+        sample: int | None = None,
+        **options: Any,
     ) -> Summary:
         """`ingest` and then `propagate`, with the keywords of both. `out` gets the source's rows with their labels.
 
-        If nothing has a label, the summary has the `groups` of `discover`.
+        If nothing has a label, the summary has the `groups` of `discover`. With `sample`, only the labelled documents
+        and that many others are stored, and `out` is a folder that gets the labels of all, part by part.
         """
         from gssl.corpus.propagation import SETTINGS, run
+        from gssl.corpus.sampled import run_on_sample
+
+        if sample is not None:
+            return run_on_sample(self, source, sample, out, options | {"seed_words": seed_words})
 
         request = self._request(
             {name: options.pop(name) for name in SETTINGS & options.keys()}, seed_words, out, source
@@ -150,19 +162,19 @@ class Corpus:
         self, source: Any, *, vectors: Any = None, min_confidence: float | None = None, **options: Unpack[SourceOptions]
     ) -> Predictions:
         """Label new texts by the last propagation, without storing them."""
-        from gssl.corpus.propagation import saved_model
-
         inputs.check_options(options, SourceOptions)
         options["label_column"] = ""
         documents = read(source, *self._memory(source), **options)
-        model = self.read(lambda reader: saved_model(reader, self._cache))
-        return model.predictions(documents.ids, documents.texts, vectors, min_confidence)
+        return self.model().predictions(documents.ids, documents.texts, vectors, min_confidence)
 
     def save(self, out: str | Path) -> None:
         """Write the last propagation's model alone, for `gssl.load` and `gssl predict --model`."""
+        self.model().save(out)
+
+    def model(self) -> "SavedModel":
         from gssl.corpus.propagation import saved_model
 
-        self.read(lambda reader: saved_model(reader, self._cache)).save(out)
+        return self.read(lambda reader: saved_model(reader, self._cache))
 
     def backup(self, out: str | Path) -> None:
         """Write all that the corpus holds to one file."""

@@ -10,9 +10,10 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from gssl.corpus import last_run
+from gssl.corpus import kept, last_run
 from gssl.corpus.snapshot import Snapshot, read_snapshot
 from gssl.corpus.staleness import Said, learned_from
+from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.model import tagged
 from gssl.model.discover import Discovery, discover
@@ -56,19 +57,25 @@ class Cache:
         self._snapshot: Snapshot | None = None
         self._kept: dict[Purpose, tuple[str, float, Any]] = {}  # the corpus's revision, when its read began, and it
         self._made: dict[str, tuple[tuple[Any, ...], Any]] = {}
+        self._on_disk: Features | None = None
         self._turn = Lock()  # so that many callers at once read and learn once
 
-    def snapshot(self, reader: Reader, settings: LearningSettings) -> Snapshot:
-        self._snapshot = snapshot = read_snapshot(reader, settings, self._snapshot)
-        self._made = {name: kept for name, kept in list(self._made.items()) if kept[0][0] is snapshot.features}
+    def snapshot(self, reader: Reader, settings: LearningSettings, *, thorough: bool = False) -> Snapshot:
+        earlier = self._snapshot or self._from_disk(reader)
+        self._snapshot = snapshot = read_snapshot(reader, settings, earlier, thorough=thorough)
+        self._made = {name: made for name, made in list(self._made.items()) if made[0][0] is snapshot.features}
         return snapshot
 
     def learn(self, snapshot: Snapshot, settings: LearningSettings, said: Said) -> Model:
         """A kept model, if one had the same input."""
         features, labels = snapshot.features, _labels(snapshot, said)
-        for _, _, kept in list(self._kept.values()):
-            if isinstance(kept, Model) and (kept.features, kept.labels, kept.settings) == (features, labels, settings):
-                return kept
+        for _, _, model in list(self._kept.values()):
+            if isinstance(model, Model) and (model.features, model.labels, model.settings) == (
+                features,
+                labels,
+                settings,
+            ):
+                return model
         return tagged.learn(features, with_hints(labels, features, settings), settings, snapshot.documents.keys)
 
     def current(self, reader: Reader) -> Model:
@@ -76,7 +83,9 @@ class Cache:
 
         def learn() -> Model:
             snapshot = self.snapshot(reader, settings := last_run.settings(reader))
-            return self.learn(snapshot, settings, snapshot.said)
+            model = self.learn(snapshot, settings, snapshot.said)
+            self._to_disk(reader)
+            return model
 
         return self._get("current", reader, learn, since=time.monotonic())
 
@@ -106,9 +115,9 @@ class Cache:
 
     def _last(self, name: str, inputs: tuple[Any, ...], make: Callable[[], T]) -> T:
         """It is made again only from other inputs."""
-        if (kept := self._made.get(name)) is None or kept[0] != inputs:
-            self._made[name] = kept = inputs, make()
-        return kept[1]
+        if (made := self._made.get(name)) is None or made[0] != inputs:
+            self._made[name] = made = inputs, make()
+        return made[1]
 
     def stored(self, reader: Reader) -> Model:
         """The model behind the stored predictions, learned again from their labels if need be."""
@@ -123,7 +132,31 @@ class Cache:
         return self._get("predictor", reader, lambda: last_run.predictor(reader))
 
     def keep_stored(self, reader: Reader, model: Model) -> None:
+        """After a propagation, which changes no word but for seed phrases."""
         self._kept["stored"] = reader.record.revision, time.monotonic(), model
+        if (snapshot := self._snapshot) and snapshot.features is model.features:
+            if len(snapshot.words) == reader.record.features and not model.labels.phrases:
+                self._snapshot = replace(snapshot, stamp=(reader.record.revision, snapshot.stamp[1]))
+            self._to_disk(reader)
+
+    def _from_disk(self, reader: Reader) -> Snapshot | None:
+        if reader.record.documents < kept.LEAST_DOCUMENTS or not (found := kept.read_kept(reader.record.name)):
+            return None
+        snapshot, computed = found
+        vars(snapshot.features).update(computed)
+        self._on_disk = snapshot.features
+        return snapshot
+
+    def _to_disk(self, reader: Reader) -> None:
+        """Once their neighbours have been searched."""
+        if (
+            (snapshot := self._snapshot)
+            and snapshot.features is not self._on_disk
+            and "graph" in vars(snapshot.features)
+        ):
+            self._on_disk = snapshot.features
+            if len(snapshot.documents) >= kept.LEAST_DOCUMENTS:
+                kept.keep(reader.record.name, (snapshot, dict(vars(snapshot.features))))
 
     def _as_it_stands(self, reader: Reader) -> tuple[Snapshot, Labels]:
         with self._turn:

@@ -81,11 +81,13 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
         upkeep.rebuild(writer, {})
     if request.classes is not None:
         declare(writer, request.classes, request.author, replacing=True)
-    snapshot = cache.snapshot(writer, settings := last_run.continued(writer, request.settings, request.named))
+    snapshot = cache.snapshot(
+        writer, settings := last_run.continued(writer, request.settings, request.named), thorough=True
+    )
     if snapshot.edited_by_hand:
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")
         upkeep.rebuild(writer, {})
-        snapshot = cache.snapshot(writer, settings)
+        snapshot = cache.snapshot(writer, settings, thorough=True)
     features, documents = snapshot.features, snapshot.documents
     seeds = stored_words(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
     said = (said := snapshot.said)._replace(words={**said.words, **seeds})

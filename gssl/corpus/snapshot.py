@@ -1,9 +1,10 @@
 """A stored corpus, read into memory for learning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy import sparse
 
+from gssl.corpus.background import in_background
 from gssl.corpus.checking import read_check
 from gssl.corpus.staleness import Said, has_tags
 from gssl.features import Features
@@ -13,6 +14,7 @@ from gssl.store.access import Reader
 from gssl.store.documents import read_texts
 from gssl.store.export import are_current, read_blocks
 from gssl.store.groups import Links, read_links
+from gssl.store.labels import given_labels
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes
 from gssl.text.tags import parts
@@ -28,6 +30,7 @@ class Snapshot:
     check: Check
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
+    stamp: tuple[str, list[int]]  # the corpus's revision, and the database's numbers of edges
 
     @property
     def said(self) -> Said:
@@ -38,30 +41,37 @@ class Snapshot:
         return Said(documents, words, self.ledger.class_words, has_tags(self.ledger, documents.values()))
 
 
-def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot | None) -> Snapshot:
-    """Labels are always read anew. An `earlier` snapshot's features are kept if the graph still matches them."""
-    documents, words = all_nodes(reader, "documents"), all_nodes(reader, "features")
+def read_snapshot(
+    reader: Reader, settings: LearningSettings, earlier: Snapshot | None, *, thorough: bool = True
+) -> Snapshot:
+    """Texts, links and labels are always read anew. An `earlier` snapshot's features are kept if the graph matches.
+
+    Unless `thorough`, words and edges are taken to be as they were, if gssl has changed none and their number stands.
+    """
+    stamp = reader.record.revision, reader.value("edges.totals")
+    is_known = not thorough and earlier is not None and earlier.stamp == stamp
+    reading_words = in_background(
+        lambda: _relabelled(reader, earlier.words) if earlier and is_known else all_nodes(reader, "features")
+    )
+    documents = all_nodes(reader, "documents")
     texts, edited = read_texts(reader, documents)
-    links = read_links(reader, documents.handles)
+    links, words = read_links(reader, documents.handles), reading_words.result()
     if (
         earlier
         and (reader.record.settings, texts, links) == (earlier.features.settings, earlier.features.texts, earlier.links)
         and (documents.keys, words.keys) == (earlier.documents.keys, earlier.words.keys)
-        and are_current(reader, earlier.features.blocks, documents, words)
+        and (is_known or are_current(reader, earlier.features.blocks, documents, words))
     ):
         features = earlier.features
     else:
         features = Features(read_blocks(reader, documents, words), reader.record.settings, texts, group_matrices(links))
     edited_by_hand = bool(edited) or len(documents) != reader.record.documents
-    return Snapshot(
-        documents,
-        words,
-        links,
-        Ledger.read(reader),
-        read_check(reader, documents),
-        settings.applied_to(features),
-        edited_by_hand,
-    )
+    ledger, check = Ledger.read(reader), read_check(reader, documents)
+    return Snapshot(documents, words, links, ledger, check, settings.applied_to(features), edited_by_hand, stamp)
+
+
+def _relabelled(reader: Reader, words: Nodes) -> Nodes:
+    return replace(words, labels=list(map(given_labels(reader, "features").get, words.keys)))
 
 
 def group_matrices(links: Links) -> dict[str, sparse.csr_array]:

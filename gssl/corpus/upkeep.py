@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from gssl.corpus import kept
 from gssl.corpus.labels import find_documents
 from gssl.graph import Blocks, count, tokenize
 from gssl.home import embeddings_home
@@ -35,6 +36,8 @@ def has_older_words(reader: Reader) -> bool:
 
 
 def begin_change(writer: Writer, state: str, settings: TextSettings, *, outdates: bool = True, **changes: str) -> None:
+    if outdates:
+        kept.forget(writer.record.name)
     predictions = "outdated" if outdates and writer.record.predictions == "current" else writer.record.predictions
     version = {} if writer.exists else {"lemmatizer_version": analyzer_version(settings)}
     writer.begin(state=state, predictions=predictions, **asdict(settings), **version, **changes)
@@ -104,6 +107,7 @@ def drop(writer: Writer, *, detach: bool = False) -> None:
     if not (detach or writer.record.state == "dropping"):
         check_unattached(writer)
     forget_vectors(lambda: read_texts(writer, all_nodes(writer, "documents"))[0])
+    kept.forget(writer.record.name)
     delete_corpus(writer)
 
 

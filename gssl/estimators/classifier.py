@@ -29,6 +29,7 @@ from gssl.estimators.loaded import LoadedModel
 from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
+from gssl.model.decision import decide_new
 from gssl.model.discover import discover, group
 from gssl.model.find import likeliest_members, progress
 from gssl.model.names import idle_advice, with_hints
@@ -138,11 +139,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
-        check_is_fitted(self)
-        labels = LoadedModel(self._model.saved).predict(X, vectors=vectors)
-        if None in labels.tolist():
+        probabilities, model = self.predict_proba(X, vectors=vectors), self._model
+        labels = decide_new(probabilities, model.labels.named, self.cutoffs_, model.least_for_new_texts).labels
+        if None in labels:
             check_scorer()
-        return labels
+        return label_array(labels)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model alone, for `gssl.load` and `gssl predict --model`."""

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gssl.estimators.columns import label_array, text_column
+from gssl.model.parts import Parts, Progress, label_parts
 from gssl.model.saved import SavedModel
 
 
@@ -24,6 +26,11 @@ class LoadedModel:
     def predict(self, X: Any, *, vectors: Any = None, min_confidence: float | None = None) -> NDArray[Any]:
         """Labels, or lists of tags; None if no class fits."""
         return label_array(self._model.decide(text_column(X), vectors, min_confidence)[0].labels)
+
+    def predict_parts(self, source: str | Path, out: str | Path, **options: Any) -> Progress:
+        """Write a file of predictions into the folder `out` for each table in `source`. A rerun skips finished ones."""
+        (parts := Parts.of(source, self._model.columns, options)).check_output(source, Path(out))
+        return label_parts(parts, self._model, Path(out))
 
 
 def load(path: str | PathLike[str], *, embedding: Any = None) -> LoadedModel:

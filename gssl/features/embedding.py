@@ -2,7 +2,8 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gssl.arrays import Floats
+from gssl.cluster import for_each
 from gssl.errors import GsslError, InputError
 from gssl.home import embeddings_home
 from gssl.progress import stage
@@ -18,31 +20,40 @@ from gssl.progress import stage
 if TYPE_CHECKING:
     from gssl.features.encoder import Encoder
 
-CHUNK = 1024  # texts between two commits: an interrupted run loses no more
+CHUNK = 256  # texts for one worker, and between two commits: an interrupted run loses no more
 LOCK_SECONDS = 60
 
 
 def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
-    encoder, _ = _opened(str(model))
+    encoder, pinned_name = _opened(str(model))
     path = embeddings_home() / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
             ((_, probe),) = encoder.encode(["a"])
             vectors = np.zeros((len(texts), probe.shape[1]), np.float32)
-            for start in range(0, len(texts), CHUNK):
-                chunk = [text.strip() for text in texts[start : start + CHUNK]]
-                for done in _fill(vectors[start : start + CHUNK], chunk, encoder, cache):
-                    advance(done)
+            missing = _fill_from_cache(vectors, texts, cache)
+            advance(len(texts) - sum(map(len, missing.values())))
+            hashes = list(missing)
+            chunks = [hashes[start : start + CHUNK] for start in range(0, len(hashes), CHUNK)]
+            unknown = ([texts[missing[key][0]].strip() for key in chunk] for chunk in chunks)
+            for chunk, found in zip(chunks, for_each(_encoded, pinned_name, unknown), strict=True):
+                with cache:
+                    cache.executemany(
+                        "REPLACE INTO vectors VALUES (?, ?)", zip(chunk, map(np.ndarray.tobytes, found), strict=True)
+                    )
+                for key, vector in zip(chunk, found, strict=True):
+                    vectors[missing[key]] = vector
+                advance(sum(len(missing[key]) for key in chunk))
     except (sqlite3.Error, OSError) as error:
         raise GsslError(f"Cannot keep embeddings in {path}: {error}. Delete it, or set another GSSL_HOME.") from error
     return vectors
 
 
-def vectors_of_new(embedding: Any, texts: Sequence[str], given: Any = None) -> Floats | None:
-    """For texts outside the corpus: the `given` ones, or else a named model's or a function's."""
-    if texts and (given is not None or callable(embedding)):
-        return own_vectors(embedding(texts) if given is None else given, len(texts))
+def vectors_of_new(embedding: Any, texts: Sequence[str]) -> Floats | None:
+    """For texts outside the corpus, if the embedding is a model's name or a function."""
+    if texts and callable(embedding):
+        return own_vectors(embedding(texts), len(texts))
     return embed(texts, embedding, keep=False) if texts and isinstance(embedding, str) else None
 
 
@@ -89,7 +100,7 @@ def _opened(model: str) -> tuple["Encoder", str]:
     return encoder, f"{folder}@{encoder.fingerprint}"
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _encoder(folder: Path, name: str, _change_times: tuple[int, ...]) -> "Encoder":
     from gssl.features.encoder import Encoder
 
@@ -108,19 +119,17 @@ def _hash(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
-def _fill(vectors: Floats, texts: list[str], encoder: "Encoder", cache: sqlite3.Connection) -> Iterator[int]:
-    """Set each text's row, yielding counts of finished texts."""
-    hashes = {text: _hash(text) for text in texts if text}
-    found = {}
-    for text, text_hash in hashes.items():
-        if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [text_hash]).fetchone():
-            found[text] = np.frombuffer(row[0], np.float32)
-    missing = [text for text in hashes if text not in found]
-    yield len(texts) - len(missing)
-    for places, batch in encoder.encode(missing):
-        found.update(zip([missing[place] for place in places], batch, strict=True))
-        yield len(places)
-    with cache:
-        cache.executemany("REPLACE INTO vectors VALUES (?, ?)", ((hashes[t], found[t].tobytes()) for t in missing))
-    for place, text in enumerate(texts):
-        vectors[place] = found.get(text, 0)
+def _fill_from_cache(vectors: Floats, texts: Sequence[str], cache: sqlite3.Connection) -> dict[bytes, list[int]]:
+    """Returns the rows of the others, by their texts' hashes."""
+    missing = defaultdict(list)
+    for place, text in enumerate(map(str.strip, texts)):
+        if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [key := _hash(text)]).fetchone():
+            vectors[place] = np.frombuffer(row[0], np.float32)
+        elif text:
+            missing[key].append(place)
+    return missing
+
+
+def _encoded(model: str, texts: list[str]) -> list[Floats]:
+    found = {place: vector for batch in _opened(model)[0].encode(texts) for place, vector in zip(*batch, strict=True)}
+    return [found[place] for place in range(len(texts))]

@@ -95,7 +95,8 @@ class Encoder:
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = cpu_count()
+        threads = os.environ.get("OMP_NUM_THREADS", "")  # Dask sets it to 1 in its workers
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else cpu_count()
         options.log_severity_level = 4
         name = next(name for name in WEIGHTS if (self.folder / name).is_file())
         return self._load(name, lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]))

@@ -123,12 +123,16 @@ class Labels:
     def in_use(self) -> tuple["Labels", Places]:
         """With only the classes that have a label or words, and their former numbers."""
         kept = np.flatnonzero(self.documents.sum(axis=0) + self.has_words)
-        phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items()}
+        return self.among(kept), kept
+
+    def among(self, kept: Places) -> "Labels":
+        """With only those classes. No document may have another."""
+        phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items() if number in kept}
         classes = [self.classes[number] for number in kept]
         documents, words, hints = (
             None if rows is None else rows[:, kept] for rows in (self.documents, self.words, self.hints)
         )
-        return replace(self, classes=classes, documents=documents, words=words, phrases=phrases, hints=hints), kept
+        return replace(self, classes=classes, documents=documents, words=words, phrases=phrases, hints=hints)
 
     def folds(self, count: int) -> list[Places]:
         """The documents to hide in turn, evenly from each class. A class's only example is never hidden.

@@ -36,7 +36,7 @@ from gssl.model.telling import TellingStopWords
 from gssl.text import TextSettings
 
 MAX_WEIGHTS = 1_000_000  # terms times classes
-LEAST_TERMS = 5000
+LEAST_TERMS, TERMS_A_CLASS = 5000, 25  # whatever those weights come to
 MAX_DOCUMENTS = 100_000
 MAX_CHECK_CELLS = 200_000
 NEVER = -1000  # the score of a class that no document has
@@ -228,5 +228,6 @@ def _as_stored(weights: Floats) -> Floats:
 def _frequent(rows: sparse.csr_array, labelled: Mask, probabilities: Floats) -> Places:
     """The commonest of the terms that a label reaches. A term of one document counts only if that is labelled."""
     seen = (row_sums(probabilities).ravel() + labelled) @ rows
-    commonest = np.argsort(-seen, kind="stable")[: max(LEAST_TERMS, MAX_WEIGHTS // probabilities.shape[1])]
+    classes = probabilities.shape[1]
+    commonest = np.argsort(-seen, kind="stable")[: max(LEAST_TERMS, TERMS_A_CLASS * classes, MAX_WEIGHTS // classes)]
     return np.sort(commonest[seen[commonest] > 1.5])

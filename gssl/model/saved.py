@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ import numpy as np
 
 from gssl.arrays import TINY, Floats
 from gssl.checks import check_number
+from gssl.cluster import for_each
 from gssl.errors import InputError, some
-from gssl.features.embedding import vectors_of_new
+from gssl.features.embedding import own_vectors, vectors_of_new
 from gssl.model.decision import Decision, confidences_of, decide_new
 from gssl.model.predictions import Prediction, Predictions, TagPrediction
 from gssl.model.predictor import Predictor
@@ -22,6 +24,7 @@ from gssl.sources.archives import opened_archive, writing_archive
 from gssl.sources.columns import Columns
 
 KIND, FORMAT_VERSION = "model", 1
+TEXTS_AT_ONCE, EMBEDDED_AT_ONCE = 20_000, 512  # for one worker
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,19 @@ class SavedModel:
             raise InputError(
                 "This model learned with a function for embeddings. Give it: gssl.load(FILE, embedding=...)."
             )
-        found = self.predictor.probabilities(texts, vectors_of_new(self.embedding, texts, vectors))
+        given = None if vectors is None or not texts else own_vectors(vectors, len(texts))
+        size, remaining = EMBEDDED_AT_ONCE if self.embedding and given is None else TEXTS_AT_ONCE, iter(texts)
+        chunks = (
+            (list(islice(remaining, size)), None if given is None else given[start : start + size])
+            for start in range(0, max(len(texts), 1), size)
+        )
+        return np.vstack(list(for_each(SavedModel._of_chunk, self, chunks)))
+
+    def _of_chunk(self, chunk: tuple[list[str], Floats | None]) -> Floats:
+        texts, vectors = chunk
+        found = self.predictor.probabilities(
+            texts, vectors_of_new(self.embedding, texts) if vectors is None else vectors
+        )
         reached = np.float32(TINY) * found.any(axis=1, keepdims=True)
         return np.hstack([(found[:, : len(self.learned)] @ self._merging()).clip(max=1), reached])
 

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from sklearn.utils import gen_batches
@@ -12,6 +13,8 @@ from gssl.errors import some
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.default.evidence import examples
+from gssl.methods.default.method import Default
+from gssl.model import shelves
 from gssl.model.decision import telling_columns, with_no_tag, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
@@ -77,7 +80,12 @@ def _by_one_model(settings: LearningSettings, features: Features, labels: Labels
 
 
 def _completed(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    scores = (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
+    is_wide = len(labels.named) > shelves.MOST_TOGETHER and isinstance(method, Default) and not labels.tags
+    scores = (
+        shelves.by_shelves(partial(_bounded, method), features, labels)
+        if is_wide
+        else _bounded(method, features, labels)
+    )
     assert scores.held_out is not None
     named, complete = len(labels.named), with_no_tag if labels.tags else with_none
     documents = complete(with_given(scores.documents, labels.documents), named)
@@ -97,6 +105,10 @@ def no_scores(labels: Labels) -> tuple[Floats, Floats, Floats]:
         for rows in (len(labels.observed), labels.words.shape[0], len(labels.given))
     )
     return documents, words, held_out
+
+
+def _bounded(method: Method, features: Features, labels: Labels) -> Scores:
+    return (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
 
 
 def _on_all(method: Method, features: Features, labels: Labels) -> Scores:

@@ -28,7 +28,19 @@ def parquet_parts(folder: Path) -> list[Path]:
             parts.append(path)
         elif not is_table(path):
             return []
-    return sorted(parts, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path)))
+    return sorted(parts, key=_by_numbers)
+
+
+def table_parts(folder: Path) -> list[Path]:
+    """Its tables of any format, each of which is read by itself."""
+    found = (path for path in _files(folder, frozenset()) if is_table(path))
+    return sorted(
+        (path for path in found if not any(name[0] == "_" for name in path.relative_to(folder).parts)), key=_by_numbers
+    )
+
+
+def _by_numbers(path: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
 
 
 def read_folder(folder: Path, encoding: str | None) -> Table:

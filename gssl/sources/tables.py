@@ -32,6 +32,10 @@ def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
     check_folder(path)
 
 
+def can_write(path: Path) -> bool:
+    return _suffix(path) in WRITERS
+
+
 def check_folder(path: Path) -> None:
     target = Path(os.path.realpath(path))
     if not os.path.isdir(target.parent):  # noqa: PTH112

@@ -150,7 +150,7 @@ def test_each_file_runs_as_it_is_and_gives_the_shells_rows(ask, driver, name):
     result = driver.execute_query(queries()[name].text)
     pasted = [" ".join(str(value) for key, value in row.items() if key != PICTURE) for row in result.records]
     assert pasted == ask(name)[1:]
-    assert pasted or name == "pairs"  # no pair is used five times here
+    assert pasted or name in ("pairs", "tags")  # here no pair is used five times, and no document has two tags
     assert not result.summary.counters.contains_updates
 
 

@@ -33,19 +33,20 @@ def test_nodes_are_labelled_and_a_drop_names_the_users_relationships(gssl, drive
 
 
 @pytest.mark.parametrize("answer", [True, False])
-def test_at_a_terminal_the_user_is_asked(monkeypatch, capsys, answer):
+def test_at_a_terminal_the_user_is_asked(monkeypatch, answer):
     def work(detach):
         if not detach:
             raise AttachedError("3 of type COPY.")
         return "done"
 
     monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
-    monkeypatch.setattr(click.termui, "visible_prompt_func", lambda _: "y" if answer else "")
+    asked = []
+    monkeypatch.setattr(click.termui, "visible_prompt_func", lambda text: asked.append(text) or "y" * answer)
     try:
         assert options.asking_to_detach(work, False) == "done" and answer
     except click.Abort:
         assert not answer
-    assert "3 of type COPY" in capsys.readouterr().err
+    assert "3 of type COPY" in asked[0]
 
 
 def test_a_model_and_a_corpus_leave_the_server(gssl, tmp_path):

@@ -96,7 +96,8 @@ def test_a_job_outwaits_another_writer_and_can_be_cancelled_meanwhile(api, serve
     with serve(patience=0) as impatient:
         with writing(Connection(driver), small):
             first = api.post("/jobs/propagate", corpus=small)
-            api.reach(first, stage=f"Waiting for another writer of corpus {small!r}")
+            waiting = f"Waiting for another writer of corpus {small!r}: "
+            api.until(lambda: (api.get(f"/jobs/{first['id']}")["stage"] or "").startswith(waiting))
             second, same = (api.post("/jobs/propagate", corpus=small) for _ in range(2))
             assert (second["state"], second["id"]) == ("queued", same["id"])
             api.post(f"/jobs/{second['id']}/cancel")

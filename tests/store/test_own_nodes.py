@@ -154,7 +154,7 @@ def test_names_stay_text(corpus, driver):
     ("options", "error", "message"),
     [
         ({"nodes": "Absent"}, NotFoundError, "no node with the label 'Absent'"),
-        ({"nodes": "Feature"}, NotFoundError, "no node with the label"),
+        ({"nodes": "GsslLedger"}, NotFoundError, "no node with the label"),
         ({"text_column": "text"}, InputError, "no property 'text'; they have: 'body'"),
         ({"link": "NOTHING"}, InputError, "neither a property"),
         ({"id_column": "category"}, InputError, "is empty in node"),

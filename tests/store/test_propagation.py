@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gssl import NONE, Corpus, GraphClassifier
-from gssl.corpus import snapshot
+from gssl.corpus import kept, snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
 from gssl.home import embeddings_home
 from gssl.methods import METHODS
@@ -206,3 +206,29 @@ def test_cached_embeddings_go_with_their_texts(new_corpus):
     assert cached() == before - 1
     corpus.drop()
     assert cached() == before - 3
+
+
+def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, monkeypatch):
+    calls, read_blocks = [], snapshot.read_blocks
+    monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+
+    def command():
+        return Corpus(corpus.name, driver)
+
+    corpus.ingest(DOCUMENTS)
+    command().propagate()
+    corpus.label({"d9": "blue"})
+    corpus.query("MATCH (f:Feature {corpus: $corpus, word: 'red0'}) SET f.label = 'gold'")
+    suggested = command().suggest(30)
+    assert "gold" in {row.label for row in command().propagate().classes} and len(calls) == 1
+    with_kept = stored.everything(driver, corpus.name)
+    kept.forget(corpus.name)
+    assert command().suggest(30) == suggested and len(calls) == 2
+    command().propagate()
+    assert stored.everything(driver, corpus.name) == with_kept and len(calls) == 2
+    corpus.query("MATCH (f:Feature {corpus: $corpus, word: 'red1'})-[r:is_in]->() DELETE r")
+    command().suggest()
+    assert len(calls) == 3
+    corpus.remove("d10")
+    assert kept.read_kept(corpus.name) is None

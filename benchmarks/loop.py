@@ -1,0 +1,53 @@
+"""A round of labelling on 20 Newsgroups: 10 new labels, beside a first `fit` and a first `gssl propagate`.
+
+python benchmarks/loop.py --corpora DIR
+"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from measuring import gssl, scratch_home, seconds, with_few_labels
+from service import Client, service
+
+from gssl import Corpus, GraphClassifier, sources
+from gssl.corpus import kept
+from gssl.sources.tables import write_table
+
+ROUNDS = 3
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, required=True)
+    truth = sources.read(parser.parse_args().corpora / "20ng-train.jsonl.gz")
+    few, texts = with_few_labels(truth, 10), list(truth.texts)
+    spare = [(id, label) for id, label, known in zip(truth.ids, truth.labels, few.labels, strict=True) if not known]
+    batches = (dict(spare[start : start + 10]) for start in range(0, len(spare), 10))
+    fit = median(seconds(lambda: GraphClassifier().fit(texts, few.labels)) for _ in range(ROUNDS))
+    with scratch_home() as home, Corpus("posts") as corpus:
+        write_table(["id", "text", "label"], zip(few.ids, texts, few.labels, strict=True), home / "posts.jsonl")
+        gssl("run", home / "posts.jsonl")  # which also warms the server up
+        firsts, later = [], []
+        for _ in range(ROUNDS):
+            kept.forget("posts")
+            firsts.append(gssl("propagate", "--corpus", "posts").seconds)
+            corpus.label(next(batches))
+            later.append(gssl("propagate", "--corpus", "posts").seconds)
+        first, second = median(firsts), median(later)
+        print(f"gssl propagate: first {first:.1f} s, after 10 labels {second:.1f} s: {second / first:.2f}")
+
+        with service() as url:
+            client, answers, stored = Client(url, "posts"), [], []
+            for _ in range(1 + ROUNDS):
+                label = partial(client.ask, "PUT", "/labels", json={"labels": next(batches)})
+                answers.append(seconds(label) + seconds(partial(client.ask, "GET", "/suggest")))
+                stored.append(answers[-1] + client.job("propagate"))
+        for name, times in {"suggestions with fresh predictions": answers, "all predictions stored": stored}.items():
+            taken = median(times[1:])
+            print(f"from the tenth label to {name}: {taken:.2f} s; fit {fit:.1f} s: {taken / fit:.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""Doing the same work for many chunks: here, or on a Dask cluster's workers."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from gssl.errors import GsslError, MissingExtraError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CONNECT_SECONDS = 10
+CHUNKS_A_THREAD = 4  # on their way at once, so that no worker waits and the client's memory stays level
+
+_client: ContextVar[Any] = ContextVar("client", default=None)
+
+
+@contextmanager
+def on_cluster(scheduler: Any) -> Iterator[None]:
+    """Within it, a cluster embeds and predicts: that of a `distributed.Client` or of an address. None is no change."""
+    with ExitStack() as cleanup:
+        if scheduler is not None:
+            client = cleanup.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
+            cleanup.callback(_client.reset, _client.set(client))
+        yield
+
+
+def for_each(work: Callable[[Any, T], R], shared: Any, chunks: Iterable[T]) -> Iterator[R]:
+    """`work(shared, chunk)` for each, in order. `work` may run twice for a chunk, if a worker dies."""
+    if (client := _client.get()) is None:
+        yield from (work(shared, chunk) for chunk in chunks)
+        return
+    # As a task, unlike scattered data, it can be made again after the death of the workers that held it.
+    held, waiting = client.submit(_itself, _Opaque(shared), pure=False), deque[Any]()
+    for chunk in chunks:
+        waiting.append(client.submit(_apply, work, held, _Opaque(chunk), pure=False))
+        if len(waiting) >= CHUNKS_A_THREAD * max(1, sum(client.nthreads().values())):
+            yield _result(waiting.popleft())
+    while waiting:
+        yield _result(waiting.popleft())
+
+
+class _Opaque:
+    """Dask would search a list for tasks, item by item."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _itself(shared: _Opaque) -> _Opaque:
+    return shared
+
+
+def _apply(work: Callable[[Any, T], R], shared: _Opaque, chunk: _Opaque) -> R:
+    return work(shared.value, chunk.value)
+
+
+def _result(future: Any) -> Any:
+    from distributed import KilledWorker
+    from distributed.client import FutureCancelledError
+
+    try:
+        return future.result()
+    except KilledWorker as error:
+        raise GsslError(
+            "Workers died again and again on one chunk. Give them more memory, or use smaller parts."
+        ) from error
+    except FutureCancelledError as error:
+        raise GsslError("The Dask scheduler was lost. Start it, and run the command again.") from error
+    except ModuleNotFoundError as error:
+        raise GsslError(f"A worker lacks {error.name}. Install this version of gssl on all of them.") from error
+
+
+def _connected(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise MissingExtraError("A Dask cluster", "dask") from error
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise GsslError(
+            f"Cannot reach a Dask scheduler at {address}: {error}. It looks like tcp://host:8786."
+        ) from error

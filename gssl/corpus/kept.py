@@ -1,0 +1,48 @@
+"""A corpus's features on disk between commands. They are only a copy: whoever reads one checks it against the graph."""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gssl.errors import InputError
+from gssl.home import features_home
+from gssl.sources.tables import replacing
+
+LEAST_DOCUMENTS = 2000  # fewer are read and searched again at once
+
+
+def read_kept(corpus: str) -> Any:
+    """None unless this very installation wrote it."""
+    with suppress(OSError, EOFError, pickle.UnpicklingError), _path(corpus).open("rb") as file:
+        return pickle.load(file) if file.readline() == _installation() else None
+    return None
+
+
+def keep(corpus: str, value: Any) -> None:
+    with suppress(OSError, InputError):  # a home that cannot be written only costs time
+        features_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(_path(corpus)) as file:
+            file.write(_installation())
+            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+
+
+def forget(corpus: str) -> None:
+    """They hold the texts' words, so they go with any text."""
+    _path(corpus).unlink(missing_ok=True)
+
+
+def _path(corpus: str) -> Path:
+    return features_home() / hashlib.sha256(corpus.encode()).hexdigest()[:32]
+
+
+@cache
+def _installation() -> bytes:
+    """Changes with gssl's code, and with the libraries whose objects are stored."""
+    import numpy
+    import scipy
+
+    files = sorted((str(path), path.stat().st_mtime_ns) for path in Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(repr([files, numpy.__version__, scipy.__version__]).encode()).hexdigest().encode() + b"\n"

@@ -1,0 +1,138 @@
+"""Very many classes. A document has few plausible ones, so like classes share a shelf, which is learned alone."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster.hierarchy import ClusterNode, linkage, to_tree
+from scipy.optimize import minimize_scalar
+from scipy.spatial.distance import squareform
+from sklearn.utils import gen_batches
+
+from gssl.arrays import Floats, Places, row_sums, softmax, unit
+from gssl.features import Features
+from gssl.methods.base import Labels, Scores, class_numbers
+from gssl.methods.default.evidence import examples
+from gssl.progress import listening, stage
+
+MOST_TOGETHER = 128  # classes; up to this many, one shelf holds all
+SHELF = 50  # classes, at most, once there are several
+ROUNDS = 2
+CELLS_AT_ONCE = 2_000_000
+SHARPNESS = 20  # from cosines to log odds, until held-out labels tell it
+
+
+def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, labels: Labels) -> Scores:
+    """Each class's mean document sends a document to a shelf, and says how sure that is. `learn` divides it there."""
+    named, given, truth = len(labels.named), labels.given, class_numbers(labels.documents)
+    rows, seeds = _rows(features), examples(features, labels).tocsr()[:, :named]
+    sums = _grown(rows, features, labels)
+    centres, shelves = _as_columns(sums), list(_shelves(sums))
+    shelf_of = np.empty(named, np.intp)
+    for number, classes in enumerate(shelves):
+        shelf_of[classes] = number
+
+    hidden = _cosines_while_hidden(rows, features, labels)
+    was_hidden = np.count_nonzero(hidden, axis=1) > 0
+    sharpness = _sharpness(hidden[tells := was_hidden & (truth[given] < named)], truth[given][tells])
+    found, places = np.zeros((len(features), len(labels.classes)), np.float32), np.empty(len(features), np.intp)
+    on_shelf = sparse.csr_array((np.ones(named, np.float32), (np.arange(named), shelf_of)))
+    for batch in gen_batches(len(features), max(1, CELLS_AT_ONCE // named)):
+        found[batch, :named] = _chances(rows[batch] @ centres, sharpness)
+        places[batch] = (found[batch, :named] @ on_shelf).argmax(axis=1)
+    held_out = np.pad(_chances(hidden, sharpness), ((0, 0), (0, len(labels.classes) - named)))
+    del centres, hidden
+    is_none, is_seed = truth == named, np.diff(seeds.indptr) > 0
+    places[is_seed] = shelf_of[seeds[is_seed].argmax(axis=1)]
+
+    with stage("Propagating labels", len(shelves)) as advance:
+        for number, classes in enumerate(shelves):
+            # What is none of the classes is so on every shelf.
+            members, columns = (
+                np.flatnonzero((places == number) | is_none),
+                np.append(classes, range(named, len(labels.classes))).astype(np.intp),
+            )
+            with listening(None):
+                scores = learn(features.only(members), labels.only(members).among(columns))
+            assert scores.held_out is not None
+            is_own = places[members] == number
+            _divide(found, members[is_own], columns, scores.documents[is_own])
+            is_given = labels.observed[members]
+            tried = np.searchsorted(given, members[is_given & is_own])
+            _divide(held_out, tried, columns, scores.held_out[is_own[is_given]])
+            advance(1)
+    return Scores(found, held_out=held_out * was_hidden[:, None])
+
+
+def _rows(features: Features) -> sparse.csr_array:
+    parts = [features.topical, features.wording]
+    parts += [] if features.meanings is None else [sparse.csr_array(features.meanings)]
+    return unit(sparse.hstack(parts, "csr"))
+
+
+def _as_columns(sums: sparse.csr_array) -> Floats:
+    """(terms, classes) at unit length."""
+    return unit(sums.copy()).T.toarray(order="C")
+
+
+def _grown(rows: sparse.csr_array, features: Features, labels: Labels) -> sparse.csr_array:
+    """(classes, terms) the sums of each class's examples, and of the documents that are clearly nearest to it."""
+    seeds, mass = examples(features, labels).tocsr()[:, : len(labels.named)], features.mass * ~labels.observed
+    sums = sparse.csr_array(seeds.T @ rows)
+    for _ in range(ROUNDS):
+        centres, nearest, leads = _as_columns(sums), np.empty(len(mass), np.intp), np.empty(len(mass), np.float32)
+        for batch in gen_batches(len(mass), max(1, CELLS_AT_ONCE // seeds.shape[1])):
+            chances = _chances(rows[batch] @ centres, SHARPNESS)
+            nearest[batch], leads[batch] = chances.argmax(axis=1), chances.max(axis=1)
+        members = sparse.csr_array((mass * leads, (np.arange(len(mass)), nearest)), shape=seeds.shape)
+        sums = sparse.csr_array((seeds + members / 2).T @ rows)
+    return sums
+
+
+def _shelves(sums: sparse.csr_array) -> Iterator[Places]:
+    """Branches of the classes' tree, with small neighbours put together."""
+    centres = unit(sums.copy())
+    distances = squareform((2 - 2 * (centres @ centres.T).toarray()).clip(0) ** 0.5, checks=False)
+    waiting: list[ClusterNode] = [to_tree(linkage(distances, "ward"))]
+    shelf: list[int] = []
+    while waiting:
+        if (branch := waiting.pop()).count > SHELF:
+            waiting += [branch.left, branch.right]
+            continue
+        if len(shelf) + branch.count > SHELF and len(shelf) > 1 and (waiting or branch.count > 1):
+            yield np.sort(shelf)
+            shelf = []
+        shelf += branch.pre_order()
+    yield np.sort(shelf)
+
+
+def _cosines_while_hidden(rows: sparse.csr_array, features: Features, labels: Labels) -> Floats:
+    """(given documents, classes), each to means that were grown without it. Zeros if it was never hidden."""
+    cosines = np.zeros((len(labels.given), len(labels.named)), np.float32)
+    for fold in labels.folds(features.recipe.folds):
+        centres = _as_columns(_grown(rows, features, labels.without(fold)))
+        cosines[np.searchsorted(labels.given, fold)] = rows[fold] @ centres
+    return cosines
+
+
+def _sharpness(cosines: Floats, truth: Places) -> float:
+    cosines, truth = cosines[:: (step := max(1, cosines.size // CELLS_AT_ONCE))], truth[::step]
+
+    def loss(log: float) -> float:
+        own = softmax(np.float32(np.exp(log)) * cosines)[np.arange(len(truth)), truth]
+        return float(np.square(log - np.log(SHARPNESS)) - np.log(own + 1e-4).sum())
+
+    return float(np.exp(minimize_scalar(loss, bounds=(1, 5), options={"xatol": 0.05}).x))
+
+
+def _chances(cosines: Floats, sharpness: float) -> Floats:
+    """Zeros for a document that shares nothing with any class."""
+    return softmax(np.float32(sharpness) * cosines, np.count_nonzero(cosines, axis=1)[:, None] > 0)
+
+
+def _divide(chances: Floats, rows: Places, columns: Places, within: Floats) -> None:
+    """In place: a shelf's chance is divided as `within` says. What it finds to be none is so beyond the shelf too."""
+    on_shelf = row_sums(chances[np.ix_(rows, columns)])
+    on_shelf[~chances[rows].any(axis=1)] = 1
+    chances[rows] *= row_sums(within)
+    chances[np.ix_(rows, columns)] = within * on_shelf

@@ -1,0 +1,32 @@
+"""More classes than the method takes at once."""
+
+import numpy as np
+import pytest
+
+from gssl import NONE
+from gssl.model import shelves
+
+
+@pytest.fixture(autouse=True)
+def small_shelves(monkeypatch):
+    monkeypatch.setattr(shelves, "MOST_TOGETHER", 8)
+    monkeypatch.setattr(shelves, "SHELF", 5)
+
+
+def test_shelves_label_about_as_well_and_tell_their_accuracy(task, monkeypatch):
+    corpus = task([30] * 18, own=0.4)
+    model = corpus.learn(3)
+    accuracy = np.mean((model.probabilities.argmax(axis=1) == corpus.truth)[~model.labels.observed])
+    assert model.estimate.low <= accuracy <= model.estimate.high and model.probabilities.sum(axis=1).max() < 1.001
+    assert model.explain(int(np.flatnonzero(~model.labels.observed)[0]), 3).words
+    monkeypatch.setattr(shelves, "MOST_TOGETHER", 100)
+    assert corpus.accuracy(model.probabilities) > corpus.accuracy(corpus.learn(3).probabilities) - 0.04
+
+
+def test_seed_words_and_none_of_these_count_on_every_shelf(task):
+    corpus = task([30] * 12 + [90], own=0.7)
+    rest, seeded = (np.flatnonzero(corpus.truth == number) for number in (12, 11))
+    changes = dict.fromkeys(rest[:10].tolist(), NONE) | dict.fromkeys(seeded.tolist())
+    model = corpus.learn(4, {"c11w0": 11, "c11w1": 11}, changes=changes)
+    labels = np.array(model.documents.labels, object)
+    assert np.mean([label is None for label in labels[rest[10:]]]) > 0.8 and np.mean(labels[seeded] == 11) > 0.8
