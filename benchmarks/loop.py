@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measuring import gssl, scratch_home, seconds, with_few_labels
+from measuring import gssl, python, scratch_home, seconds, with_few_labels
 from service import Client, service
 
 from gssl import Corpus, GraphClassifier, sources
@@ -37,6 +37,11 @@ def main() -> None:
             later.append(gssl("propagate", "--corpus", "posts").seconds)
         first, second = median(firsts), median(later)
         print(f"gssl propagate: first {first:.1f} s, after 10 labels {second:.1f} s: {second / first:.2f}")
+
+        corpus.save(home / "model")
+        use = f"import gssl; gssl.load({str(home / 'model')!r}).predict(['a text'])"
+        loading = median(python("-c", use).seconds for _ in range(ROUNDS))
+        print(f"a fresh process loads the saved model and labels a text in {loading:.2f} s: {loading / fit:.2f} of fit")
 
         with service() as url:
             client, answers, stored = Client(url, "posts"), [], []

@@ -42,10 +42,23 @@ def softmax(scores: Floats, allowed: Mask | None = None) -> Floats:
 
 
 def unit(rows: Any) -> Any:
-    """Dense or sparse rows scaled to unit length, in place."""
-    from sklearn.preprocessing import normalize  # commands that do not learn should not wait for scikit-learn
+    """Dense or sparse rows scaled to unit length, in place. scikit-learn's `normalize` takes two seconds to load."""
+    rows = rows.tocsr() if sparse.issparse(rows) else np.asarray(rows)
+    rows = rows if rows.dtype.kind == "f" else rows.astype(np.float64)
+    if sparse.issparse(rows):
+        squares = sparse.csr_array(
+            (np.square(rows.data).astype(np.float64), rows.indices, rows.indptr), shape=rows.shape
+        )
+        lengths = np.sqrt(squares @ np.ones(rows.shape[1]))
+        rows.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(rows.indptr))
+    else:
+        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+        rows /= np.where(lengths < 10 * np.finfo(rows.dtype).eps, 1, lengths)[:, None]
+    return rows
 
-    return normalize(rows, copy=False) if min(rows.shape) else rows
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 def scaled(rows: sparse.csr_array, by_column: Floats) -> sparse.csr_array:

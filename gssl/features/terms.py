@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import regex
 from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
 
 from gssl.arrays import holders, presence, unit
 from gssl.graph.tokens import Tokens, tally
@@ -54,6 +53,8 @@ def pieces(words: Terms, stops: Collection[str], letters: int) -> sparse.csr_arr
 
 def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
     """(documents, shared runs) at 1 + log(count). Unlike pieces, they keep endings, punctuation and stop words."""
+    from sklearn.feature_extraction.text import HashingVectorizer  # it takes two seconds to load
+
     runs = HashingVectorizer(
         analyzer="char_wb", ngram_range=(letters, letters), alternate_sign=False, norm=None, dtype=np.float32
     )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import KMeans
 
 from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, softmax, spread, unit
 from gssl.features import Features, terms
@@ -85,6 +84,8 @@ def _unaccounted(features: Features, labels: Labels) -> Mask:
 
 def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
     """(documents, groups) by the topics. A document that shares no word is in none."""
+    from sklearn.cluster import KMeans  # it takes two seconds to load
+
     points, mass = unit(features.smooth_topics + features.topics), features.mass
     # That many groups differ in no more directions. The others hold what divides a subject.
     points = unit(points @ np.linalg.eigh(points.T @ points)[1][:, -max(count, LEAST_AXES) :])

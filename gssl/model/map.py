@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.manifold import TSNE
 
 from gssl.arrays import Floats, Places, unit
 from gssl.features import Features
@@ -21,6 +20,8 @@ class Layout(NamedTuple):
 
 def lay_out(features: Features) -> Layout:
     """By t-SNE, for a sample of the documents that share a word with another."""
+    from sklearn.manifold import TSNE  # it takes two seconds to load
+
     order = shuffled(len(features))
     chosen = np.sort(order[np.count_nonzero(features.topics, axis=1)[order] > 0][:POINTS])
     if len(chosen) < 3:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from sklearn.utils import gen_batches
 
-from gssl.arrays import TINY, Floats, presence, row_sums, shares
+from gssl.arrays import TINY, Floats, presence, row_sums, shares, slices
 from gssl.checks import NONE
 from gssl.errors import some
 from gssl.features import Features
@@ -80,7 +79,7 @@ def _by_one_model(settings: LearningSettings, features: Features, labels: Labels
 
 
 def _completed(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    is_wide = len(labels.named) > shelves.MOST_TOGETHER and isinstance(method, Default) and not labels.tags
+    is_wide = isinstance(method, Default) and shelves.are_needed(features, labels)
     scores = (
         shelves.by_shelves(partial(_bounded, method), features, labels)
         if is_wide
@@ -137,7 +136,7 @@ def _on_sample(method: Method, features: Features, labels: Labels) -> Scores:
     else:
         predictor = Predictor.fit(part, labels.observed, telling_columns(with_none(probabilities[sample], classes)))
     with stage("Labelling the rest", len(rest)) as advance:
-        for batch in gen_batches(len(rest), PREDICTED_CELLS // classes) if len(rest) else ():
+        for batch in slices(len(rest), PREDICTED_CELLS // classes):
             block = features.only(rest[batch])
             probabilities[rest[batch]] = predictor.probabilities(block.texts, block.vectors)[:, :classes]
             advance(len(block))

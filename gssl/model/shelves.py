@@ -7,19 +7,24 @@ from scipy import sparse
 from scipy.cluster.hierarchy import ClusterNode, linkage, to_tree
 from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import squareform
-from sklearn.utils import gen_batches
 
-from gssl.arrays import Floats, Places, row_sums, softmax, unit
+from gssl.arrays import Floats, Places, row_sums, slices, softmax, unit
 from gssl.features import Features
 from gssl.methods.base import Labels, Scores, class_numbers
 from gssl.methods.default.evidence import examples
 from gssl.progress import listening, stage
 
-MOST_TOGETHER = 128  # classes; up to this many, one shelf holds all
+# Shelves cost accuracy where classes overlap, so they begin only past both of these.
+MOST_TOGETHER, MOST_CELLS = 128, 4_000_000  # classes, and documents times classes
 SHELF = 50  # classes, at most, once there are several
 ROUNDS = 2
 CELLS_AT_ONCE = 2_000_000
 SHARPNESS = 20  # from cosines to log odds, until held-out labels tell it
+
+
+def are_needed(features: Features, labels: Labels) -> bool:
+    classes = len(labels.named)
+    return classes > MOST_TOGETHER and classes * len(features) > MOST_CELLS and not labels.tags
 
 
 def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, labels: Labels) -> Scores:
@@ -37,7 +42,7 @@ def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, 
     sharpness = _sharpness(hidden[tells := was_hidden & (truth[given] < named)], truth[given][tells])
     found, places = np.zeros((len(features), len(labels.classes)), np.float32), np.empty(len(features), np.intp)
     on_shelf = sparse.csr_array((np.ones(named, np.float32), (np.arange(named), shelf_of)))
-    for batch in gen_batches(len(features), max(1, CELLS_AT_ONCE // named)):
+    for batch in slices(len(features), max(1, CELLS_AT_ONCE // named)):
         found[batch, :named] = _chances(rows[batch] @ centres, sharpness)
         places[batch] = (found[batch, :named] @ on_shelf).argmax(axis=1)
     held_out = np.pad(_chances(hidden, sharpness), ((0, 0), (0, len(labels.classes) - named)))
@@ -81,7 +86,7 @@ def _grown(rows: sparse.csr_array, features: Features, labels: Labels) -> sparse
     sums = sparse.csr_array(seeds.T @ rows)
     for _ in range(ROUNDS):
         centres, nearest, leads = _as_columns(sums), np.empty(len(mass), np.intp), np.empty(len(mass), np.float32)
-        for batch in gen_batches(len(mass), max(1, CELLS_AT_ONCE // seeds.shape[1])):
+        for batch in slices(len(mass), max(1, CELLS_AT_ONCE // seeds.shape[1])):
             chances = _chances(rows[batch] @ centres, SHARPNESS)
             nearest[batch], leads[batch] = chances.argmax(axis=1), chances.max(axis=1)
         members = sparse.csr_array((mass * leads, (np.arange(len(mass)), nearest)), shape=seeds.shape)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gssl.arrays import slices
 from gssl.store.access import Reader
 
 T = TypeVar("T")
@@ -27,8 +28,7 @@ class Batch:
 
 
 def even_spans(count: int, size: int | None = None) -> list[slice]:
-    size = size or Batch.nodes
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+    return slices(count, size or Batch.nodes)
 
 
 def spans(costs: ArrayLike, budget: int) -> list[slice]:

@@ -2,8 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, special
+from sklearn.preprocessing import normalize
 
 from gssl import arrays
+from gssl.arrays import unit
 from gssl.methods.default import blend
 from gssl.methods.default.evidence import through_groups
 
@@ -60,3 +62,10 @@ def test_a_document_alone_in_its_group_learns_nothing_from_it(rng):
     scores, linked = through_groups(sparse.csr_array(np.eye(4)[[0, 0, 1, 2, 3]]), probabilities)
     assert linked[:2].any(axis=1).all() and not linked[2:].any()
     np.testing.assert_allclose(scores[2:], 0, atol=1e-6)
+
+
+@given(st.integers(0, 1000), st.sampled_from([np.float32, np.float64, np.int32]), st.booleans())
+def test_unit_rows_are_scikit_learns(seed, dtype, is_sparse):
+    rows = (9 * np.random.default_rng(seed).random((6, 5)) * (np.arange(6) > 0)[:, None]).astype(dtype)
+    rows = sparse.csr_array(rows) if is_sparse else rows
+    assert abs(unit(rows.copy()) - normalize(rows)).max() == 0

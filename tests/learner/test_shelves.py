@@ -10,11 +10,12 @@ from gssl.model import shelves
 @pytest.fixture(autouse=True)
 def small_shelves(monkeypatch):
     monkeypatch.setattr(shelves, "MOST_TOGETHER", 8)
-    monkeypatch.setattr(shelves, "SHELF", 5)
+    monkeypatch.setattr(shelves, "MOST_CELLS", 0)
+    monkeypatch.setattr(shelves, "SHELF", 10)
 
 
 def test_shelves_label_about_as_well_and_tell_their_accuracy(task, monkeypatch):
-    corpus = task([30] * 18, own=0.4)
+    corpus = task([40] * 18, own=0.5)
     model = corpus.learn(3)
     accuracy = np.mean((model.probabilities.argmax(axis=1) == corpus.truth)[~model.labels.observed])
     assert model.estimate.low <= accuracy <= model.estimate.high and model.probabilities.sum(axis=1).max() < 1.001

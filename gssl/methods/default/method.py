@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from itertools import cycle, islice
 from threading import Lock
 
@@ -29,8 +30,13 @@ SIZE_SAMPLE = 1500  # documents from which the blend reads the classes' sizes
 
 
 class Default:
-    @threadpool_limits.wrap(1)  # the threads are ours, and no result depends on their number
     def scores(self, features: Features, labels: Labels) -> Scores:
+        if len(labels.classes) < 2 * features.recipe.most_clusters and not labels.tags:
+            import_module("sklearn.cluster")  # before the limit is set, or its threads would escape it
+        with threadpool_limits(1):  # the threads are ours, and no result depends on their number
+            return self._scores(features, labels)
+
+    def _scores(self, features: Features, labels: Labels) -> Scores:
         _ = features.wording, features.smooth_topics, features.components, features.sample  # once, not in each thread
         recipe, turn = features.recipe, Lock()
         folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)

@@ -20,8 +20,9 @@ def ranks(scores: Floats, reference: Floats) -> Floats:
     """The log odds of each score's rank among the `reference` scores of its column. Equal scores share a rank."""
     ordered, found = np.sort(reference.T, axis=1), np.empty(scores.shape, np.float32)
     for column, values in enumerate(ordered):
-        below = np.searchsorted(values, scores[:, column], "left") + np.searchsorted(values, scores[:, column], "right")
-        found[:, column] = logit(1 - (below + 1) / (2 * len(values) + 2))
+        own = scores[order := np.argsort(scores[:, column]), column]  # in order, they are found several times as fast
+        below = np.searchsorted(values, own, "left") + np.searchsorted(values, own, "right")
+        found[order, column] = logit(1 - (below + 1) / (2 * len(values) + 2))
     return found
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import logsumexp, softmax, xlogy
-from scipy.stats import norm
 
 from gssl.arrays import Floats, Mask, Places, shares
 from gssl.methods.base import Labels
@@ -72,7 +71,7 @@ class _Survey:
         weight, power = recipe.open_if_partial if labels.partial else recipe.open_corpus
         if labels.partial:  # then only the label `(none)` can close it
             can_close &= closed[:, :named].sum(axis=1) < MOST_IF_OPEN
-        as_closed = norm.logpdf(np.log(totals), 0, recipe.closure) + log_weights
+        as_closed = _log_normal(np.log(totals), recipe.closure) + log_weights
         as_open = np.log(weight) + power * np.log(totals) + log_weights
         draws = np.vstack([closed[can_close], draws[can_open]])
         usual = np.quantile(draws[:, :named], recipe.usual_size * (named > 2), axis=1, keepdims=True)
@@ -152,6 +151,10 @@ def survey(
     return replace(plan, evidence=own + recipe.rival_weight * doubt[:, None] * rivals).sizes()
 
 
+def _log_normal(gaps: Floats, deviation: float) -> Floats:
+    return -np.square(gaps / deviation) / 2 - np.log(deviation * np.sqrt(2 * np.pi))
+
+
 def _surprise(counts: Floats, expected: Floats | float) -> Floats:
     """From 0 to 1, by Poisson's deviance: a small gap between numbers of labels is chance."""
     deviance = 2 * (xlogy(counts, counts / expected) - counts + expected)
@@ -162,7 +165,7 @@ def _own_evidence(tally: Floats, recipe: Recipe) -> Floats:
     """(classes, sizes) the log likelihood of the (classes, ranks) tally of each class's own labels."""
     by_curve = [
         tally @ np.log((1 - stray) * membership(slope) / SHARES[:, None] + stray).T
-        + (np.log(chance) + norm.logpdf(np.log(slope / recipe.steepness), 0, 0.3))
+        + (np.log(chance) + _log_normal(np.log(slope / recipe.steepness), 0.3))
         for slope, (stray, chance) in product(recipe.steepnesses, recipe.strays)
     ]
     likelihood = softmax(logsumexp(by_curve, axis=0), axis=1)

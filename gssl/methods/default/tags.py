@@ -7,9 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, logit
-from sklearn.utils import gen_batches
 
-from gssl.arrays import Floats, Mask, Places, Rows, held_columns, projected, ridge, total
+from gssl.arrays import Floats, Mask, Places, Rows, held_columns, projected, ridge, slices, total
 from gssl.methods.base import Scores
 from gssl.methods.default.evidence import relevance, through_groups
 from gssl.methods.default.run import Run
@@ -72,7 +71,7 @@ class _Regressions:
 
     def views(self, documents: Places | slice) -> Floats:
         """(documents, tags, views)"""
-        batches = gen_batches(self.targets.shape[1], TAGS_AT_ONCE)
+        batches = slices(self.targets.shape[1], TAGS_AT_ONCE)
         found = np.concatenate([np.stack(self._views(tags), axis=-1)[documents] for tags in batches], axis=1)
         self.run.on_round()
         return found

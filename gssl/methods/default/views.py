@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
-from sklearn.cluster import KMeans
 
 from gssl.arrays import TINY, Floats, Rows, held_columns, projected, ridge, shares, softmax, total, unit
 from gssl.methods.base import with_given
@@ -85,6 +84,8 @@ def matched_clusters(run: Run) -> Floats | float:
     points = np.unique(unit(sample @ axes).round(3), axis=0)
     if len(points) < 10 * len(sizes):
         return 0
+    from sklearn.cluster import KMeans  # it takes two seconds to load
+
     centres = KMeans(len(sizes), n_init=4, random_state=0).fit(points).cluster_centers_
     scores = run.standardised(topics @ unit(centres @ axes.T).T)
     for _ in range(3):
