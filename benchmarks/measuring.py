@@ -9,12 +9,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from subprocess import DEVNULL, Popen
+from subprocess import check_output
 
 import numpy as np
 
 from gssl.localdb import LocalDatabase
 from gssl.sources import Documents
+
+_MEASURE = """import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(bool(status))"""
 
 
 @dataclass(frozen=True)
@@ -43,14 +49,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def python(*arguments: object) -> Cost:
-    """A whole process, from its start to its exit."""
-    start = time.perf_counter()
-    process = Popen([sys.executable, *map(str, arguments)], stdout=DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        raise SystemExit(f"Failed: {arguments}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    """A whole process, from its start to its exit. A small one starts it, or it would inherit our peak memory."""
+    command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    taken, peak = check_output(command, text=True).split()
+    return Cost(float(taken), int(peak) * (1 if sys.platform == "darwin" else 1024))
 
 
 def gssl(*arguments: object) -> Cost:

@@ -23,8 +23,9 @@ def test_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GSSL_HOME", str(home))
         patch.setenv("GSSL_NEO4J_HEAP", "512m")
-        # Tests end before Java's optimising compiler would pay off.
-        patch.setattr(process, "JAVA_OPTIONS", [*process.JAVA_OPTIONS, "-XX:TieredStopAtLevel=1"])
+        # Tests end before Java's optimising compiler would pay off. Those that start commands keep all of its checks.
+        quick = ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+        patch.setattr(process, "JAVA_OPTIONS", [*process.JAVA_OPTIONS, *quick])
         yield home
     LocalDatabase(home).stop()
 

@@ -40,7 +40,7 @@ STEPS = {
     "drop": lambda corpus: corpus.drop(),
 }
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["gssl.corpus.propagation", "gssl.localdb"])
+PROCESSES.set_forkserver_preload(["gssl.corpus.propagation", "gssl.localdb", "sklearn.cluster", "tests.kills"])
 
 
 @contextmanager
@@ -160,7 +160,9 @@ def run(home, kills, seed, server_share):
     chance, database, names, tally = random.Random(seed), LocalDatabase(home), list(STEPS), Counter()
     servers = chance.sample(range(kills), round(kills * server_share))
     try:
-        undisturbed(database.start())  # warms the server up, so that the next times hold
+        with connected(database.start()) as driver:  # warms the server up, so that the next times hold
+            for act in STEPS.values():
+                act(Corpus(NAME, driver))
         outcomes = undisturbed(database.start())
         for number in range(kills):
             step, previous = names[number % len(names)], names[number % len(names) - 1]

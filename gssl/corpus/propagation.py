@@ -70,7 +70,7 @@ class Request:
 @dataclass(frozen=True)
 class _Learned:
     model: Model
-    parts: Mapping[str, bytes]
+    parts: Future[dict[str, bytes]]  # the predictor is fitted while the server stores the predictions
     seeds: Labels  # the request's, as they are stored
 
 
@@ -102,7 +102,7 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
                 write_part(writer, part, data)
             writer.mark(propagation=last_run.as_record(model))
             return replace(model.summary(), groups=discover(features, model.labels, model.ids, None).groups)
-    learned = _Learned(model.require_classes(), last_run.as_parts(model, said.words), seeds)
+    learned = _Learned(model.require_classes(), in_background(lambda: last_run.as_parts(model, said.words)), seeds)
     summary = _write_back(writer, learned, request, documents.handles, documents.ids, snapshot.words)
     cache.keep_stored(writer, model)
     return summary
@@ -120,7 +120,7 @@ def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
         said = Said(dict(zip(source.ids, source.labels, strict=True)), seeds, tags=source.tags)
         labels = folded_labels(said, source.ids, blocks.words, sorted(set(filter(None, source.labels))))
         model = tagged.learn(settings.applied_to(features), labels, settings, source.ids).require_classes()
-        return _Learned(model, last_run.as_parts(model, seeds), seeds)
+        return _Learned(model, in_background(lambda: last_run.as_parts(model, seeds)), seeds)
 
     def start(*counted: Any) -> None:
         if not request.classes and (request.seeds.labels or set(source.labels) - {None, NONE}):
@@ -167,7 +167,7 @@ def _write_back(
     set_predictions(writer, documents, rows)
     set_predictions(writer, words.handles, [by_word.get(key, (None, None)) for key in words.keys])
     delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
-    for part, data in learned.parts.items():
+    for part, data in learned.parts.result().items():
         write_part(writer, part, data)
     summary = replace(model.summary(), changed=now.changed_since(last) if last else None)
     draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])

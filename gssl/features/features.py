@@ -85,10 +85,14 @@ class Features:
         return Terms(names, rows if strength.all() else rows.multiply(rows != 0).tocsr())
 
     @_kept
+    def stop_words(self) -> frozenset[str]:
+        """Kept, since the English list comes with scikit-learn, which takes long to load."""
+        return stop_words(self.settings)
+
+    @_kept
     def is_stop_word(self) -> Mask:
         """For each of `words`."""
-        stops = stop_words(self.settings)
-        found = np.array([name in stops for name in self.words.names], bool)
+        found = np.array([name in self.stop_words for name in self.words.names], bool)
         if found.all() and self.vectors is None:
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
         return found
@@ -154,7 +158,7 @@ class Features:
     def _topical(self) -> tuple[sparse.csr_array, Floats]:
         recipe, rows = self.recipe, self.words.rows
         if rows.nnz <= recipe.small_corpus:
-            pieces = terms.pieces(self.words, stop_words(self.settings), recipe.piece_letters)
+            pieces = terms.pieces(self.words, self.stop_words, recipe.piece_letters)
             rows = sparse.hstack([rows, pieces], "csr")
         stop_weight = min(1, recipe.shortest_text / max(1, self.mean_length), len(self) / recipe.few_documents)
         prior = np.ones(rows.shape[1], np.float32)

@@ -31,7 +31,6 @@ from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
-from gssl.text import stop_words
 from gssl.trust.estimate import Estimate, Unknowable, estimate
 from gssl.trust.intervals import Cutoff, Evidence
 from gssl.trust.report import USUAL_PRECISION, Report, report
@@ -155,7 +154,7 @@ class Model:
         outcomes, least = self.outcomes, self.settings.min_confidence
         # Here none is a class like the others, which has typical words too.
         words = self._words(with_none(self.word_probabilities, len(outcomes)), outcomes, least)
-        typical = typical_words(words, stop_words(self.features.settings), SUMMARY_WORDS)
+        typical = typical_words(words, self.features.stop_words, SUMMARY_WORDS)
         given, (found, predicted) = [*self.labels.documents.sum(axis=0).tolist(), 0], self._predicted_sizes()
         *classes, none = (
             ClassSummary(label, given[i], found[i], [row.word for row in typical.get(label, ())])
