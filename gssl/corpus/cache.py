@@ -156,7 +156,10 @@ class Cache:
         ):
             self._on_disk = snapshot.features
             if len(snapshot.documents) >= kept.LEAST_DOCUMENTS:
-                kept.keep(reader.record.name, (snapshot, dict(vars(snapshot.features))))
+                without_texts = vars(snapshot.features) | {"texts": [], "counted_tokens": None}
+                without_texts.pop("tokens", None)
+                bare = replace(snapshot, features=replace(snapshot.features, texts=[], counted_tokens=None))
+                kept.keep(reader.record.name, (bare, without_texts))
 
     def _as_it_stands(self, reader: Reader) -> tuple[Snapshot, Labels]:
         with self._turn:

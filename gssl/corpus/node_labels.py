@@ -54,14 +54,17 @@ def check_source(writer: Writer, source: Documents, *, may_replace: bool) -> Non
             f"None of these nodes has an id that corpus {writer.record.name!r} knows, as after a copy of the database. "
             "Name the same --id-column as before, or add --remove-missing to start again and lose its labels."
         )
+    if wanted.write == stored.write:
+        return
     for record in all_records(writer.connection):
-        other = Columns.from_json(record.columns)
-        if record.name != writer.record.name and (other.nodes, other.write) == (wanted.nodes, wanted.write):
+        other = json.loads(record.columns)  # perhaps of a later release
+        if record.name != writer.record.name and (other.get("nodes"), other.get("write")) == (
+            wanted.nodes,
+            wanted.write,
+        ):
             raise InputError(
                 f"Corpus {record.name!r} writes {wanted.write!r} on these nodes. Name another property with --write."
             )
-    if wanted.write == stored.write:
-        return
     # Under gssl's own name, a label with its confidence is what a dropped corpus left.
     held = [node for node in _nodes(writer, wanted) if (node.label, node.confidence) != (None, None)]
     if taken := [node.id for node in held if not (wanted.write == USUAL_PROPERTY and node.could_be_ours)]:

@@ -15,7 +15,7 @@ from gssl.sources import SourceOptions
 def run_on_sample(corpus: Any, source: Any, size: int, out: Any, options: dict[str, Any]) -> Summary:
     """`corpus` is a Corpus."""
     check_count("The sample's size", size, 1)
-    if not isinstance(source, str | Path) or not isinstance(out, str | Path | None):
+    if not isinstance(source, str | Path) or not isinstance(out, str | Path | None) or str(out) == "-":
         raise InputError("A sample is drawn from a file or a folder of parts, and `out` is a folder.")
     reading = {name: options.pop(name) for name in SourceOptions.__annotations__ if name in options}
     parts = Parts.of(source, corpus.columns(), reading)

@@ -11,7 +11,7 @@ from gssl.features import Features
 from gssl.graph.blocks import memberships
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
-from gssl.store.documents import read_texts
+from gssl.store.documents import digest, read_texts
 from gssl.store.export import are_current, read_blocks
 from gssl.store.groups import Links, read_links
 from gssl.store.labels import given_labels
@@ -31,6 +31,7 @@ class Snapshot:
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
     stamp: tuple[str, list[int]]  # the corpus's revision, and the database's numbers of edges
+    fingerprint: list[int]  # each text's digest
 
     @property
     def said(self) -> Said:
@@ -56,18 +57,23 @@ def read_snapshot(
     documents = all_nodes(reader, "documents")
     texts, edited = read_texts(reader, documents)
     links, words = read_links(reader, documents.handles), reading_words.result()
+    fingerprint = list(map(digest, texts))
     if (
         earlier
-        and (reader.record.settings, texts, links) == (earlier.features.settings, earlier.features.texts, earlier.links)
+        and (reader.record.settings, fingerprint, links)
+        == (earlier.features.settings, earlier.fingerprint, earlier.links)
         and (documents.keys, words.keys) == (earlier.documents.keys, earlier.words.keys)
         and (is_known or are_current(reader, earlier.features.blocks, documents, words))
     ):
         features = earlier.features
+        vars(features)["texts"] = texts  # those from the disk come without them
     else:
         features = Features(read_blocks(reader, documents, words), reader.record.settings, texts, group_matrices(links))
     edited_by_hand = bool(edited) or len(documents) != reader.record.documents
     ledger, check = Ledger.read(reader), read_check(reader, documents)
-    return Snapshot(documents, words, links, ledger, check, settings.applied_to(features), edited_by_hand, stamp)
+    return Snapshot(
+        documents, words, links, ledger, check, settings.applied_to(features), edited_by_hand, stamp, fingerprint
+    )
 
 
 def _relabelled(reader: Reader, words: Nodes) -> Nodes:

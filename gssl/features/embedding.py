@@ -27,6 +27,7 @@ LOCK_SECONDS = 60
 def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
     encoder, pinned_name = _opened(str(model))
+    anywhere = str(folder.absolute()) if (folder := Path(model).expanduser()).is_dir() else pinned_name
     path = embeddings_home() / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
@@ -37,7 +38,7 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
             hashes = list(missing)
             chunks = [hashes[start : start + CHUNK] for start in range(0, len(hashes), CHUNK)]
             unknown = ([texts[missing[key][0]].strip() for key in chunk] for chunk in chunks)
-            for chunk, found in zip(chunks, for_each(_encoded, pinned_name, unknown), strict=True):
+            for chunk, found in zip(chunks, for_each(_encoded, anywhere, unknown), strict=True):
                 with cache:
                     cache.executemany(
                         "REPLACE INTO vectors VALUES (?, ?)", zip(chunk, map(np.ndarray.tobytes, found), strict=True)

@@ -10,7 +10,7 @@ import pytest
 from gssl import NONE, Corpus, GraphClassifier
 from gssl.corpus import kept, snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
-from gssl.home import embeddings_home
+from gssl.home import embeddings_home, features_home
 from gssl.methods import METHODS
 from tests import stored
 
@@ -222,6 +222,7 @@ def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, m
     corpus.query("MATCH (f:Feature {corpus: $corpus, word: 'red0'}) SET f.label = 'gold'")
     suggested = command().suggest(30)
     assert "gold" in {row.label for row in command().propagate().classes} and len(calls) == 1
+    assert not any(DOCUMENTS[0]["text"].encode() in path.read_bytes() for path in features_home().iterdir())
     with_kept = stored.everything(driver, corpus.name)
     kept.forget(corpus.name)
     assert command().suggest(30) == suggested and len(calls) == 2
