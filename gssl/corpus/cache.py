@@ -156,7 +156,7 @@ class Cache:
         ):
             self._on_disk = snapshot.features
             if len(snapshot.documents) >= kept.LEAST_DOCUMENTS:
-                without_texts = vars(snapshot.features) | {"texts": [], "counted_tokens": None}
+                without_texts: dict[str, object] = vars(snapshot.features) | {"texts": [], "counted_tokens": None}
                 without_texts.pop("tokens", None)
                 bare = replace(snapshot, features=replace(snapshot.features, texts=[], counted_tokens=None))
                 kept.keep(reader.record.name, (bare, without_texts))
