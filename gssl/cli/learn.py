@@ -16,6 +16,7 @@ from gssl.cli.options import (
     out_option,
     out_or_folder_option,
     scheduler_option,
+    source_and_corpus,
     source_options,
 )
 
@@ -26,10 +27,7 @@ LISTED_CLASSES = 30
 
 
 @click.command()
-@click.argument("source", required=False)
-@click.option(
-    "--corpus", "corpus_name", metavar="NAME", help="Default: the file's name without its ending, or the nodes' label."
-)
+@source_and_corpus
 @out_or_folder_option
 @click.option(
     "--sample",

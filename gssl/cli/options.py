@@ -89,6 +89,15 @@ out_option = click.option(
     metavar="FILE",
     help="Write a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file.",
 )
+source_and_corpus = _together(
+    click.argument("source", required=False),
+    click.option(
+        "--corpus",
+        "corpus_name",
+        metavar="NAME",
+        help="Default: the file's name without its ending, or the nodes' label.",
+    ),
+)
 detach_option = click.option("--detach", is_flag=True, help="Your own relationships to deleted nodes go too, unasked.")
 out_or_folder_option = click.option(
     "--out",

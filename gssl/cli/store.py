@@ -13,6 +13,7 @@ from gssl.cli.options import (
     named,
     open_corpus,
     open_for,
+    source_and_corpus,
     text_options,
 )
 from gssl.cli.paper_options import weighting_options
@@ -23,10 +24,7 @@ file_option = click.option(
 
 
 @click.command()
-@click.argument("source", required=False)
-@click.option(
-    "--corpus", "corpus_name", metavar="NAME", help="Default: the file's name without its ending, or the nodes' label."
-)
+@source_and_corpus
 @ingest_options
 def ingest(source: str | None, corpus_name: str | None, detach: bool, **options: Any) -> None:
     """Add a file, a folder or your own nodes to a corpus, updating what changed."""

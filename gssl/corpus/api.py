@@ -48,7 +48,7 @@ from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.store.search import standings
 from gssl.text import TextSettings
-from gssl.text.tags import USUAL_SEPARATOR, as_label, listed
+from gssl.text.tags import as_label, listed
 from gssl.trust.evaluation import Evaluation, TagEvaluation, evaluate, evaluate_tags
 from gssl.trust.report import Report
 
@@ -416,13 +416,11 @@ class Corpus:
         if self._database.is_unborn or (size := size_on_disk(source)) is None:
             return Columns(), []
         record = read_record(self._database.connect(size), self.name)
-        if not record or record.state in ("dropping", "restoring"):
+        if not record or record.is_scrap:
             return Columns(), []
         columns, ledger = Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record))
         if ledger.tags or columns.label_separator:
-            columns = replace(
-                columns, label_separator=columns.label_separator or USUAL_SEPARATOR if ledger.tags else None
-            )
+            columns = replace(columns, label_separator=table.separator_of(columns, ledger))
         return columns, ledger.names
 
     def _request(self, settings: Mapping[str, Any], seed_words: Any, out: table.Out, source: Any = None) -> "Request":

@@ -84,7 +84,7 @@ def check_backup(path: Path) -> None:
 
 def restore(writer: Writer, path: Path) -> None:
     """The graph is counted again from the texts."""
-    if writer.exists and writer.record.state not in ("restoring", "dropping"):
+    if writer.exists and not writer.record.is_scrap:
         raise InputError(
             f"There is a corpus {writer.record.name!r} already. Name another with --corpus, or drop it first."
         )

@@ -46,7 +46,7 @@ def ingest(
     writer: Writer, load: Load, on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None = None
 ) -> tuple[Changes, Handles, Nodes | None]:
     """Also returns the added documents, and the words of the added and edited ones unless all were counted again."""
-    if writer.record.state in ("dropping", "restoring"):
+    if writer.record.is_scrap:
         upkeep.drop(writer)
     settings = _settings(writer, load.settings)
     _note_other_language(writer.record.name, load.source.texts, settings.language)

@@ -42,9 +42,7 @@ class Snapshot:
         return Said(documents, words, self.ledger.class_words, has_tags(self.ledger, documents.values()))
 
 
-def read_snapshot(
-    reader: Reader, settings: LearningSettings, earlier: Snapshot | None, *, thorough: bool = True
-) -> Snapshot:
+def read_snapshot(reader: Reader, settings: LearningSettings, earlier: Snapshot | None, *, thorough: bool) -> Snapshot:
     """Texts, links and labels are always read anew. An `earlier` snapshot's features are kept if the graph matches.
 
     Unless `thorough`, words and edges are taken to be as they were, if gssl has changed none and their number stands.

@@ -131,8 +131,12 @@ def write_corpus(reader: Reader, out: Out) -> None:
 
 
 def tag_separator(reader: Reader) -> str | None:
+    return separator_of(columns_of(reader), Ledger.read(reader))
+
+
+def separator_of(columns: Columns, ledger: Ledger) -> str | None:
     """What joins tags in a cell, if the corpus has them."""
-    return columns_of(reader).label_separator or USUAL_SEPARATOR if Ledger.read(reader).tags else None
+    return (columns.label_separator or USUAL_SEPARATOR) if ledger.tags else None
 
 
 def results_of(reader: Reader, documents: Nodes) -> Iterator[Result]:

@@ -121,5 +121,5 @@ def forget_vectors(texts: Callable[[], list[str]]) -> None:
 
 def _require_undropped(writer: Writer) -> None:
     writer.require_corpus()
-    if writer.record.state in ("dropping", "restoring"):
+    if writer.record.is_scrap:
         raise half_written(writer.record)

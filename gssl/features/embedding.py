@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gssl.arrays import Floats
+from gssl.arrays import Floats, slices
 from gssl.cluster import for_each
 from gssl.errors import GsslError, InputError
 from gssl.home import embeddings_home
@@ -36,7 +36,7 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
             missing = _fill_from_cache(vectors, texts, cache)
             advance(len(texts) - sum(map(len, missing.values())))
             hashes = list(missing)
-            chunks = [hashes[start : start + CHUNK] for start in range(0, len(hashes), CHUNK)]
+            chunks = [hashes[span] for span in slices(len(hashes), CHUNK)]
             unknown = ([texts[missing[key][0]].strip() for key in chunk] for chunk in chunks)
             for chunk, found in zip(chunks, for_each(_encoded, anywhere, unknown), strict=True):
                 with cache:

@@ -14,7 +14,7 @@ from gssl.methods.default.evidence import log_shares
 from gssl.model.results import Group, Id
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
-from gssl.text import TextSettings, stop_words
+from gssl.text import TextSettings
 from gssl.text.markup import plain
 from gssl.trust.check import Check
 
@@ -123,7 +123,7 @@ def _modularity(graph: sparse.csr_array, members: sparse.csr_array) -> float:
 
 def _subject_words(features: Features) -> terms.Terms:
     """The shared words and pairs of words, without stop words and numbers."""
-    stops, pairs = stop_words(features.settings), terms.word_pairs(features.tokens, LEAST_SIZE)
+    stops, pairs = features.stop_words, terms.word_pairs(features.tokens, LEAST_SIZE)
     names = [*features.blocks.words, *pairs.names]
     rows = sparse.hstack([presence(features.blocks.DF), pairs.rows], "csr")
 

@@ -16,7 +16,7 @@ from gssl.features.embedding import vectors_of_new
 from gssl.methods.base import Labels
 from gssl.methods.default.evidence import log_shares
 from gssl.model.settings import LearningSettings
-from gssl.text import Analyzer, stop_words
+from gssl.text import Analyzer
 
 CELLS = 20_000_000  # documents times names; a larger corpus is sampled
 LEAST_DOCUMENTS = 20
@@ -26,7 +26,7 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     """They depend on no label, so that a held-out one stays hidden."""
     if not (labels.declared and settings.is_default):
         return labels
-    analyzer, stops = Analyzer(features.settings), stop_words(features.settings)
+    analyzer, stops = Analyzer(features.settings), features.stop_words
     texts = labels.declared
     words = {label: analyzer.lemmas(text) for label, text in texts.items()}
     # A name such as "other" or "2" says nothing of its documents.

@@ -11,7 +11,7 @@ from gssl.features import Features, terms
 from gssl.methods.base import Labels
 from gssl.model.predictor import Predictor
 from gssl.model.telling import TellingStopWords
-from gssl.text import Analyzer, stop_words
+from gssl.text import Analyzer
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def word_odds(
     pair = shares(pair) * (row_sums(pair) >= probabilities.max(axis=1, keepdims=True))
     predictor = Predictor.fit(features, labels.observed, pair, with_phrases=False)
     odds = _odds_by_word(predictor, features.texts[document], [1, -1])
-    stops, telling = stop_words(features.settings), TellingStopWords.find(features, labels.observed, probabilities)
+    stops, telling = features.stop_words, TellingStopWords.find(features, labels.observed, probabilities)
     has_reason = any(weight > 0 for word, weight in odds.items() if word not in stops)
     listed = {features.words.names[i] for i in (telling.typical_of(rivals) if has_reason else telling.places)}
     words = [word for word in odds if word not in stops or word in listed]
@@ -45,7 +45,7 @@ def tag_odds(
     """For each of those tags, the log odds of the document's words. Only a heavy stop word counts."""
     reached = np.column_stack([probabilities[:, tags], probabilities[:, -1]])
     predictor = Predictor.of_tags(features, labels.observed, reached, np.zeros(len(tags) + 1), with_phrases=False)
-    stops, found = stop_words(features.settings), []
+    stops, found = features.stop_words, []
     for direction in np.eye(len(tags) + 1)[:-1].tolist():
         odds = _odds_by_word(predictor, features.texts[document], direction)
         most = max((weight for word, weight in odds.items() if word not in stops), default=0)

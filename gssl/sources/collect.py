@@ -128,9 +128,6 @@ class _RowReader:
         kept = [cells[i] if i < len(cells) else None for i in self.own]
         return list(map(unguarded, kept)) if self.table.separator else kept
 
-    def guess(self, cell: Any) -> str | None:
-        return self.label_cells.as_written(unguarded(cell) if self.table.separator else cell)
-
     def checked_ids(self) -> list[str]:
         if self._without_id and self.layout.id:
             raise InputError(
@@ -158,7 +155,7 @@ class _RowReader:
         for column, place in layout.links.items():
             value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
-        if self.results and (returned := self.results.returned(whole, label, self.guess)):
+        if self.results and (returned := self.results.returned(whole, label, self.label_cells.as_written)):
             self.returned[len(self.ids)], label = returned, returned.own_label
         if not name and len(self._without_id) < 10:
             self._without_id.append(number)

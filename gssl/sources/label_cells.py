@@ -12,6 +12,7 @@ from gssl.errors import InputError, some
 from gssl.progress import note
 from gssl.sources.cells import spelled
 from gssl.sources.columns import Columns
+from gssl.sources.formulas import unguarded
 from gssl.sources.header import Table
 from gssl.sources.values import MAX_LABEL, MAX_TEXT, NOT_FOUND, as_category, as_text
 from gssl.text.class_names import check_class_count, class_counts, class_key, note_spellings, spellings
@@ -33,6 +34,7 @@ class LabelCells:
         self.separator = remembered.label_separator if asked.label_separator is None else asked.label_separator
         self.tags = bool(asked.label_separator)  # whether the cells show that a document may have several labels
         self._in_memory, self._known = table.in_memory, set(classes)
+        self._is_delimited = bool(table.separator)
         self._marks = set(map(_mark_key, self.unlabelled or ()))
         self._cleaned: dict[str, str | None] = {}
         self._split: dict[str, list[str]] = {}
@@ -57,6 +59,7 @@ class LabelCells:
 
     def as_written(self, cell: Any) -> str | None:
         """A cell of gssl's own, which names no class."""
+        cell = unguarded(cell) if self._is_delimited else cell
         names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
         return joined(names) if names else None
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from gssl.errors import InputError, some
 from gssl.sources.collect import Documents, key_cell, naming_row, read_rows
 from gssl.sources.columns import Columns, Place, find, require
-from gssl.sources.formulas import unguarded
 from gssl.sources.header import Sought, Table, folded
 from gssl.sources.label_cells import LabelCells
 from gssl.sources.own_output import ResultColumns, Returned
@@ -64,10 +62,6 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
     keys, values = _places(table.names, key, asked, remembered)
     results = ResultColumns.find(table.names, (row[1] for row in rows), (), True) if key == "id" else None
     label_cells = LabelCells(table, asked, remembered, classes)
-
-    def guess(cell: Any) -> str | None:
-        return label_cells.as_written(unguarded(cell) if table.separator else cell)
-
     labels: dict[str, str | None] = {}
     returned = {}
     for number, cells in rows:
@@ -78,7 +72,7 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
                 raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")
             if key == "word" and len(parts(label)) > 1:
                 raise InputError(f"The word {name!r} is given to {some(parts(label))}. A seed word has one class.")
-            if name and results and (row := results.returned(cells, label, guess)):
+            if name and results and (row := results.returned(cells, label, label_cells.as_written)):
                 returned[name] = row
             elif name and labels.setdefault(name, label) != label:
                 both = some([listed(labels[name] or ""), listed(label or "")])

@@ -47,6 +47,11 @@ class CorpusRecord:
         return _PREDICTIONS[self.predictions]
 
     @property
+    def is_scrap(self) -> bool:
+        """A drop or a restore was cut off, and what it left cannot be added to."""
+        return self.state in ("dropping", "restoring")
+
+    @property
     def settings(self) -> TextSettings:
         return TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
 

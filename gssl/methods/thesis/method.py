@@ -17,7 +17,6 @@ from gssl.methods.thesis.kernels import Kernel, budget_gigabytes, build_kernel, 
 from gssl.methods.thesis.matrix import documents_with_words, weight_matrix
 from gssl.methods.thesis.options import ThesisOptions
 from gssl.progress import note
-from gssl.text import stop_words
 
 FOLDS = 3
 GAMMAS = (5.0, 3.0, 7.5, 10.0, 1.5, 0.5, 0.15)  # the thesis's interval; of equals the first wins
@@ -26,7 +25,7 @@ _BYTES_A_SCORE = 5 * 8 * (1 + FOLDS)  # at most five float64 copies for each lab
 
 class Thesis(ThesisOptions):
     def scores(self, features: Features, labels: Labels) -> Scores:
-        if stop_words(features.settings).issuperset(features.blocks.words):
+        if features.stop_words.issuperset(features.blocks.words):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
         if labels.phrases:
             raise InputError(
