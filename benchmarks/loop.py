@@ -12,10 +12,18 @@ from measuring import gssl, python, scratch_home, seconds, with_few_labels
 from service import Client, service
 
 from gssl import Corpus, GraphClassifier, sources
-from gssl.corpus import kept
 from gssl.sources.tables import write_table
 
 ROUNDS = 3
+SERVED_ROUNDS = 7  # after one that warms the service up
+
+
+def two_propagations(name: str, file: Path, more_labels: dict) -> tuple[float, float]:
+    gssl("ingest", file, "--corpus", name)
+    first = gssl("propagate", "--corpus", name).seconds
+    with Corpus(name) as corpus:
+        corpus.label(more_labels)
+    return first, gssl("propagate", "--corpus", name).seconds
 
 
 def main() -> None:
@@ -29,13 +37,8 @@ def main() -> None:
     with scratch_home() as home, Corpus("posts") as corpus:
         write_table(["id", "text", "label"], zip(few.ids, texts, few.labels, strict=True), home / "posts.jsonl")
         gssl("run", home / "posts.jsonl")  # which also warms the server up
-        firsts, later = [], []
-        for _ in range(ROUNDS):
-            kept.forget("posts")
-            firsts.append(gssl("propagate", "--corpus", "posts").seconds)
-            corpus.label(next(batches))
-            later.append(gssl("propagate", "--corpus", "posts").seconds)
-        first, second = median(firsts), median(later)
+        times = [two_propagations(f"copy {number}", home / "posts.jsonl", next(batches)) for number in range(ROUNDS)]
+        first, second = map(median, zip(*times, strict=True))
         print(f"gssl propagate: first {first:.1f} s, after 10 labels {second:.1f} s: {second / first:.2f}")
 
         corpus.save(home / "model")
@@ -45,7 +48,7 @@ def main() -> None:
 
         with service() as url:
             client, answers, stored = Client(url, "posts"), [], []
-            for _ in range(1 + ROUNDS):
+            for _ in range(1 + SERVED_ROUNDS):
                 label = partial(client.ask, "PUT", "/labels", json={"labels": next(batches)})
                 answers.append(seconds(label) + seconds(partial(client.ask, "GET", "/suggest")))
                 stored.append(answers[-1] + client.job("propagate"))

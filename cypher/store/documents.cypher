@@ -1,16 +1,18 @@
 // A document's number is the lower 32 bits of its id.
-// Pages follow the index, and come as one record of lists: the driver pays for every record.
+// Pages follow the index, and come as one record of columns: the driver pays for every record and every list.
 // name: page
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, elementId(d), d.id % 4294967296, d.in_weight, d.out_weight, d.label]);
+RETURN collect(d.name), collect(elementId(d)), collect(coalesce(d.id % 4294967296, 0)), collect(coalesce(d.in_weight, 0)),
+  collect(coalesce(d.out_weight, 0)), collect(coalesce(d.label, ''));
 
 // name: find
 UNWIND $keys AS name
 MATCH (d:Document {corpus: $corpus, name: name})
 WHERE d.gssl
-RETURN collect([d.name, elementId(d), d.id % 4294967296, d.in_weight, d.out_weight, d.label]);
+RETURN collect(d.name), collect(elementId(d)), collect(coalesce(d.id % 4294967296, 0)), collect(coalesce(d.in_weight, 0)),
+  collect(coalesce(d.out_weight, 0)), collect(coalesce(d.label, ''));
 
 // name: as_last_ingested
 UNWIND $nodes AS node

@@ -2,13 +2,15 @@
 MATCH (f:Feature {corpus: $corpus})
 WHERE f.word > $after AND f.gssl
 WITH f ORDER BY f.corpus, f.word LIMIT $limit
-RETURN collect([f.word, elementId(f), f.id, f.in_weight, f.out_weight, f.label]);
+RETURN collect(f.word), collect(elementId(f)), collect(coalesce(f.id, 0)), collect(coalesce(f.in_weight, 0)),
+  collect(coalesce(f.out_weight, 0)), collect(coalesce(f.label, ''));
 
 // name: find
 UNWIND $keys AS word
 MATCH (f:Feature {corpus: $corpus, word: word})
 WHERE f.gssl
-RETURN collect([f.word, elementId(f), f.id, f.in_weight, f.out_weight, f.label]);
+RETURN collect(f.word), collect(elementId(f)), collect(coalesce(f.id, 0)), collect(coalesce(f.in_weight, 0)),
+  collect(coalesce(f.out_weight, 0)), collect(coalesce(f.label, ''));
 
 // name: create
 UNWIND range(0, size($words) - 1) AS i

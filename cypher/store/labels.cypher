@@ -60,17 +60,18 @@ WHERE n.name > $after AND n.label IS NOT NULL AND n.gssl
 WITH n ORDER BY n.corpus, n.name LIMIT $limit
 RETURN collect([n.name, n.label]);
 
+// Few words have a label, so they are found by it. With toString, the planner cannot choose the index of all words.
 // name: given_features
 MATCH (n:Feature {corpus: $corpus})
-WHERE n.word > $after AND n.label IS NOT NULL AND n.gssl
-WITH n ORDER BY n.corpus, n.word LIMIT $limit
+WHERE n.label IS NOT NULL AND n.gssl AND toString(n.word) > $after
+WITH n ORDER BY n.word LIMIT $limit
 RETURN collect([n.word, n.label]);
 
 // name: classes
 CALL () {
   MATCH (n:Document {corpus: $corpus}) WHERE n.name IS NOT NULL AND n.label IS NOT NULL AND n.gssl RETURN n
   UNION ALL
-  MATCH (n:Feature {corpus: $corpus}) WHERE n.word IS NOT NULL AND n.label IS NOT NULL AND n.gssl RETURN n
+  MATCH (n:Feature {corpus: $corpus}) WHERE n.label IS NOT NULL AND n.gssl RETURN n
 }
 RETURN n.label, count(*);
 

@@ -10,6 +10,9 @@ CREATE INDEX gssl_document IF NOT EXISTS FOR (d:Document) ON (d.corpus, d.name);
 // name: gssl_feature
 CREATE INDEX gssl_feature IF NOT EXISTS FOR (f:Feature) ON (f.corpus, f.word);
 
+// name: gssl_seed
+CREATE INDEX gssl_seed IF NOT EXISTS FOR (f:Feature) ON (f.corpus, f.label);
+
 // name: gssl_group
 CREATE INDEX gssl_group IF NOT EXISTS FOR (g:Group) ON (g.corpus, g.column, g.value);
 

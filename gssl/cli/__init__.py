@@ -1,5 +1,6 @@
 """The `gssl` command."""
 
+import gc
 import logging
 from importlib import import_module
 from typing import Any
@@ -57,6 +58,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from gssl.cli.terminal import Terminal
 
+        gc.set_threshold(50_000)  # imports and rows from Neo4j make many objects, and hardly any garbage
         # The driver logs each retry; what fails in the end reaches the user as an error.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())
         try:

@@ -54,7 +54,7 @@ def words(
     corpus_name: str, labels: tuple[str, ...], top: int | None, cloud: Path | None, font: Path | None, out: Path | None
 ) -> None:
     """List or draw the words most typical of each class."""
-    from gssl.model.results import typical_words
+    from gssl.model.typical import typical_words
     from gssl.sources.tables import write_table
     from gssl.text import stop_words
 

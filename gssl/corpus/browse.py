@@ -16,7 +16,8 @@ from gssl.corpus.table import Out, columns_of, other_column
 from gssl.errors import NotFoundError
 from gssl.graph import END, START
 from gssl.model.predictions import Prediction
-from gssl.model.results import Word, typical_words
+from gssl.model.results import Word
+from gssl.model.typical import typical_words
 from gssl.sources import tables
 from gssl.store import search
 from gssl.store.access import Reader, was_interrupted

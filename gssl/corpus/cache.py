@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from gssl.corpus import kept, last_run
-from gssl.corpus.snapshot import Snapshot, read_snapshot
+from gssl.corpus.snapshot import Snapshot, just_stored, read_snapshot
 from gssl.corpus.staleness import Said, learned_from
 from gssl.features import Features
 from gssl.methods.base import Labels
@@ -25,6 +25,7 @@ from gssl.model.predictor import Predictor
 from gssl.model.results import Group, Point
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
+from gssl.store.nodes import Nodes
 from gssl.text.class_names import spellings
 from gssl.text.seeds import held
 from gssl.text.tags import listed, parts
@@ -60,15 +61,24 @@ class Cache:
         self._on_disk: Features | None = None
         self._turn = Lock()  # so that many callers at once read and learn once
 
-    def snapshot(self, reader: Reader, settings: LearningSettings, *, thorough: bool = False) -> Snapshot:
-        earlier = self._snapshot or self._from_disk(reader)
-        self._snapshot = snapshot = read_snapshot(reader, settings, earlier, thorough=thorough)
+    def snapshot(
+        self, reader: Reader, settings: LearningSettings, *, thorough: bool = False, ahead: bool = False
+    ) -> Snapshot:
+        """With `ahead`, the labels are learned while the graph is compared, and `learn` finds that done."""
+
+        def learn(likely: Snapshot) -> None:
+            self._kept["current"] = "", 0, self.learn(likely, settings, likely.said)
+
+        earlier, meanwhile = self._snapshot or self._from_disk(reader), learn if ahead else None
+        self._snapshot = snapshot = read_snapshot(reader, settings, earlier, thorough=thorough, meanwhile=meanwhile)
         self._made = {name: made for name, made in list(self._made.items()) if made[0][0] is snapshot.features}
         return snapshot
 
     def learn(self, snapshot: Snapshot, settings: LearningSettings, said: Said) -> Model:
         """A kept model, if one had the same input."""
-        features, labels = snapshot.features, _labels(snapshot, said)
+        features, documents = snapshot.features, snapshot.documents
+        inputs = features, said, snapshot.ledger, snapshot.check
+        labels = self._last("labels", inputs, lambda: _labels(snapshot, said))
         for _, _, model in list(self._kept.values()):
             if isinstance(model, Model) and (model.features, model.labels, model.settings) == (
                 features,
@@ -76,13 +86,13 @@ class Cache:
                 settings,
             ):
                 return model
-        return tagged.learn(features, with_hints(labels, features, settings), settings, snapshot.documents.keys)
+        return tagged.learn(features, with_hints(labels, features, settings), settings, documents.keys)
 
     def current(self, reader: Reader) -> Model:
         """From the labels as they stand. They change within a revision, so only a read that begins later counts."""
 
         def learn() -> Model:
-            snapshot = self.snapshot(reader, settings := last_run.settings(reader))
+            snapshot = self.snapshot(reader, settings := last_run.settings(reader), ahead=True)
             model = self.learn(snapshot, settings, snapshot.said)
             self._to_disk(reader)
             return model
@@ -138,6 +148,11 @@ class Cache:
             if len(snapshot.words) == reader.record.features and not model.labels.phrases:
                 self._snapshot = replace(snapshot, stamp=(reader.record.revision, snapshot.stamp[1]))
             self._to_disk(reader)
+
+    def keep_first(self, reader: Reader, model: Model, words: Nodes) -> None:
+        """After a run that learned a new corpus from its counts."""
+        self._snapshot = just_stored(reader, model.features, words)
+        self._to_disk(reader)
 
     def _from_disk(self, reader: Reader) -> Snapshot | None:
         if reader.record.documents < kept.LEAST_DOCUMENTS or not (found := kept.read_kept(reader.record.name)):

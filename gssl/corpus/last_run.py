@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from gssl.corpus.staleness import LABELS_PART, Said
 from gssl.model.model import Model
@@ -24,7 +25,9 @@ def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
     labels, seeds = model.labels, {word: label for word, label in seeds.items() if label}
     given = {model.ids[i]: joined(labels.classes_of(i)) for i in labels.given.tolist()}
     said = Said(given, seeds, labels.declared, labels.tags)
-    return {"predictor": model.predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)
+    with threadpool_limits(1):  # the server is busy writing meanwhile
+        predictor = model.predictor
+    return {"predictor": predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)
 
 
 def own_vectors(model: Model) -> dict[str, bytes]:

@@ -81,9 +81,8 @@ def propagate(writer: Writer, cache: Cache, request: Request, *, or_discover: bo
         upkeep.rebuild(writer, {})
     if request.classes is not None:
         declare(writer, request.classes, request.author, replacing=True)
-    snapshot = cache.snapshot(
-        writer, settings := last_run.continued(writer, request.settings, request.named), thorough=True
-    )
+    settings = last_run.continued(writer, request.settings, request.named)
+    snapshot = cache.snapshot(writer, settings, thorough=True, ahead=not request.seeds.labels)
     if snapshot.edited_by_hand:
         note("Documents were edited or deleted in Neo4j, so their words are counted again.")
         upkeep.rebuild(writer, {})
@@ -130,7 +129,9 @@ def run(writer: Writer, cache: Cache, request: Request, load: Load) -> Summary:
     note(str(changes))
     if not (started and words):
         return propagate(writer, cache, request, or_discover=not (request.seeds.labels or request.classes))
-    return _write_back(writer, started[0].result(), request, documents, np.arange(len(documents)), words)
+    summary = _write_back(writer, learned := started[0].result(), request, documents, np.arange(len(documents)), words)
+    cache.keep_first(writer, learned.model, words)
+    return summary
 
 
 def saved_model(reader: Reader, cache: Cache) -> SavedModel:
@@ -152,8 +153,8 @@ def _write_back(
     model, seeds = learned.model, learned.seeds
     # A cleared phrase loses its node.
     words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
-    by_word = {row.word: (row.label, row.confidence) for row in model.words}
-    rows = [(*model.documents.row(i), *model.best_guess(i), model.tag_confidences(i)) for i in range(len(documents))]
+    by_word = dict(zip(model.features.blocks.words, model.word_decision.rows(), strict=True))
+    rows = [(*row, *model.best_guess(i), model.tag_confidences(i)) for i, row in enumerate(model.documents.rows())]
     asked = ((numbers[i], as_label(rows[i][0] or None), rows[i][1]) for i in np.flatnonzero(~model.labels.observed))
     now, last = guesses.Guesses.of(asked, writer.record.next_document), next(guesses.newest_first(writer), None)
     change = check_new_classes(Change(writer, request.author.of_file(request.seeds.file)), seeds.values())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gssl.arrays import Floats, Mask, Places, row_sums, shares
+from gssl.arrays import Floats, Mask, Places, row_maxima, row_sums, shares
 from gssl.methods.base import UNKNOWN
 from gssl.model.results import Label
 
@@ -22,6 +22,15 @@ class Decision(NamedTuple):
         """A label with its confidence as they are shown, or two Nones."""
         label = self.labels[place]
         return label, None if label is None else round(float(self.confidence[place]), 4)
+
+    def rows(self) -> list[tuple[Label | None, float | None]]:
+        """`row` of each."""
+        pairs = zip(self.labels, shown(self.confidence).tolist(), strict=True)
+        return [(label, None if label is None else confidence) for label, confidence in pairs]
+
+
+def shown(confidence: Floats) -> Floats:
+    return confidence.astype(np.float64).round(4)
 
 
 def with_none(probabilities: Floats, named: int) -> Floats:
@@ -62,7 +71,7 @@ def confidences_of(tags: list[Label] | None, chances: Floats, cutoffs: Floats) -
 
 def winners(probabilities: Floats, min_confidence: Floats | float = 0.0) -> Places:
     """Each row's likeliest column, or UNKNOWN if it has none, if two are tied, or if a class is too unsure."""
-    best, columns = probabilities.max(axis=1, keepdims=True), probabilities.argmax(axis=1)
+    best, columns = row_maxima(probabilities), probabilities.argmax(axis=1)
     alone = np.count_nonzero(probabilities > best - ROUNDING, axis=1) == 1
     sure = (best.ravel().astype(np.float64) >= min_confidence) | (columns == probabilities.shape[1] - 1)
     return np.where(alone & sure & (best.ravel() > 0), columns, UNKNOWN)

@@ -10,7 +10,7 @@ from scipy import sparse
 from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, softmax, spread, unit
 from gssl.features import Features, terms
 from gssl.methods.base import Labels
-from gssl.methods.default.evidence import log_shares
+from gssl.methods.default.evidence import by_shared_words
 from gssl.model.results import Group, Id
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
@@ -103,7 +103,7 @@ def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_arra
     filled, used = np.flatnonzero(members.sum(axis=1)), members.sum(axis=0) > 0
     chances, recipe = members[:, used].toarray(), features.recipe
     for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
-        scores = features.topical @ log_shares(features.topical.T @ (chances * features.mass[:, None]))
+        scores = by_shared_words(features.topical, chances * features.mass[:, None])
         scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), *recipe.round_walk)
         chances = softmax(recipe.sharpness * scores / (scores.std() + 1e-6) + 1e-3 * chances)
     nearest = chances[filled].argmax(axis=1) if len(filled) else filled

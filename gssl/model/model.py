@@ -13,7 +13,7 @@ from gssl.errors import InputError, NotFoundError
 from gssl.features import Features
 from gssl.methods.base import UNKNOWN, Labels, class_numbers
 from gssl.model import reasons
-from gssl.model.decision import Decision, decide, none_tells, telling_columns, winners, with_none
+from gssl.model.decision import Decision, decide, none_tells, shown, telling_columns, winners, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.results import (
     ClassSummary,
@@ -25,12 +25,12 @@ from gssl.model.results import (
     Suggestion,
     Summary,
     Word,
-    typical_words,
 )
 from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
+from gssl.model.typical import typical_places
 from gssl.trust.estimate import Estimate, Unknowable, estimate
 from gssl.trust.intervals import Cutoff, Evidence
 from gssl.trust.report import USUAL_PRECISION, Report, report
@@ -143,23 +143,27 @@ class Model:
         return estimate(winners(self.held_out[tried], least), truth, corpus, winners(corpus, least))
 
     @cached_property
-    def words(self) -> list[Word]:
-        return self._words(self.word_probabilities, self.labels.named, self.settings.min_confidence)
+    def word_decision(self) -> Decision:
+        return decide(self.word_probabilities, self.labels.named, self.settings.min_confidence)
 
-    def _words(self, probabilities: Floats, classes: list[Label], min_confidence: float) -> list[Word]:
-        decision, counts = decide(probabilities, classes, min_confidence), self.features.blocks.DF.sum(axis=0).tolist()
-        return [Word(word, *decision.row(i), counts[i]) for i, word in enumerate(self.features.blocks.words)]
+    @cached_property
+    def words(self) -> list[Word]:
+        blocks = self.features.blocks
+        columns = zip(blocks.words, self.word_decision.rows(), blocks.DF.sum(axis=0).tolist(), strict=True)
+        return [Word(word, *row, count) for word, row, count in columns]
+
+    def _typical_words(self) -> list[list[str]]:
+        """Of each outcome: none is a class like the others here."""
+        blocks, stop_words, outcomes = self.features.blocks, self.features.stop_words, len(self.outcomes)
+        chances = with_none(self.word_probabilities, outcomes)
+        classes = winners(chances, self.settings.min_confidence)
+        classes[(classes == outcomes) | np.array([word in stop_words for word in blocks.words], bool)] = UNKNOWN
+        found = typical_places(classes, shown(chances.max(axis=1)), blocks.DF.sum(axis=0), SUMMARY_WORDS)
+        return [[blocks.words[place] for place in found.get(number, ())] for number in range(outcomes)]
 
     def summary(self) -> Summary:
-        outcomes, least = self.outcomes, self.settings.min_confidence
-        # Here none is a class like the others, which has typical words too.
-        words = self._words(with_none(self.word_probabilities, len(outcomes)), outcomes, least)
-        typical = typical_words(words, self.features.stop_words, SUMMARY_WORDS)
         given, (found, predicted) = [*self.labels.documents.sum(axis=0).tolist(), 0], self._predicted_sizes()
-        *classes, none = (
-            ClassSummary(label, given[i], found[i], [row.word for row in typical.get(label, ())])
-            for i, label in enumerate(outcomes)
-        )
+        *classes, none = map(ClassSummary, self.outcomes, given, found, self._typical_words())
         counts = len(self.ids), len(self.labels.given), predicted, self.labels.seeds.nnz
         return Summary(
             *counts, classes, self.estimate, self.no_estimate, none, report=self.checked, cutoffs=self.shown_cutoffs

@@ -1,8 +1,5 @@
 """What a Model answers. GraphClassifier, Corpus and the service pass these on."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -110,23 +107,3 @@ class Summary:
     @property
     def unlabelled(self) -> int:
         return self.documents - self.given - self.predicted
-
-
-def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) -> dict[Label, dict[Word, float]]:
-    """By class, the heaviest words with their weights. cypher/queries/typical-words.cypher ranks alike.
-
-    A word weighs its confidence above chance, times the logarithm of its count: confidence alone would put first the
-    words that were seen once.
-    """
-    by_class = defaultdict(list)
-    for word in words:
-        if word.label is not None and word.word not in left_out:
-            by_class[word.label].append(word)
-
-    def weight(word: Word) -> float:
-        return max((word.confidence or 1) - 1 / max(len(by_class), 2), 1e-6) * math.log(2 + word.count)
-
-    return {
-        label: {word: weight(word) for word in sorted(members, key=weight, reverse=True)[:top]}
-        for label, members in by_class.items()
-    }

@@ -36,14 +36,14 @@ def as_last_ingested(reader: Reader, documents: Nodes) -> list[list[Any]]:
 
 def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:
     """The texts, and the places of those that were edited by hand."""
-    texts: list[str] = []
-    edited = []
-    for row in by_node(reader, "documents.texts", documents.handles, by_length(documents)):
-        text, counted = row or (None, None)
-        if digest(text or "") != counted:
-            edited.append(len(texts))
-        texts.append(text or "")
-    return texts, edited
+    texts, counted = texts_with_digests(reader, documents)
+    return texts, [i for i, text in enumerate(texts) if digest(text) != counted[i]]
+
+
+def texts_with_digests(reader: Reader, documents: Nodes) -> tuple[list[str], list[int | None]]:
+    """The digests are of the texts as they were counted."""
+    rows = [row or [None, None] for row in by_node(reader, "documents.texts", documents.handles, by_length(documents))]
+    return [text or "" for text, _ in rows], [counted for _, counted in rows]
 
 
 def read_cells(reader: Reader, documents: Nodes) -> Iterator[Cells]:

@@ -33,9 +33,11 @@ def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
     return Blocks.from_markers([START, END, *words.keys], df, ff)
 
 
-def are_current(reader: Reader, blocks: Blocks, documents: Nodes, features: Nodes) -> bool:
+def are_current(reader: Reader, blocks: Blocks, documents: Nodes, features: Nodes, *, with_ff: bool) -> bool:
     """Whether blocks read earlier from these same nodes still match their edges."""
     words, df, ff = blocks.with_markers()
+    if not with_ff:
+        return still_stored(reader, documents, df)
     at = features.places(words)
     stored = np.flatnonzero(at >= 0)
     return still_stored(reader, documents, df) and still_stored(reader, features.take(at[stored]), ff.T.tocsr()[stored])

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, even_spans, paged, side_by_side
+from gssl.store.batches import Batch, even_spans, side_by_side
 from gssl.text.tags import as_label
 
 Kind = Literal["documents", "features"]
@@ -27,17 +27,19 @@ class Nodes:
     labels: list[str | None]
 
     @classmethod
-    def from_rows(cls, rows: Sequence[Sequence[Any]]) -> "Nodes":
-        ids, in_weights, out_weights = (np.array([row[i] or 0 for row in rows], np.int64) for i in (2, 3, 4))
-        handles = np.array([row[1] for row in rows], object)
-        return cls([row[0] for row in rows], handles, ids, in_weights, out_weights, [as_label(row[5]) for row in rows])
+    def from_pages(cls, pages: Iterable[Sequence[list[Any]]]) -> "Nodes":
+        """Each page has a list for each field."""
+        keys, handles, *numbers, labels = (list(chain(*column)) for column in zip([[]] * 6, *pages, strict=True))
+        ids, in_weights, out_weights = np.array(numbers, np.int64)
+        labels = [None if label == "" else as_label(label) for label in labels]
+        return cls(keys, np.array(handles, object), ids, in_weights, out_weights, labels)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def take(self, places: Iterable[int]) -> "Nodes":
         at = np.fromiter(places, np.intp)
-        keys, labels = [self.keys[i] for i in at], [self.labels[i] for i in at]
+        keys, labels = [self.keys[i] for i in at.tolist()], [self.labels[i] for i in at.tolist()]
         return Nodes(keys, self.handles[at], self.ids[at], self.in_weights[at], self.out_weights[at], labels)
 
     def places(self, keys: Iterable[str]) -> Counts:
@@ -48,13 +50,18 @@ class Nodes:
 
 def all_nodes(reader: Reader, kind: Kind) -> Nodes:
     """Documents in the order of their arrival; features by word."""
-    return Nodes.from_rows(sorted(paged(reader, f"{kind}.page"), key=itemgetter(2 if kind == "documents" else 0)))
+    pages = reader.rows(f"{kind}.page", after="", limit=Batch.nodes)
+    while len(keys := pages[-1][0]) == Batch.nodes:
+        pages += reader.rows(f"{kind}.page", after=keys[-1], limit=Batch.nodes)
+    nodes = Nodes.from_pages(pages)
+    order: list[Any] = nodes.ids.tolist() if kind == "documents" else nodes.keys
+    return nodes.take(sorted(range(len(nodes)), key=order.__getitem__))
 
 
 def find_nodes(reader: Reader, kind: Kind, keys: Sequence[str]) -> Nodes:
     """Those of `keys` that are stored."""
-    pages = side_by_side(lambda span: reader.value(f"{kind}.find", keys=list(keys[span])), even_spans(len(keys)))
-    return Nodes.from_rows([row for page in pages for row in page])
+    pages = side_by_side(lambda span: reader.rows(f"{kind}.find", keys=list(keys[span]))[0], even_spans(len(keys)))
+    return Nodes.from_pages(pages)
 
 
 def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: Counts) -> None:

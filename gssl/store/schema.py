@@ -7,7 +7,7 @@ from gssl.store.connection import Connection
 from gssl.store.record import CorpusRecord
 
 LOCK = "gssl_lock"
-INDEXES = ("gssl_document", "gssl_feature", "gssl_group", "gssl_change", LOCK)
+INDEXES = ("gssl_document", "gssl_feature", "gssl_seed", "gssl_group", "gssl_change", LOCK)
 
 _RESULTS = "label predicted_label confidence in_weight out_weight"
 # For each label and type that others may use too: what tells gssl's apart, and what else it may set.

@@ -1,6 +1,7 @@
 """How likely a document is to lie outside every class's core, and to whom it then belongs: a broad class, or none."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -114,6 +115,7 @@ def _reweigh(fits: Floats, draws: Mask, gains: Floats) -> None:
         fits[:, draws] += gains[draws] + logsumexp(fits[:, draws]) - logsumexp(fits[:, draws] + gains[draws])
 
 
+@cache
 def _log_density(steepness: float, stray: float) -> Floats:
     """(tenths of a class in its core, all cores' size, ranks) of the rank of one of its labels."""
     tight, inside, sizes = TENTHS[:, None, None], membership(steepness), SHARES[:, None]

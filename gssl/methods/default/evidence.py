@@ -33,10 +33,23 @@ def examples(features: Features, labels: Labels) -> sparse.coo_array:
 
 def log_shares(counts: Floats) -> Floats:
     """(terms, classes) naive Bayes weights: the log of a term's share in each class, smoothed toward its mean share."""
-    terms, classes = counts.shape
-    counts = counts / (np.ones(terms, np.float32) @ counts + TINY)
-    counts += row_sums(counts) * (0.5 / classes) + 0.1 / max(terms, 1)
-    return np.log(counts, out=counts)
+    return _logs(_smoothed(counts, np.ones(len(counts), np.float32) @ counts))
+
+
+def by_shared_words(rows: sparse.csr_array, masses: Floats) -> Floats:
+    """rows @ log_shares(rows.T @ masses). The smoothing is linear, so it is done on the masses, which are fewer."""
+    return rows @ _logs(rows.T @ _smoothed(masses, rows.sum(axis=1) @ masses))
+
+
+def _smoothed(values: Floats, totals: Floats) -> Floats:
+    values = values / (totals + TINY)
+    values += row_sums(values) * (0.5 / len(totals))
+    return values
+
+
+def _logs(term_shares: Floats) -> Floats:
+    term_shares += 0.1 / max(len(term_shares), 1)
+    return np.log(term_shares, out=term_shares)
 
 
 def through_groups(members: sparse.csr_array, probabilities: Floats) -> tuple[Floats, Mask]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from gssl.arrays import Floats, total
+from gssl.arrays import Floats, row_maxima, row_sums, total
 from gssl.methods.default.run import Run
 
 RIVALRY = 1.5  # how sharply a higher score of another class counts against this one
@@ -12,12 +12,14 @@ NO_CLASS = 2  # in deviations: the score of a rival that stands for the rest of 
 
 def likeness_ranks(run: Run) -> Floats:
     """Each class against the corpus, and then against its rivals. It assumes nothing of the classes' sizes."""
-    features, examples = run.features, run.examples.toarray()
-    cosines = (rows @ (rows.T @ examples) for rows in (features.smooth_topics, features.topics, features.wording))
+    features, some = run.features, np.unique(run.examples.row)
+    examples, kinds = run.examples.tocsr()[some].toarray(), (features.smooth_topics, features.topics, features.wording)
+    cosines = (rows @ (rows[some].T @ examples) for rows in kinds)
     parts = zip(run.recipe.likeness, [run.visits, *cosines], strict=True)
     scores = total(weight * run.z_scores(part) for weight, part in parts)
-    best = np.logaddexp(logsumexp(RIVALRY * scores, axis=1, keepdims=True), RIVALRY * NO_CLASS) / RIVALRY
-    return run.ranked(scores - best)
+    top = np.maximum(row_maxima(scores), NO_CLASS)
+    rivals = row_sums(np.exp(RIVALRY * (scores - top))) + np.exp(RIVALRY * (NO_CLASS - top))
+    return run.ranked(scores - top - np.log(rivals) / RIVALRY)
 
 
 def grown_ranks(run: Run) -> Floats:

@@ -19,10 +19,12 @@ WIDTHS: Floats = np.diff(expit(GRID[:-1] + STEP / 2), prepend=0, append=1)  # th
 def ranks(scores: Floats, reference: Floats) -> Floats:
     """The log odds of each score's rank among the `reference` scores of its column. Equal scores share a rank."""
     ordered, found = np.sort(reference.T, axis=1), np.empty(scores.shape, np.float32)
+    log_odds = logit(1 - np.arange(1, 2 * len(reference) + 2) / (2 * len(reference) + 2))
     for column, values in enumerate(ordered):
         own = scores[order := np.argsort(scores[:, column]), column]  # in order, they are found several times as fast
-        below = np.searchsorted(values, own, "left") + np.searchsorted(values, own, "right")
-        found[order, column] = logit(1 - (below + 1) / (2 * len(values) + 2))
+        # Each of the values is looked up among the scores, since they are fewer.
+        passed = np.concatenate([np.searchsorted(own, values, side) for side in ("left", "right")])
+        found[order, column] = log_odds[np.bincount(passed, minlength=len(own) + 1).cumsum()[:-1]]
     return found
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from gssl.arrays import TINY, Floats, Mask, row_sums, shares, softmax, spread, unit
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.methods.default.evidence import examples, log_shares
+from gssl.methods.default.evidence import by_shared_words, examples
 from gssl.methods.default.ranks import ranks
 
 RANK_SAMPLE = 5000
@@ -54,7 +54,7 @@ class Run:
 
     def through_words(self, rows: sparse.csr_array, masses: Floats) -> Floats:
         """From the documents' (documents, classes) masses to their words, and back."""
-        return self.standardised(rows @ log_shares(rows.T @ masses))
+        return self.standardised(by_shared_words(rows, masses))
 
     def centroids(self, vectors: Floats, masses: Floats) -> Floats:
         """The cosine to each class's mean vector."""

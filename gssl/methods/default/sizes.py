@@ -5,6 +5,7 @@ A member of a class that fills a tenth of the corpus ranks in about the top tent
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -91,23 +92,32 @@ class _Survey:
         """(draws, classes) sizes and their log weights. A draw takes a prior first, and then each class's size."""
         classes, recipe, rng = len(self.evidence), self.recipe, np.random.default_rng(0)
         centres = np.arange(max(LOG_SHARES[0], np.log(0.002 / classes)), np.log(2 / classes), 0.1)
-        priors = list(product(centres, recipe.size_spreads, recipe.count_powers))
-        likelihood = softmax(self.evidence, axis=1)
+        shapes, likelihood = list(product(recipe.size_spreads, recipe.count_powers)), softmax(self.evidence, axis=1)
+        (spreads, spread_chances), (powers, power_chances) = np.transpose(shapes, (1, 2, 0))
 
-        def posterior(centre: float, spread: tuple[float, float], power: tuple[float, float]) -> Floats:
-            return self._prior(centre, spread[0], power[0]) * likelihood
+        @lru_cache(1)
+        def posteriors(centre: float) -> Floats:
+            return self._priors(centre, spreads, powers) * likelihood
 
-        fits = np.array([np.log(posterior(*p).sum(axis=1)).sum() + np.log(p[1][1] * p[2][1]) for p in priors])
+        by_centre = [np.log(posteriors(centre).sum(axis=2)).sum(axis=1) for centre in centres]
+        fits, priors = (
+            (by_centre + np.log(spread_chances * power_chances)).ravel(),
+            product(centres, range(len(shapes))),
+        )
         # Half of the log weight decides how often a prior is drawn, so that later evidence finds unlikely ones too.
         bounds = np.rint(np.cumsum(softmax(fits / 2)) * min(DRAWS, MAX_DRAWN_CELLS // classes))
         repeats = np.diff(bounds, prepend=0).astype(int)
-        found = [_stratified(posterior(*priors[i])[self.order], repeats[i], rng) for i in np.flatnonzero(repeats)]
+        found = [
+            _stratified(posteriors(centre)[shape, self.order], count, rng)
+            for (centre, shape), count in zip(priors, repeats, strict=True)
+            if count
+        ]
         return np.vstack(found)[:, np.argsort(self.order)], np.repeat(fits / 2, repeats)
 
-    def _prior(self, centre: float, spread: float, power: float) -> Floats:
-        """(classes, sizes) log sizes lie around `centre`, unless a class is broad, or is a slip and far smaller."""
-        gaps = (LOG_SHARES - (centre + power * self.tilts)[:, None]) / spread
-        usual = softmax(np.log(WIDTHS / SHARES) - gaps**2 / 2, axis=1)
+    def _priors(self, centre: float, spreads: Floats, powers: Floats) -> Floats:
+        """(priors, classes, sizes) log sizes lie around `centre`, unless a class is broad, or a slip and tiny."""
+        gaps = (LOG_SHARES - (centre + np.outer(powers, self.tilts))[:, :, None]) / spreads[:, None, None]
+        usual = softmax(np.log(WIDTHS / SHARES) - gaps**2 / 2, axis=2)
         tiny = softmax(-np.square((LOG_SHARES - min(centre - 1, np.log(self.recipe.slip_size))) / 0.5) / 2)
         slip, broad = self.doubt[:, None], self.broad[:, None]
         return (1 - broad) * ((1 - slip) * usual + slip * tiny) + broad * WIDTHS
