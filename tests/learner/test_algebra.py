@@ -7,7 +7,9 @@ from sklearn.preprocessing import normalize
 from gssl import arrays
 from gssl.arrays import unit
 from gssl.methods.default import blend
-from gssl.methods.default.evidence import through_groups
+from gssl.methods.default.evidence import by_shared_words, log_shares, through_groups
+from gssl.methods.default.ranks import ranks
+from gssl.model.typical import typical_places
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
@@ -69,3 +71,28 @@ def test_unit_rows_are_scikit_learns(seed, dtype, is_sparse):
     rows = (9 * np.random.default_rng(seed).random((6, 5)) * (np.arange(6) > 0)[:, None]).astype(dtype)
     rows = sparse.csr_array(rows) if is_sparse else rows
     assert abs(unit(rows.copy()) - normalize(rows)).max() == 0
+
+
+@given(RANDOM)
+def test_smoothing_the_masses_is_smoothing_the_counts(rng):
+    rows, masses = sparse.random_array((9, 20), density=0.3, format="csr", rng=rng), rng.random((9, 3))
+    masses[:, 2] = 0
+    np.testing.assert_allclose(by_shared_words(rows, masses), rows @ log_shares(rows.T @ masses), rtol=1e-6)
+
+
+@given(RANDOM, st.integers(1, 12))
+def test_a_rank_counts_the_higher_scores_and_half_of_the_equal_ones(rng, size):
+    scores, reference = rng.integers(6, size=(10, 2)), rng.integers(1, 5, size=(size, 2))
+    above = (np.sign(reference - scores[:, None]) + 1).sum(axis=1) / 2
+    np.testing.assert_allclose(special.expit(ranks(scores, reference)), (above + 0.5) / (size + 1), rtol=1e-5)
+
+
+@given(RANDOM, st.integers(0, 30))
+def test_a_typical_word_is_outweighed_by_no_word_that_is_left_out(rng, size):
+    columns = rng.integers(-1, 3, size), rng.random(size), rng.integers(9, size=size)
+    every, first = typical_places(*columns, size), typical_places(*columns, 2)
+    assert {place: number for number in every for place in every[number]} == {
+        place: number for place, number in enumerate(columns[0]) if number >= 0
+    }
+    for number, weights in every.items():
+        assert list(first[number].values()) == sorted(weights.values(), reverse=True)[:2]

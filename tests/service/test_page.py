@@ -4,7 +4,19 @@ import re
 from playwright.sync_api import expect
 
 from gssl import Corpus
-from tests.service.pages import choose_file, current, download, given, press, tab, type_class, visit
+from tests.service.pages import (
+    choose_file,
+    current,
+    download,
+    given,
+    press,
+    shown,
+    stored,
+    tab,
+    type_class,
+    until,
+    visit,
+)
 
 
 def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, tmp_path):
@@ -69,6 +81,25 @@ def test_the_whole_loop_from_a_file_without_labels(page, api, server, examples, 
     assert header == ["id", "message", "label", "confidence", "source", "best_guess"]
     assert [row[0] for row in rows] == list(examples)
     assert sum(row[2] == examples[row[0]]["truth"] for row in rows) > len(rows) / 2
+
+
+def test_the_tenth_label_is_answered_before_the_predictions_are_stored(page, api, name, examples):
+    api.run(
+        "/jobs/ingest", {"documents": [{"id": key, "text": row["text"]} for key, row in examples.items()]}, corpus=name
+    )
+    held = []
+    page.route("**/jobs/propagate*", lambda route: held.append(route))
+    visit(page, api, corpus=name)
+    for _ in range(10):
+        type_class(page, examples[key := current(page)]["truth"])
+        expect(page.locator(".card .id")).not_to_have_text(key)
+    until(page, lambda: held)
+    foreseen = {key: row for key, row in shown(page).items() if row[1] == "predicted"}
+    assert len(foreseen) > 5 and api.get("/corpus", corpus=name)["predictions"] == "none"
+
+    held[0].continue_()
+    until(page, lambda: api.get("/corpus", corpus=name)["predictions"] == "current")
+    assert foreseen.items() <= stored(api, name).items()
 
 
 def test_the_audit_corrects_one_label_and_keeps_another_for_good(page, api, messages, examples):

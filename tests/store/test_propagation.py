@@ -140,6 +140,39 @@ def test_a_kept_export_is_reused_only_while_it_holds(corpus, driver, monkeypatch
     assert stored.everything(driver, corpus.name) == with_kept_export
 
 
+def test_a_method_that_reads_word_pairs_notices_their_edited_weights(corpus, driver):
+    corpus.ingest(DOCUMENTS)
+    corpus.propagate()
+    corpus.query("MATCH (:Feature {corpus: $corpus, word: 'red0'})-[r:followed_by]->() SET r.weight = 500")
+    corpus.propagate()
+    corpus.propagate(method="thesis")
+    with_kept_export = stored.everything(driver, corpus.name)
+    Corpus(corpus.name, driver).propagate()
+    assert stored.everything(driver, corpus.name) == with_kept_export
+
+
+def test_suggestions_show_a_text_as_it_was_edited_in_browser(corpus):
+    corpus.run(DOCUMENTS)
+    first = corpus.suggest()[0]
+    edit = "MATCH (d:Document {corpus: $corpus, name: $name}) SET d.text = $text"
+    corpus.query(edit, {"name": first.id, "text": first.text.upper()})
+    assert corpus.suggest()[0] == first._replace(text=first.text.upper())
+
+
+def test_the_features_of_a_first_run_serve_the_next_command(corpus, driver, monkeypatch):
+    calls, read_blocks = [], snapshot.read_blocks
+    monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    corpus.run([row | {"team": row["id"][-1]} for row in DOCUMENTS], link=["team"])
+    corpus.label({"d9": "blue"})
+    Corpus(corpus.name, driver).propagate()
+    assert not calls
+    with_kept = stored.everything(driver, corpus.name)
+    kept.forget(corpus.name)
+    Corpus(corpus.name, driver).propagate()
+    assert stored.everything(driver, corpus.name) == with_kept and calls
+
+
 def test_a_text_edited_in_browser_is_counted_again(corpus):
     corpus.run(DOCUMENTS)
     corpus.query("MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.text = 'blue0 blue1 blue2'")

@@ -74,9 +74,10 @@ def _fits(sizes: Sizes, ranks: Places, truth: Places, cuts: Floats, recipe: Reci
     tally = tallied(ranks, truth, sizes.cores.shape[1])
     tally *= recipe.core_temper * sizes.worth[:, None] * np.minimum(1, recipe.core_labels / (row_sums(tally) + TINY))
     tight = np.rint(10 * sizes.cores / sizes.draws).astype(np.intp)  # tenths of each class that lie in its core
+    cells = np.ravel_multi_index((tight, inside[:, None], np.arange(len(tally))), (len(TENTHS), len(GRID), len(tally)))
     fits = np.array(
         [
-            (_log_density(slope, stray) @ tally.T)[tight, inside[:, None], np.arange(len(tally))].sum(axis=1)
+            (_log_density(slope, stray) @ tally.T).take(cells).sum(axis=1)
             + np.log(np.where(sizes.closed, if_closed, if_open))
             for slope, (stray, if_closed, if_open) in product(recipe.core_steepnesses, recipe.core_strays)
         ]

@@ -11,6 +11,7 @@ const GONE = { label: null, confidence: null, source: "none", given: null, chanc
 export class Standings {
   #stored = new Map(); // by id
   #watched = new Map(); // by who shows them, the ids
+  #foreseen = new Map(); // by id, predictions that are learned and not stored yet
   #answered = []; // changes that the service has made, and that #stored may not show yet
 
   constructor(corpus, onChange) {
@@ -21,7 +22,8 @@ export class Standings {
    * With tags, `chances` has each predicted one's confidence, and `seemsNone` says that none is predicted. */
   of(id) {
     if (!this.#stored.has(id)) return GONE;
-    let { given, predicted, confidence, confirmed } = this.#stored.get(id);
+    const known = { ...this.#stored.get(id), ...this.#foreseen.get(id) };
+    let { given, predicted, confidence, confirmed } = known;
     let waiting = false;
     for (const change of [...this.#answered, ...outbox.of(this.corpus)]) {
       if (!Object.hasOwn(change.labels, id)) continue;
@@ -36,7 +38,7 @@ export class Standings {
     const seemsNone = given === null && predicted === NONE;
     if (seemsNone) predicted = confidence = null;
     const source = given !== null ? "given" : predicted !== null ? "predicted" : "none";
-    const chances = source === "predicted" ? this.#stored.get(id).chances : {};
+    const chances = source === "predicted" ? known.chances : {};
     return { label: given ?? predicted, confidence: given !== null ? 1 : confidence, source, given, confirmed, waiting, seemsNone, chances };
   }
 
@@ -44,6 +46,12 @@ export class Standings {
   async watch(owner, ids) {
     this.#watched.set(owner, ids);
     if (ids.some((id) => !this.#stored.has(id))) await this.refresh();
+  }
+
+  /** These suggestions' predictions stand in for the stored ones, until the next call. */
+  foresee(suggestions) {
+    this.#foreseen = new Map(suggestions.map(({ id, predicted, confidence }) => [id, { predicted: joined(predicted), confidence, chances: {} }]));
+    this.onChange();
   }
 
   answered(change, refusedIds) {

@@ -1,5 +1,6 @@
 // One open corpus, as the service has it. Views read it and listen to its events:
-// "overview", "jobs", "labels" (any document's standing, or what waits) and "revision" (new predictions or documents).
+// "overview", "jobs", "labels" (any document's standing, or what waits), "revision" (new predictions or documents),
+// and "due" (enough new labels: a listener may add promises to the list that it gets, and the propagation waits for them).
 
 import * as api from "./api.js";
 import { Classes } from "./classes.js";
@@ -32,6 +33,7 @@ export class Workspace extends EventTarget {
   #stamp;
   #due = 0;
   #labelled = false; // by this person, since the last propagation that the page started
+  #answering = false; // before a propagation that is due
   #pollTimer;
   #closing = new AbortController();
 
@@ -190,7 +192,20 @@ export class Workspace extends EventTarget {
 
   #propagateIfDue() {
     const isDue = this.#labelled && this.auto && this.isWhole && this.overview.new_labels >= AUTO_LABELS;
-    if (isDue && this.classes.names.length > 0 && !this.jobs.some(isActive)) this.propagate();
+    if (isDue && this.classes.names.length > 0 && !this.jobs.some(isActive) && !this.#answering) this.#answerAndStore();
+  }
+
+  /** Suggestions are learned sooner than all predictions are stored, and the propagation reuses that work. */
+  async #answerAndStore() {
+    const answers = [];
+    this.#answering = true;
+    await this.saved();
+    this.#emit("due", answers);
+    await Promise.allSettled(answers);
+    const job = await this.propagate();
+    this.#answering = false;
+    if (job) await this.ended(job);
+    this.standings.foresee([]);
   }
 }
 

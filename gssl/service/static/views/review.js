@@ -19,7 +19,7 @@ export function review(workspace, { find }, signal) {
   if (!queues.has(workspace) || queues.get(workspace).find !== find) queues.set(workspace, { find, items: [], at: 0, revision: null });
   const kept = queues.get(workspace);
   const isGiven = ({ id }) => workspace.standings.of(id).source === "given";
-  let [loading, exhausted, failed] = [false, false, false];
+  let [loading, exhausted, failed, suggested] = [false, false, false, []];
 
   function drawHeading() {
     const done = deck.items.filter(isGiven).length;
@@ -40,7 +40,8 @@ export function review(workspace, { find }, signal) {
       const { revision } = workspace.overview;
       const passed = deck.items.slice(0, deck.at + 2).filter(({ id }) => !isGiven({ id }) || workspace.standings.of(id).waiting);
       const body = { person: person().person, kept: passed.map(({ id }) => id), top: BATCH, find };
-      const fresh = (await api.post("queue", { corpus: workspace.name }, body)).map(({ id, text }) => ({ id, text }));
+      suggested = await api.post("queue", { corpus: workspace.name }, body);
+      const fresh = suggested.map(({ id, text }) => ({ id, text }));
       await deck.meet(fresh);
       if (signal.aborted) return;
       merge(fresh);
@@ -81,6 +82,8 @@ export function review(workspace, { find }, signal) {
     if (failed && wasOut && !workspace.trouble) refill();
     wasOut = Boolean(workspace.trouble);
   }, signal);
+  const answer = () => refill().then(() => failed || workspace.standings.foresee(suggested));
+  if (!find) workspace.on("due", (answers) => answers.push(answer()), signal);
   workspace.on("revision", refill, signal);
   workspace.on("labels", drawHeading, signal);
   deck.setItems(kept.items, kept.at);
