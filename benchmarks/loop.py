@@ -33,7 +33,8 @@ def main() -> None:
     few, texts = with_few_labels(truth, 10), list(truth.texts)
     spare = [(id, label) for id, label, known in zip(truth.ids, truth.labels, few.labels, strict=True) if not known]
     batches = (dict(spare[start : start + 10]) for start in range(0, len(spare), 10))
-    fit = median(seconds(lambda: GraphClassifier().fit(texts, few.labels)) for _ in range(ROUNDS))
+    fits = [seconds(lambda: GraphClassifier().fit(texts, few.labels)) for _ in range(ROUNDS)]
+    print(f"fit: {(fit := median(fits)):.2f} s; the process's first, which also loads the lemmas, {fits[0]:.2f} s")
     with scratch_home() as home, Corpus("posts") as corpus:
         write_table(["id", "text", "label"], zip(few.ids, texts, few.labels, strict=True), home / "posts.jsonl")
         gssl("run", home / "posts.jsonl")  # which also warms the server up
@@ -47,6 +48,9 @@ def main() -> None:
         print(f"a fresh process loads the saved model and labels a text in {loading:.2f} s: {loading / fit:.2f} of fit")
 
         with service() as url:
+            print(
+                f"a new service's first suggestions: {seconds(lambda: Client(url, 'posts').ask('GET', '/suggest')):.1f} s"
+            )
             client, answers, stored = Client(url, "posts"), [], []
             for _ in range(1 + SERVED_ROUNDS):
                 label = partial(client.ask, "PUT", "/labels", json={"labels": next(batches)})
@@ -54,7 +58,9 @@ def main() -> None:
                 stored.append(answers[-1] + client.job("propagate"))
         for name, times in {"suggestions with fresh predictions": answers, "all predictions stored": stored}.items():
             taken = median(times[1:])
-            print(f"from the tenth label to {name}: {taken:.2f} s; fit {fit:.1f} s: {taken / fit:.2f}")
+            print(
+                f"from the tenth label to {name}: {taken:.2f} s: {taken / fit:.3f} of fit, {taken / fits[0]:.3f} of the first"
+            )
 
 
 if __name__ == "__main__":
