@@ -48,19 +48,15 @@ def main() -> None:
         print(f"a fresh process loads the saved model and labels a text in {loading:.2f} s: {loading / fit:.2f} of fit")
 
         with service() as url:
-            print(
-                f"a new service's first suggestions: {seconds(lambda: Client(url, 'posts').ask('GET', '/suggest')):.1f} s"
-            )
             client, answers, stored = Client(url, "posts"), [], []
+            print(f"a new service's first suggestions: {seconds(partial(client.ask, 'GET', '/suggest')):.1f} s")
             for _ in range(1 + SERVED_ROUNDS):
                 label = partial(client.ask, "PUT", "/labels", json={"labels": next(batches)})
                 answers.append(seconds(label) + seconds(partial(client.ask, "GET", "/suggest")))
                 stored.append(answers[-1] + client.job("propagate"))
         for name, times in {"suggestions with fresh predictions": answers, "all predictions stored": stored}.items():
             taken = median(times[1:])
-            print(
-                f"from the tenth label to {name}: {taken:.2f} s: {taken / fit:.3f} of fit, {taken / fits[0]:.3f} of the first"
-            )
+            print(f"tenth label to {name}: {taken:.2f} s: {taken / fit:.2f} of fit, {taken / fits[0]:.2f} of the first")
 
 
 if __name__ == "__main__":

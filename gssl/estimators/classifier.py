@@ -29,7 +29,7 @@ from gssl.estimators.loaded import LoadedModel
 from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.model.decision import decide_new
+from gssl.model.decision import decide_new, shown
 from gssl.model.discover import discover, group
 from gssl.model.find import likeliest_members, progress
 from gssl.model.names import idle_advice, with_hints
@@ -124,8 +124,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.held_out_ = np.full(self.label_distributions_.shape, np.nan, np.float32)
         tried = model.held_out.any(axis=1)
         self.held_out_[model.labels.given[tried]] = model.held_out[tried, :-1]
-        surest = sorted(model.words, key=lambda row: -(row.confidence or 0))
-        self.word_labels_ = {row.word: row.label for row in surest if row.label is not None}
+        words, (labels, confidence) = model.features.blocks.words, model.word_decision
+        surest = np.argsort(-shown(confidence), kind="stable").tolist()
+        self.word_labels_ = {words[i]: labels[i] for i in surest if labels[i] is not None}
         self.estimate_, self.no_estimate_ = model.estimate, model.no_estimate
         return self
 

@@ -1,9 +1,11 @@
 """A whole corpus as one array of word numbers."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,11 +89,10 @@ class _ChunkNumbers(dict[str, bytes]):
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
-        self.of_word = {SENTENCE_END: 0}
+        self.of_word = defaultdict(count(1).__next__, {SENTENCE_END: 0})
 
     def __missing__(self, chunk: str) -> bytes:
-        numbers = [self.of_word.setdefault(word, len(self.of_word)) for word in self.analyzer.words(chunk)]
-        self[chunk] = packed = array("i", numbers).tobytes()
+        self[chunk] = packed = array("i", map(self.of_word.__getitem__, self.analyzer.words(chunk))).tobytes()
         return packed
 
 

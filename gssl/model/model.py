@@ -24,7 +24,6 @@ from gssl.model.results import (
     Label,
     Suggestion,
     Summary,
-    Word,
 )
 from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
@@ -145,12 +144,6 @@ class Model:
     @cached_property
     def word_decision(self) -> Decision:
         return decide(self.word_probabilities, self.labels.named, self.settings.min_confidence)
-
-    @cached_property
-    def words(self) -> list[Word]:
-        blocks = self.features.blocks
-        columns = zip(blocks.words, self.word_decision.rows(), blocks.DF.sum(axis=0).tolist(), strict=True)
-        return [Word(word, *row, count) for word, row, count in columns]
 
     def _typical_words(self) -> list[list[str]]:
         """Of each outcome: none is a class like the others here."""

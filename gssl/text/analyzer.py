@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache, partial
 from itertools import groupby
 
 import icu4py
@@ -9,7 +10,7 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from gssl.text import emoji
-from gssl.text.lemmas import lemmatizer, lemmatizer_version
+from gssl.text.lemmas import Lemmatizer, lemmatizer, lemmatizer_version
 from gssl.text.settings import TextSettings
 
 RULES_VERSION = 2  # raise it when a text gets other words, so that stored corpora are counted again
@@ -21,14 +22,15 @@ UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\
 UNSPACED = regex.compile(rf"([{UNSPACED_SCRIPTS}]+)")
 _RUN = regex.compile(rf"([{UNSPACED_SCRIPTS}][{UNSPACED_SCRIPTS}\p{{M}}]*)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_TOKEN = regex.compile(
-    r"""(?P<word>
-        (?:\p{Latin}\.){2,20}(?![\p{L}\p{N}])                              # u.s.
+_PATTERN = r"""(?P<word>
+        (?:[\p{Latin}]\.){2,20}(?![\p{L}\p{N}])                            # u.s.
       | (?:[cdjlmnst]|qu|un|(?:a|de|da|ne|su)ll)(?='[aeiouhyàâéèêîô])      # the elided half of l'homme
-      | [\p{L}\p{N}] (?:[\p{L}\p{N}\p{M}\u200c\u200d] | '(?=\p{L}) | (?<=\d)[.,](?=\d)){0,REST}
-    ) | [.!?…](?=[^\p{L}\p{N},;]*+$) | [。！？।॥؟۔։።]""".replace("REST", str(MAX_WORD_CHARACTERS - 1)),
-    regex.VERBOSE,
-)
+      | [\p{L}\p{N}] (?:[\p{L}\p{N}\p{M}\u200c\u200d]RUN | '(?=[\p{L}]) | (?<=\d)[.,](?=\d))REST
+    ) | [.!?…](?=[^\p{L}\p{N},;]*+$) | [。！？।॥؟۔։።]"""
+_TOKEN = regex.compile(_PATTERN.replace("RUN", "").replace("REST", f"{{0,{MAX_WORD_CHARACTERS - 1}}}"), regex.VERBOSE)
+# The same for a short chunk of ASCII, where it need not count letters, and is much faster.
+_PLAINLY = {r"\p{Latin}": "a-zA-Z", r"\p{L}": "a-zA-Z", r"\p{N}": "0-9", r"\p{M}": "", "RUN": "++", "REST": "*+"}
+_PLAIN_TOKEN = re.compile(re.sub(r"\\p\{\w+}|RUN|REST", lambda found: _PLAINLY[found[0]], _PATTERN), re.VERBOSE)
 _ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dr|prof|st|jr|sr|vs|inc|corp|ltd|gov|sen|rep|gen|fig|cf|bzw|ca|nr)\.")
 
 
@@ -36,10 +38,9 @@ class Analyzer:
     """Works a chunk at a time, a chunk being what lies between spaces, so that callers can cache by chunk."""
 
     def __init__(self, settings: TextSettings) -> None:
-        self._lemmatize = lemmatizer(settings)
+        self._lemma = cache(partial(_lemma, lemmatizer(settings), settings.language))
         self._language = settings.language
         self._as_in_thesis = settings.preset == "thesis"  # which knows no emoji, and cuts at spaces only
-        self._lemmas: dict[str, str] = {}
 
     def sentences(self, text: str) -> list[list[str]]:
         words = [word for chunk in self.chunks(text) for word in self.words(chunk)]
@@ -77,16 +78,15 @@ class Analyzer:
     def _spaced_words(self, chunk: str) -> list[str]:
         if _ABBREVIATION.fullmatch(chunk):
             chunk = chunk[:-1]
-        return [self._lemma(word) if word else SENTENCE_END for word in _TOKEN.findall(chunk)]
+        found = (_PLAIN_TOKEN if chunk.isascii() and len(chunk) <= MAX_WORD_CHARACTERS else _TOKEN).findall(chunk)
+        return list(map(self._lemma, found))
 
-    def _lemma(self, word: str) -> str:
-        lemma = self._lemmas.get(word)
-        if lemma is None:
-            lemma = word.removesuffix("'s") if self._language == "en" else word
-            if not any(map(str.isdigit, lemma)):
-                lemma = self._lemmatize(lemma).lower() or lemma
-            self._lemmas[word] = lemma
-        return lemma
+
+def _lemma(lemmatize: Lemmatizer, language: str, word: str) -> str:
+    if not word:
+        return SENTENCE_END
+    stem = word.removesuffix("'s") if language == "en" else word
+    return stem if any(map(str.isdigit, stem)) else lemmatize(stem).lower() or stem
 
 
 def analyzer_version(settings: TextSettings) -> str:

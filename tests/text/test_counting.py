@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gssl.errors import InputError
 from gssl.graph import Blocks, count, tokenize
-from gssl.text import Analyzer, TextSettings, stop_words
+from gssl.text import Analyzer, TextSettings, analyzer, stop_words
 
 PLAIN = TextSettings(lemmatizer="none")
 
@@ -91,3 +91,8 @@ def test_blocks_hold_the_counts_of_the_sentences(texts):
     again = Blocks.from_markers(*blocks.with_markers())
     assert np.array_equal(again.starts, [sum(sentence[0] == word for sentence in every_sentence) for word in words])
     assert np.array_equal(again.ends, [sum(sentence[-1] == word for sentence in every_sentence) for word in words])
+
+
+@given(st.lists(st.sampled_from([*"aAlu.s'09,;!?-_$", "dell", "qu", "u.s."]), max_size=12).map("".join))
+def test_the_quick_pattern_for_ascii_finds_the_same_words(chunk):
+    assert analyzer._PLAIN_TOKEN.findall(chunk) == analyzer._TOKEN.findall(chunk)
