@@ -17,8 +17,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 Found = tuple[Places, Floats]  # both (rows, k): the neighbours, and their cosines
 
-BLOCK_CELLS = 2**21  # cosines that one thread holds at a time
-DENSE_SHARE = 0.07  # a column filled in more of the rows than this is faster to multiply as a dense one
+BLOCK_CELLS = 2**20  # cosines that one thread holds at a time
+DENSE_SHARE = 0.1  # a column filled in more of the rows than this is faster to multiply as a dense one
 MAX_THREADS = 8
 
 

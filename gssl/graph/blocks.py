@@ -1,6 +1,7 @@
 """The counts that the graph stores, as sparse blocks."""
 
 from collections.abc import Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -57,10 +58,13 @@ class Blocks:
 def count(tokens: Tokens) -> Blocks:
     m, opens = len(tokens.words), tokens.opens_sentence
     continues = ~opens[1:]
+    with ThreadPoolExecutor(1) as pool:
+        by_document = pool.submit(lambda: tokens.counts)
+        pairs = tally(tokens.ids[:-1][continues], tokens.ids[1:][continues], (m, m))
     return Blocks(
         words=tokens.words,
-        DF=tokens.counts,
-        FF=tally(tokens.ids[:-1][continues], tokens.ids[1:][continues], (m, m)),
+        DF=by_document.result(),
+        FF=pairs,
         sentences=np.diff(np.searchsorted(np.flatnonzero(opens), tokens.offsets)),
         starts=np.bincount(tokens.ids[opens], minlength=m),
         ends=np.bincount(tokens.ids[np.roll(opens, -1)], minlength=m),

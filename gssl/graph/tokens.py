@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,41 +59,42 @@ def tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[
 
 def tokenize(texts: Iterable[str], settings: TextSettings, *, cut: bool = True) -> Tokens:
     """Read the texts once. With `cut`, the thesis preset's vocabulary is chosen from these texts."""
-    numbers = _ChunkNumbers(Analyzer(settings))
-    stream, ends = bytearray(), array("q", [0])
+    analyzer, numbers = Analyzer(settings), _numbering(SENTENCE_END)
+    stream, ends = array("i"), array("q", [0])
     with stage("Counting words", len(texts) if isinstance(texts, Sized) else None) as advance:
         for done, text in enumerate(texts, 1):
-            stream += b"".join(map(numbers.__getitem__, numbers.analyzer.chunks(text))) + _BREAK
-            ends.append(len(stream) // len(_BREAK))
+            stream.extend(map(numbers.__getitem__, [*analyzer.chunks(text), SENTENCE_END]))
+            ends.append(len(stream))
             if done % 1000 == 0:
                 advance(1000)
-    codes = np.frombuffer(stream, np.int32)
+        words, by_chunk = _spelled_out(analyzer, numbers)
+    in_order = by_chunk[np.frombuffer(stream, np.int32)]
+    codes, offsets = in_order.indices, in_order.indptr[np.asarray(ends)].astype(np.int64)
+    del stream, in_order
     is_word = codes > 0
-    words = sorted(numbers.of_word)[1:]
-    place = np.zeros(len(words) + 1, np.int32)
-    place[[numbers.of_word[word] for word in words]] = np.arange(len(words))
     tokens = Tokens(
-        words=words,
-        ids=place[codes[is_word]],
+        words=words[1:],
+        ids=(codes[is_word] - 1).astype(np.int32, copy=False),
         opens_sentence=~np.roll(is_word, 1)[is_word],
-        offsets=np.asarray(ends) - np.searchsorted(np.flatnonzero(~is_word), ends),
+        offsets=offsets - np.searchsorted(np.flatnonzero(~is_word), offsets),
     )
     return tokens.keep(_thesis_vocabulary(tokens, settings)) if cut and settings.preset == "thesis" else tokens
 
 
-_BREAK = array("i", [0]).tobytes()
+def _numbering(first: str) -> dict[str, int]:
+    """Gives each new key the next number, without running any Python code."""
+    return defaultdict(count(1).__next__, {first: 0})
 
 
-class _ChunkNumbers(dict[str, bytes]):
-    """A chunk's packed word numbers, 0 for a sentence's end. Only a chunk not seen before runs Python code."""
-
-    def __init__(self, analyzer: Analyzer) -> None:
-        self.analyzer = analyzer
-        self.of_word = defaultdict(count(1).__next__, {SENTENCE_END: 0})
-
-    def __missing__(self, chunk: str) -> bytes:
-        self[chunk] = packed = array("i", map(self.of_word.__getitem__, self.analyzer.words(chunk))).tobytes()
-        return packed
+def _spelled_out(analyzer: Analyzer, chunks: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
+    """The sorted words, and (chunks, words) whose rows list a chunk's words in order. Both start with SENTENCE_END."""
+    numbers, found, ends = _numbering(SENTENCE_END), array("i", [0]), array("i", [0, 1])
+    for chunk in islice(chunks, 1, None):
+        found.extend(map(numbers.__getitem__, analyzer.words(chunk)))
+        ends.append(len(found))
+    words = sorted(numbers)
+    places = np.argsort([numbers[word] for word in words]).astype(np.int32)[np.frombuffer(found, np.int32)]
+    return words, sparse.csr_array((np.ones(len(places), bool), places, ends), shape=(len(ends) - 1, len(words)))
 
 
 def _thesis_vocabulary(tokens: Tokens, settings: TextSettings) -> NDArray[np.bool_]:
