@@ -47,7 +47,7 @@ def memory(documents: Documents, _corpora: Path) -> None:
         lambda: count(tokenize(texts, TextSettings())), lambda: CountVectorizer(ngram_range=(1, 2)).fit_transform(texts)
     )
     report("text to counts", "`CountVectorizer(ngram_range=(1, 2))`", *times)
-    times = in_turn(lambda: GraphClassifier().fit(texts, labels), label_spreading)
+    times = in_turn(lambda: GraphClassifier().fit(texts, labels), label_spreading, 7)
     report("`GraphClassifier.fit`", "`TfidfVectorizer` + `LabelSpreading`", *times)
     times = in_turn(lambda: gssl("--help"), lambda: python("-c", "import sklearn.svm"), 5)
     report("`gssl --help`", "`import sklearn.svm`", *times)
