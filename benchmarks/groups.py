@@ -27,11 +27,11 @@ def main() -> None:
         for rng in map(np.random.default_rng, seeds(args)):
             order = rng.permutation(len(truth))
             texts, given = all_texts[order], np.where(draw(truth[order], 10, rng), truth[order], None)
-            started = time.process_time()
+            started = time.perf_counter()
             groups = GraphClassifier().discover(classes, texts=texts)
-            discovered = time.process_time()
+            discovered = time.perf_counter()
             GraphClassifier().fit(texts, given)
-            ratio = (discovered - started) / (time.process_time() - discovered)
+            ratio = (discovered - started) / (time.perf_counter() - discovered)
 
             rows, answers = reshaped(truth, MISSED, rng)
             given = np.where(draw(answers, 10, rng) & (answers != NONE), answers, None)

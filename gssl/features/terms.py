@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from gssl.arrays import holders, presence, unit
+from gssl.arrays import Mask, holders, presence, unit
 from gssl.graph.tokens import Tokens, tally
 from gssl.text.analyzer import UNSPACED
 
@@ -63,9 +63,11 @@ def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
     return rows[:, holders(rows) > 1]
 
 
-def word_pairs(tokens: Tokens, least_documents: int) -> Terms:
-    """Which pairs of successive words each document has."""
+def word_pairs(tokens: Tokens, least_documents: int, among: Mask | None = None) -> Terms:
+    """Which pairs of successive words each document has. Both must be `among` the words that this marks."""
     follows, size = ~tokens.opens_sentence[1:], len(tokens.words)
+    if among is not None:
+        follows &= among[tokens.ids[:-1]] & among[tokens.ids[1:]]
     codes = tokens.ids[:-1][follows].astype(np.int64) * size + tokens.ids[1:][follows]
     pairs, places = np.unique(codes, return_inverse=True)
     rows = tally(tokens.documents()[1:][follows], places.astype(np.int32), (tokens.n_documents, len(pairs)))

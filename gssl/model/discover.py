@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -123,15 +124,16 @@ def _modularity(graph: sparse.csr_array, members: sparse.csr_array) -> float:
 
 def _subject_words(features: Features) -> terms.Terms:
     """The shared words and pairs of words, without stop words and numbers."""
-    stops, pairs = features.stop_words, terms.word_pairs(features.tokens, LEAST_SIZE)
-    names = [*features.blocks.words, *pairs.names]
-    rows = sparse.hstack([presence(features.blocks.DF), pairs.rows], "csr")
+    words, counts, stops = features.blocks.words, features.blocks.DF, features.stop_words
 
     def says_something(word: str) -> bool:
         return word not in stops and not word[0].isdigit() and (len(word) > 1 or not word.isascii())
 
-    kept = [i for i in np.flatnonzero(holders(rows) > 1).tolist() if all(map(says_something, names[i].split()))]
-    return terms.Terms([names[i] for i in kept], rows[:, kept])
+    kept = holders(counts) > 1
+    kept[kept] = list(map(says_something, compress(words, kept.tolist())))
+    pairs = terms.word_pairs(features.tokens, LEAST_SIZE, kept)
+    rows = sparse.hstack([presence(counts[:, kept]), pairs.rows], "csr")
+    return terms.Terms([*compress(words, kept.tolist()), *pairs.names], rows)
 
 
 def _telling_words(features: Features, subject_words: terms.Terms, members: sparse.csr_array) -> list[list[str]]:

@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, filterfalse
 
 BOILERPLATE_WORDS = 5  # a shorter sentence may well be what many people have to say
 BOILERPLATE_COPIES = 10
@@ -12,20 +13,21 @@ _BARE_ENTITY = re.compile(
     r"(?<![&\w])(#(?:3\d|1[4-6]\d|82\d\d);|(?:quot|amp|lt|gt|nbsp);)"
 )  # some exports lose the ampersand
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
-_SENTENCE_END = re.compile(r"([.!?])\s+")
-_ADDRESS = re.compile(r"://|www\.|\w@\w")
+# One pattern for each mark, since a fixed first character is found far sooner.
+_SENTENCE_ENDS = {f"{mark}\n": re.compile(rf"\{mark}\s+") for mark in ".!?"}
+_ADDRESS = re.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|\w@\w)[!-~]*", re.ASCII)
 
 
 def plain(texts: Sequence[str]) -> list[str]:
     """A text that holds only repeated sentences keeps them."""
-    split = [list(map(_without_addresses, _sentences(_without_markup(text)))) for text in texts]
-    copies = Counter(sentence for sentences in set(map(frozenset, split)) for sentence in sentences)
+    split = [_sentences(_without_markup(text)) for text in texts]
+    copies = Counter(chain.from_iterable(set(map(frozenset, split))))
     repeated = {
         sentence
         for sentence, count in copies.items()
         if count >= BOILERPLATE_COPIES and len(sentence.split()) >= BOILERPLATE_WORDS
     }
-    return ["\n".join(s for s in sentences if s not in repeated).strip() or "\n".join(sentences) for sentences in split]
+    return ["\n".join(filterfalse(repeated.__contains__, each)).strip() or "\n".join(each) for each in split]
 
 
 def _without_markup(text: str) -> str:
@@ -35,10 +37,8 @@ def _without_markup(text: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return _SENTENCE_END.sub("\\1\n", text).split("\n")
-
-
-def _without_addresses(sentence: str) -> str:
-    if "@" in sentence or "://" in sentence or "www." in sentence:  # far quicker than the pattern
-        return re.sub(r"[!-~]+", lambda chunk: "" if _ADDRESS.search(chunk[0]) else chunk[0], sentence)
-    return sentence
+    """Without their addresses."""
+    for end, pattern in _SENTENCE_ENDS.items():
+        text = pattern.sub(end, text)
+    # These three tests are far quicker than the pattern.
+    return [_ADDRESS.sub("", s) if "@" in s or "://" in s or "www." in s else s for s in text.split("\n")]
