@@ -168,10 +168,10 @@ def _write_back(
     set_predictions(writer, documents, rows)
     set_predictions(writer, words.handles, [by_word.get(key, (None, None)) for key in words.keys])
     delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
-    for part, data in learned.parts.result().items():
-        write_part(writer, part, data)
     summary = replace(model.summary(), changed=now.changed_since(last) if last else None)
     draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
+    for part, data in learned.parts.result().items():  # last, since the predictor takes longest
+        write_part(writer, part, data)
     writer.mark(predictions="current", propagation=last_run.as_record(model), **guesses.keep(writer, now))
     write_labels(writer)
     return summary
