@@ -76,17 +76,15 @@ class Cache:
 
     def learn(self, snapshot: Snapshot, settings: LearningSettings, said: Said) -> Model:
         """A kept model, if one had the same input."""
-        features, documents = snapshot.features, snapshot.documents
-        inputs = features, said, snapshot.ledger, snapshot.check
-        labels = self._last("labels", inputs, lambda: _labels(snapshot, said))
+        features = snapshot.features
+        labels = self._last(
+            "labels", (features, said, snapshot.ledger, snapshot.check), lambda: _labels(snapshot, said)
+        )
+        inputs = features, labels, settings
         for _, _, model in list(self._kept.values()):
-            if isinstance(model, Model) and (model.features, model.labels, model.settings) == (
-                features,
-                labels,
-                settings,
-            ):
+            if isinstance(model, Model) and (model.features, model.labels, model.settings) == inputs:
                 return model
-        return tagged.learn(features, with_hints(labels, features, settings), settings, documents.keys)
+        return tagged.learn(features, with_hints(labels, features, settings), settings, snapshot.documents.keys)
 
     def current(self, reader: Reader) -> Model:
         """From the labels as they stand. They change within a revision, so only a read that begins later counts."""

@@ -101,7 +101,7 @@ def read_snapshot(
 
 def just_stored(reader: Reader, features: Features, words: Nodes) -> Snapshot:
     """From the features that a new corpus was written from. No stamp matches its own, so its first use compares it."""
-    documents, words = all_nodes(reader, "documents"), words.take(sorted(range(len(words)), key=words.keys.__getitem__))
+    documents, words = all_nodes(reader, "documents"), words.sorted_by(words.keys)
     links, fingerprint = read_links(reader, documents.handles), list(map(digest, features.texts))
     stamp = "", reader.value("edges.totals")
     return Snapshot(documents, words, links, Ledger.read(reader), Check(), features, False, stamp, fingerprint)

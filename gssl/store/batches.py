@@ -70,11 +70,17 @@ def in_order(pairs: Iterable[list[Any]]) -> list[Any]:
     return [value for _, value in sorted(pairs)]
 
 
+def pages(reader: Reader, name: str, keys_in: Callable[[Any], list[Any]]) -> Iterator[Any]:
+    """The one record of each page. A page starts after the last key of the one before."""
+    after = ""
+    while True:
+        yield (page := reader.rows(name, after=after, limit=Batch.nodes)[0])
+        if len(keys := keys_in(page)) < Batch.nodes:
+            return
+        after = keys[-1]
+
+
 def paged(reader: Reader, name: str) -> Iterator[list[Any]]:
     """The rows of a statement that pages by its first column."""
-    after = ""
-    while page := reader.value(name, after=after, limit=Batch.nodes):
-        yield from page
-        if len(page) < Batch.nodes:
-            return
-        after = page[-1][0]
+    for (rows,) in pages(reader, name, lambda page: [row[0] for row in page[0]]):
+        yield from rows

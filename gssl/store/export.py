@@ -36,8 +36,10 @@ def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
 def are_current(reader: Reader, blocks: Blocks, documents: Nodes, features: Nodes, *, with_ff: bool) -> bool:
     """Whether blocks read earlier from these same nodes still match their edges."""
     words, df, ff = blocks.with_markers()
+    if not still_stored(reader, documents, df):
+        return False
     if not with_ff:
-        return still_stored(reader, documents, df)
+        return True
     at = features.places(words)
     stored = np.flatnonzero(at >= 0)
-    return still_stored(reader, documents, df) and still_stored(reader, features.take(at[stored]), ff.T.tocsr()[stored])
+    return still_stored(reader, features.take(at[stored]), ff.T.tocsr()[stored])

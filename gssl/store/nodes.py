@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, even_spans, side_by_side
+from gssl.store.batches import Batch, even_spans, pages, side_by_side
 from gssl.text.tags import as_label
 
 Kind = Literal["documents", "features"]
@@ -42,6 +43,9 @@ class Nodes:
         keys, labels = [self.keys[i] for i in at.tolist()], [self.labels[i] for i in at.tolist()]
         return Nodes(keys, self.handles[at], self.ids[at], self.in_weights[at], self.out_weights[at], labels)
 
+    def sorted_by(self, values: Sequence[Any]) -> "Nodes":
+        return self.take(sorted(range(len(self)), key=values.__getitem__))
+
     def places(self, keys: Iterable[str]) -> Counts:
         """Each key's row, or -1."""
         place = {key: i for i, key in enumerate(self.keys)}
@@ -50,18 +54,14 @@ class Nodes:
 
 def all_nodes(reader: Reader, kind: Kind) -> Nodes:
     """Documents in the order of their arrival; features by word."""
-    pages = reader.rows(f"{kind}.page", after="", limit=Batch.nodes)
-    while len(keys := pages[-1][0]) == Batch.nodes:
-        pages += reader.rows(f"{kind}.page", after=keys[-1], limit=Batch.nodes)
-    nodes = Nodes.from_pages(pages)
-    order: list[Any] = nodes.ids.tolist() if kind == "documents" else nodes.keys
-    return nodes.take(sorted(range(len(nodes)), key=order.__getitem__))
+    nodes = Nodes.from_pages(pages(reader, f"{kind}.page", itemgetter(0)))
+    return nodes.sorted_by(nodes.ids.tolist() if kind == "documents" else nodes.keys)
 
 
 def find_nodes(reader: Reader, kind: Kind, keys: Sequence[str]) -> Nodes:
     """Those of `keys` that are stored."""
-    pages = side_by_side(lambda span: reader.rows(f"{kind}.find", keys=list(keys[span]))[0], even_spans(len(keys)))
-    return Nodes.from_pages(pages)
+    found = side_by_side(lambda span: reader.rows(f"{kind}.find", keys=list(keys[span]))[0], even_spans(len(keys)))
+    return Nodes.from_pages(found)
 
 
 def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: Counts) -> None:

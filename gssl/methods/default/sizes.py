@@ -100,16 +100,13 @@ class _Survey:
             return self._priors(centre, spreads, powers) * likelihood
 
         by_centre = [np.log(posteriors(centre).sum(axis=2)).sum(axis=1) for centre in centres]
-        fits, priors = (
-            (by_centre + np.log(spread_chances * power_chances)).ravel(),
-            product(centres, range(len(shapes))),
-        )
+        fits = (by_centre + np.log(spread_chances * power_chances)).ravel()
         # Half of the log weight decides how often a prior is drawn, so that later evidence finds unlikely ones too.
         bounds = np.rint(np.cumsum(softmax(fits / 2)) * min(DRAWS, MAX_DRAWN_CELLS // classes))
         repeats = np.diff(bounds, prepend=0).astype(int)
         found = [
             _stratified(posteriors(centre)[shape, self.order], count, rng)
-            for (centre, shape), count in zip(priors, repeats, strict=True)
+            for (centre, shape), count in zip(product(centres, range(len(shapes))), repeats, strict=True)
             if count
         ]
         return np.vstack(found)[:, np.argsort(self.order)], np.repeat(fits / 2, repeats)
