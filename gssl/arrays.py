@@ -39,11 +39,16 @@ def shares(values: Floats) -> Floats:
 
 def softmax(scores: Floats, allowed: Mask | None = None) -> Floats:
     """Each row's probabilities among its allowed columns; zeros if it has none."""
+    return shares(relative_odds(scores, allowed))
+
+
+def relative_odds(scores: Floats, allowed: Mask | None = None) -> Floats:
+    """`softmax` before its rows are divided by their sums."""
     odds = scores - row_maxima(scores)
-    np.exp(np.maximum(odds, -50, out=odds), out=odds)
+    np.exp(np.clip(odds, -50, 0, out=odds), out=odds)
     if allowed is not None:
         odds *= allowed
-    return shares(odds)
+    return odds
 
 
 def unit(rows: Any) -> Any:
@@ -80,6 +85,14 @@ def presence(rows: sparse.csr_array) -> sparse.csr_array:
 def holders(rows: sparse.csr_array) -> Places:
     """(columns,) how many rows have an entry in each."""
     return np.bincount(rows.indices, minlength=rows.shape[1])
+
+
+def common_first(rows: sparse.csr_array, least: int = 1) -> sparse.csr_array:
+    """The columns that `least` rows hold, the most held first. Products then find more in the processor's cache."""
+    counts = holders(rows)
+    rows = rows[:, np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= least)]]
+    rows.sort_indices()
+    return rows
 
 
 def spread(graph: sparse.csr_array, start: Floats, share: float, steps: int) -> Floats:
@@ -127,9 +140,20 @@ def ridge(
     return np.split(rescaled(solution), edges)
 
 
+def exact_ridge(parts: Sequence[Rows], targets: Floats, weights: Floats, penalty: float) -> list[Floats]:
+    """`ridge` through the rows' products with each other, which is faster while the rows are few."""
+    products = total([np.diag(penalty / weights.astype(np.float64)), *(dense(part @ part.T) for part in parts)])
+    by_row = np.linalg.solve(products, targets).astype(np.float32)
+    return [part.T @ by_row for part in parts]
+
+
+def dense(rows: Rows) -> Floats:
+    return rows.toarray() if isinstance(rows, sparse.csr_array) else rows
+
+
 def held_columns(rows: Rows) -> Places:
     """Those with an entry: a regression on few rows needs no others."""
-    return np.unique(rows.indices) if isinstance(rows, sparse.csr_array) else np.arange(rows.shape[1])
+    return np.flatnonzero(holders(rows)) if isinstance(rows, sparse.csr_array) else np.arange(rows.shape[1])
 
 
 def projected(rows: Rows, columns: Places, slopes: Floats) -> Floats:

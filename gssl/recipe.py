@@ -25,6 +25,7 @@ class Recipe:
     coarse_topics: int = 16  # few enough that two documents on one subject agree in them
     coherence_power: float = 0.7  # how strongly words that keep to one subject are preferred
     least_coherence: float = 0.02  # so that no shared word counts for nothing
+    light_entry: float = 0.08  # in a unit row; lighter ones are half of the entries, and add only time to the views
 
     # Neighbours and topics
     neighbours: int = 15  # enough to join a class's parts, few enough to stay inside a small class
@@ -59,7 +60,7 @@ class Recipe:
     widest_core: float = 1.35  # times the usual size
     most_cores: float = 0.72  # of the corpus, in the open rounds, so that unnamed subjects have room
     most_unnamed: int = 40  # subjects; each costs as much as a class
-    open_rounds: int = 4
+    open_rounds: int = 3
     open_anchor: float = 0.2  # as `anchors`; high, or a class drifts to an unnamed subject
     open_pull: float = 0.5  # toward the expected sizes
     by_rank: float = 0.8  # the weight of likeness beside the open rounds
@@ -81,14 +82,14 @@ class Recipe:
     seed_documents: int = 100  # at most this many stand for a seed word, so that a common one stays sharp
     seed_worth: float = 5  # in labels; a word is a looser sign of a class than a label is
     walk: tuple[float, int] = 0.93, 12  # the share that moves on, and steps: far enough to cross a class
-    round_walk: tuple[float, int] = 0.5, 2  # the same after a round, where it only smooths
+    round_walk: tuple[float, int] = 0.5, 1  # the same after a round, where it only smooths
     ridge_penalty: float = 0.5  # for each matrix of unit rows
     sharpness: float = 3  # from standardised scores to probabilities
     rounds: tuple[int, int, int] = 5, 3, 3  # even, free and wording; further ones drift from the examples
     anchors: tuple[float, float, float] = 0.05, 0.01, 0.2  # the examples' least share of the corpus in those
     size_power: float = 0.7  # of a class's size in the free rounds; at 1 the largest class swallows the others
     wording_pull: float = 0.22  # toward the cores' sizes; weak, as kinds of text are seldom equally common
-    topic_weight: float = 2  # over the number of classes: topics steady a few classes, but blur many
+    topic_weights: Choices = (4, 0.5), (8, 0.25), (16, 0)  # by the number of classes: topics steady few, but blur many
     embedding_weight: float = 0.25  # of embeddings beside words, in a round
     wording_embedding_weight: float = 0.5  # the same in the wording rounds
     match_sharpness: float = 3  # of the match between clusters and classes

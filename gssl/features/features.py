@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, scaled, unit
+from gssl.arrays import TINY, Floats, Mask, Places, common_first, holders, presence, scaled, unit
 from gssl.errors import InputError
 from gssl.features import terms, topics
 from gssl.features.neighbours import neighbour_graph
@@ -173,11 +173,21 @@ class Features:
         return unit(scaled(rows, weights[kept])), weights[: len(self.words.names)]
 
     @_kept
+    def gist(self) -> sparse.csr_array:
+        """G: X without its light entries. However long a text is, those of at least its usual weight stay."""
+        rows, counts = self.topical, np.diff(self.topical.indptr)
+        least = np.minimum(self.recipe.light_entry, 0.999 / np.sqrt(counts.clip(1), dtype=np.float32))
+        kept = np.flatnonzero(rows.data >= np.repeat(least, counts))
+        offsets = np.searchsorted(kept, rows.indptr).astype(rows.indptr.dtype)
+        rows = sparse.csr_array((rows.data[kept], rows.indices[kept], offsets), shape=rows.shape)
+        return common_first(rows, least=2)
+
+    @_kept
     def wording(self) -> sparse.csr_array:
         """A: (documents, shared words and phrases) in unit rows, with stop words. It tells kinds of text apart."""
         words, phrases = presence(self.words.rows[:, holders(self.words.rows) > 1]), self.phrases.rows
         weights = np.concatenate([np.sqrt(self.idf(words)), self.recipe.phrase_weight * np.sqrt(self.idf(phrases))])
-        return unit(scaled(sparse.hstack([words, phrases], "csr"), weights))
+        return common_first(unit(scaled(sparse.hstack([words, phrases], "csr"), weights)))
 
     @_kept
     def detail(self) -> sparse.csr_array:

@@ -78,7 +78,9 @@ def _unaccounted(features: Features, labels: Labels) -> Mask:
     is_left = ~labels.observed
     is_left[labels.check.drawn] = False
     if labels.named:
-        probabilities = complete_scores(LearningSettings(partial=True), features, replace(labels, check=Check()))[0]
+        probabilities = complete_scores(
+            LearningSettings(partial=True), features, replace(labels, check=Check())
+        ).documents
         is_left &= probabilities[:, -1] >= probabilities.max(axis=1)
     return is_left
 
@@ -104,7 +106,7 @@ def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_arra
     filled, used = np.flatnonzero(members.sum(axis=1)), members.sum(axis=0) > 0
     chances, recipe = members[:, used].toarray(), features.recipe
     for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
-        scores = by_shared_words(features.topical, chances * features.mass[:, None])
+        scores = by_shared_words(features.gist)(chances * features.mass[:, None])
         scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), *recipe.round_walk)
         chances = softmax(recipe.sharpness * scores / (scores.std() + 1e-6) + 1e-3 * chances)
     nearest = chances[filled].argmax(axis=1) if len(filled) else filled

@@ -30,6 +30,7 @@ from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
 from gssl.model.typical import typical_places
+from gssl.model.word_scores import word_scores
 from gssl.trust.estimate import Estimate, Unknowable, estimate
 from gssl.trust.intervals import Cutoff, Evidence
 from gssl.trust.report import USUAL_PRECISION, Report, report
@@ -44,7 +45,7 @@ class Model:
     settings: LearningSettings
     ids: Sequence[Id]
     probabilities: Floats  # (documents, outcomes); zeros where no label reaches
-    word_probabilities: Floats  # (words, outcomes)
+    method_words: Floats | None  # (words, outcomes), if the method scores them itself
     held_out: Floats  # (given documents, outcomes)
 
     @classmethod
@@ -140,6 +141,13 @@ class Model:
         tried, corpus = self.held_out.any(axis=1), rest if rest.any() else self.probabilities
         truth = class_numbers(self.labels.documents)[self.labels.given][tried]
         return estimate(winners(self.held_out[tried], least), truth, corpus, winners(corpus, least))
+
+    @cached_property
+    def word_probabilities(self) -> Floats:
+        """(words, outcomes)"""
+        if self.method_words is not None:
+            return self.method_words
+        return word_scores(self.features, self.labels, self.probabilities)
 
     @cached_property
     def word_decision(self) -> Decision:

@@ -3,10 +3,11 @@
 import zlib
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from gssl.arrays import TINY, Floats, presence, row_sums, shares, slices
+from gssl.arrays import Floats, shares, slices
 from gssl.checks import NONE
 from gssl.errors import some
 from gssl.features import Features
@@ -26,26 +27,36 @@ MAX_CELLS = 25_000_000  # documents times classes that a method is given
 PREDICTED_CELLS = 20_000_000  # at a time
 
 
-def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
-    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes.
+class Completed(NamedTuple):
+    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes."""
 
-    With a check, the corpus is cut into parts by its texts alone, and each part is labelled by a model that lacks that
-    part's answers. A checked document is then scored exactly as its unchecked fellows are, and the check's figures
-    hold for these very labels. A model that learned from all answers could not be tested by any of them.
+    documents: Floats
+    words: Floats | None
+    held_out: Floats
+
+
+def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
+    """With a check, the corpus is cut into parts by its texts alone, and each is labelled by a model that lacks that
+    part's answers.
+
+    A checked document is then scored exactly as its unchecked fellows are, and the check's figures hold for these very
+    labels. A model that learned from all answers could not be tested by any of them.
     """
     answers = (drawn := labels.check.drawn)[labels.observed[drawn]]
     if not len(answers):
         return _by_one_model(settings, features, labels)
     parts = np.array([zlib.crc32(text.encode(errors="replace")) % CHECK_PARTS for text in features.texts])
-    documents, words, _ = no_scores(labels)
+    documents, words = _no_scores(labels).documents, None
     for part in range(CHECK_PARTS):
         known, rows = labels.without(answers[parts[answers] == part]), parts == part
-        found, found_words, found_held_out = _by_one_model(settings, features, known)
-        found[known.given] = found_held_out
-        documents[rows] = found[rows]
-        words += found_words / CHECK_PARTS
+        found = _by_one_model(settings, features, known)
+        found.documents[known.given] = found.held_out
+        documents[rows] = found.documents[rows]
+        if found.words is not None:
+            words = found.words if words is None else words + found.words
     held_out = documents[labels.given]
-    return with_given(documents, labels.documents), with_given(shares(words), labels.words), held_out
+    words = None if words is None else with_given(shares(words), labels.words)
+    return Completed(with_given(documents, labels.documents), words, held_out)
 
 
 def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
@@ -65,20 +76,33 @@ def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
     return None
 
 
-def _by_one_model(settings: LearningSettings, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
+def columns_in_use(labels: Labels) -> list[int]:
+    """Those of the classes that something leads to, and the last one."""
+    used, numbers = labels.in_use()
+    return [*numbers[: len(used.named)].tolist(), len(labels.named)]
+
+
+def widened(part: Floats, columns: list[int], width: int) -> Floats:
+    """With zeros outside these columns."""
+    if len(columns) == width:
+        return part
+    whole = np.zeros((len(part), width), np.float32)
+    whole[:, columns] = part
+    return whole
+
+
+def _by_one_model(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
     """A class that nothing leads to takes no part."""
-    method, (used, numbers) = settings.make_method(), labels.in_use()
+    method, used = settings.make_method(), labels.in_use()[0]
     if lack_of_classes(labels, settings):
-        return no_scores(labels)
-    found = _completed(method, features, replace(used, partial=settings.partial or len(used.named) == 1))
-    if len(used.named) == len(labels.named):
-        return found
-    for whole, part in zip(wider := no_scores(labels), found, strict=True):
-        whole[:, [*numbers[: len(used.named)], -1]] = part
-    return wider
+        return _no_scores(labels)
+    used = replace(used, partial=settings.partial or len(used.named) == 1)
+    documents, words, held_out = _completed(method, features, used)
+    widen = partial(widened, columns=columns_in_use(labels), width=len(labels.named) + 1)
+    return Completed(widen(documents), None if words is None else widen(words), widen(held_out))
 
 
-def _completed(method: Method, features: Features, labels: Labels) -> tuple[Floats, Floats, Floats]:
+def _completed(method: Method, features: Features, labels: Labels) -> Completed:
     is_wide = isinstance(method, Default) and shelves.are_needed(features, labels)
     scores = (
         shelves.by_shelves(partial(_bounded, method), features, labels)
@@ -88,22 +112,18 @@ def _completed(method: Method, features: Features, labels: Labels) -> tuple[Floa
     assert scores.held_out is not None
     named, complete = len(labels.named), with_no_tag if labels.tags else with_none
     documents = complete(with_given(scores.documents, labels.documents), named)
-    if scores.words is None:
-        words = (_word_tags if labels.tags else _word_scores)(features, documents)
-    else:
-        words = with_none(scores.words, named)
+    words = None if scores.words is None else with_given(with_none(scores.words, named), labels.words)
     if not labels.tags:
         documents = with_stop_word_evidence(features, labels.observed, documents)
-    return documents, with_given(words, labels.words), complete(scores.held_out, named)
+    return Completed(documents, words, complete(scores.held_out, named))
 
 
-def no_scores(labels: Labels) -> tuple[Floats, Floats, Floats]:
-    """The same, where there is nothing to learn yet."""
-    documents, words, held_out = (
-        np.zeros((rows, len(labels.named) + 1), np.float32)
-        for rows in (len(labels.observed), labels.words.shape[0], len(labels.given))
+def _no_scores(labels: Labels) -> Completed:
+    """Where there is nothing to learn yet."""
+    documents, held_out = (
+        np.zeros((rows, len(labels.named) + 1), np.float32) for rows in (len(labels.observed), len(labels.given))
     )
-    return documents, words, held_out
+    return Completed(documents, None, held_out)
 
 
 def _bounded(method: Method, features: Features, labels: Labels) -> Scores:
@@ -141,25 +161,3 @@ def _on_sample(method: Method, features: Features, labels: Labels) -> Scores:
             probabilities[rest[batch]] = predictor.probabilities(block.texts, block.vectors)[:, :classes]
             advance(len(block))
     return Scores(probabilities, held_out=scores.held_out)
-
-
-def _word_scores(features: Features, documents: Floats) -> Floats:
-    """The classes of a word's documents, as if all classes were of one size, and with one undecided document more."""
-    columns, documents = documents.shape[1], telling_columns(documents)
-    counts = presence(features.weighted.DF).T @ documents
-    seen = row_sums(counts)
-    counts /= documents.sum(axis=0) + TINY
-    counts = shares(counts)
-    counts *= seen / (seen + 1)
-    counts += (seen > 0) / (seen + 1) / documents.shape[1]
-    return np.pad(counts, ((0, 0), (0, columns - counts.shape[1])))
-
-
-def _word_tags(features: Features, documents: Floats) -> Floats:
-    """A word has only its closest tag, by how far it raises that tag's chance toward certainty."""
-    held, reached = presence(features.weighted.DF), documents.any(axis=1).astype(np.float32)
-    seen, usual = (reached @ held)[:, None], documents.sum(axis=0) / (reached.sum() + TINY)
-    excess = (held.T @ documents - seen * usual).clip(0)
-    closest = excess / np.sqrt(usual * (1 - usual) + TINY)
-    is_closest = np.arange(documents.shape[1]) == closest.argmax(axis=1)[:, None]
-    return (is_closest * excess / (seen + 1) / (1 - usual + TINY)).clip(max=1).astype(np.float32)

@@ -8,7 +8,8 @@ from gssl import arrays
 from gssl.arrays import unit
 from gssl.methods.default import blend
 from gssl.methods.default.evidence import by_shared_words, log_shares, through_groups
-from gssl.methods.default.ranks import ranks
+from gssl.methods.default.ranks import SHARES, ranks
+from gssl.methods.default.sizes import _stratified
 from gssl.model.typical import typical_places
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
@@ -18,10 +19,27 @@ RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 def test_ridge_reaches_the_closed_form(rng):
     left, right = rng.random((20, 4), np.float32), rng.random((20, 3), np.float32)
     targets, weights = rng.random((20, 2), np.float32), rng.random(20, np.float32)
-    found = np.vstack(arrays.ridge([sparse.csr_array(left), right], targets, weights, 0.5, 30))
-    rows = np.hstack([left, right])
+    problem, rows = ([sparse.csr_array(left), right], targets, weights, 0.5), np.hstack([left, right])
     weighted = rows.T * weights
-    np.testing.assert_allclose(found, np.linalg.solve(weighted @ rows + 0.5 * np.eye(7), weighted @ targets), atol=1e-4)
+    expected = np.linalg.solve(weighted @ rows + 0.5 * np.eye(7), weighted @ targets)
+    np.testing.assert_allclose(np.vstack(arrays.ridge(*problem, 30)), expected, atol=1e-4)
+    np.testing.assert_allclose(np.vstack(arrays.exact_ridge(*problem)), expected, atol=1e-4)
+
+
+@given(RANDOM, st.integers(1, 3))
+def test_common_columns_come_first_and_rare_ones_go(rng, least):
+    rows = rng.random((6, 12)) * (rng.random((6, 12)) < 0.3)
+    found, kept = arrays.common_first(sparse.csr_array(rows), least), rows[:, (rows > 0).sum(axis=0) >= least]
+    assert (np.diff(arrays.holders(found)) <= 0).all()
+    np.testing.assert_allclose((found @ found.T).toarray(), kept @ kept.T)
+
+
+@given(RANDOM, st.integers(1, 200))
+def test_each_class_draws_every_size_as_often_as_its_chance_says(rng, count):
+    chances = rng.random((5, len(SHARES))) * (rng.random((5, len(SHARES))) < 0.2) * 10.0 ** rng.integers(-30, 1, (5, 1))
+    drawn = (_stratified(chances, count, rng)[:, :, None] == SHARES).sum(axis=0)
+    assert not drawn[chances == 0].any()
+    np.testing.assert_allclose(drawn.cumsum(axis=1), count * arrays.shares(chances).cumsum(axis=1), atol=1)
 
 
 @given(RANDOM)
@@ -77,13 +95,13 @@ def test_unit_rows_are_scikit_learns(seed, dtype, is_sparse):
 def test_smoothing_the_masses_is_smoothing_the_counts(rng):
     rows, masses = sparse.random_array((9, 20), density=0.3, format="csr", rng=rng), rng.random((9, 3))
     masses[:, 2] = 0
-    np.testing.assert_allclose(by_shared_words(rows, masses), rows @ log_shares(rows.T @ masses), rtol=1e-6)
+    np.testing.assert_allclose(by_shared_words(rows)(masses), rows @ log_shares(rows.T @ masses), rtol=1e-6)
 
 
 @given(RANDOM, st.integers(1, 12))
 def test_a_rank_counts_the_higher_scores_and_half_of_the_equal_ones(rng, size):
-    scores, reference = rng.integers(6, size=(10, 2)), rng.integers(1, 5, size=(size, 2))
-    above = (np.sign(reference - scores[:, None]) + 1).sum(axis=1) / 2
+    scores, reference = rng.integers(6, size=(15, 2)), rng.permutation(15)[:size]
+    above = (np.sign(scores[reference] - scores[:, None]) + 1).sum(axis=1) / 2
     np.testing.assert_allclose(special.expit(ranks(scores, reference)), (above + 0.5) / (size + 1), rtol=1e-5)
 
 

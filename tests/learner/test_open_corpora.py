@@ -147,5 +147,5 @@ def test_membership_falls_along_the_ranks_and_adds_up_to_the_size(steepness):
 @for_any(st.lists(st.integers(0, 5), min_size=1, max_size=30))
 def test_a_higher_score_has_a_lower_rank_and_equal_ones_share_it(scores):
     scores = np.array(scores, np.float32)[:, None]
-    found = ranks(scores, scores)
+    found = ranks(scores, np.arange(len(scores)))
     assert (np.sign(found - found.T) == np.sign(scores.T - scores)).all()

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from gssl.features import Features
 from gssl.methods.default import method
 from gssl.model import scoring
 from gssl.progress import listening
+from gssl.text import TextSettings
 
 
 def members(values):
@@ -67,6 +69,15 @@ def test_words_take_the_class_of_their_documents(task):
     assert words["c0w1"][0] > 0.9 and words["c1w1"][1] > 0.9
     assert np.mean([words[f"c2w{number}"].max() for number in range(60)]) < 0.7
     assert not words["far"].any()
+
+
+@pytest.mark.parametrize("length", [300, 3000])
+def test_the_gist_keeps_much_of_a_long_texts_weight_in_far_fewer_entries(length):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in rng.zipf(1.3, length) % (3 * length)) for _ in range(60)]
+    features = Features.from_texts(texts, TextSettings(lemmatizer="none"))
+    assert features.gist.power(2).sum(axis=1).min() > 1 / 3
+    assert features.gist.nnz < 0.7 * features.topical.nnz
 
 
 def test_a_telling_column_helps_and_a_useless_one_does_no_harm(task):

@@ -85,8 +85,8 @@ def fit_weights(views: Floats, targets: Floats, prior: Floats, pull: float, corp
 def _assortativity(graph: sparse.csr_array, scores: Floats) -> float:
     """How much more of the graph's weight lies within classes than chance would put there, from 0 to 1."""
     classes = scores.argmax(axis=1).astype(np.int32)
-    within = classes[graph.indices] == np.repeat(classes, np.diff(graph.indptr))
+    within = classes.take(graph.indices) == np.repeat(classes, np.diff(graph.indptr))
     volumes = np.bincount(classes, graph @ np.ones(len(classes), np.float32))
     volume = volumes.sum() + TINY
     chance = np.square(volumes / volume).sum()
-    return (graph.data.sum(where=within, dtype=np.float64) / volume - chance) / (1 - chance + 1e-6)
+    return ((graph.data * within).sum(dtype=np.float64) / volume - chance) / (1 - chance + 1e-6)

@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import logit, logsumexp, softmax
+from scipy.special import logit
 
-from gssl.arrays import TINY, Floats, Places, row_sums, shares, spread, unit
+from gssl.arrays import TINY, Floats, Places, row_sums, shares, softmax, spread, unit
 from gssl.methods.default.ranks import GRID, membership, places, share_places
 from gssl.methods.default.run import Run
 
@@ -28,7 +28,7 @@ def core_scores(run: Run, ranks: Floats, cores: Floats) -> Floats:
         scores = run.even_round(run.anchored(probabilities, recipe.open_anchor))
         probabilities = run.evened(scores, sizes, recipe.open_pull)
     odds = np.log((row_sums(probabilities[:, :classes]) + TINY) / (row_sums(probabilities[:, classes:]) + TINY))
-    by_rank = logsumexp(2 * (logit(cores).astype(np.float32) - ranks), axis=1, keepdims=True)
+    by_rank = np.log(row_sums(np.exp(2 * (logit(cores).astype(np.float32) - ranks))))
     return spread(run.features.graph, run.z_scores(odds) + recipe.by_rank * run.z_scores(by_rank), *recipe.core_walk)
 
 
@@ -51,7 +51,7 @@ def _unnamed_subjects(run: Run, named: Floats, count: int) -> Floats:
         cosines = points @ free.T
         won = (cosines == cosines.max(axis=1, keepdims=True)) & (cosines > taken[:, None])
         free = unit(won.T.astype(np.float32) @ points + 0.1 * free)
-    return softmax(10 * topics @ free.T, axis=1)
+    return softmax(topics @ (10 * free.T))
 
 
 def sweep_cuts(graph: sparse.csr_array, ranks: Places) -> Floats:

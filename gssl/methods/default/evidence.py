@@ -1,5 +1,7 @@
 """Ways from some documents' classes to others': through seed words and names, shared words and linked columns."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -36,9 +38,10 @@ def log_shares(counts: Floats) -> Floats:
     return _logs(_smoothed(counts, np.ones(len(counts), np.float32) @ counts))
 
 
-def by_shared_words(rows: sparse.csr_array, masses: Floats) -> Floats:
-    """rows @ log_shares(rows.T @ masses). The smoothing is linear, so it is done on the masses, which are fewer."""
-    return rows @ _logs(rows.T @ _smoothed(masses, rows.sum(axis=1) @ masses))
+def by_shared_words(rows: sparse.csr_array) -> Callable[[Floats], Floats]:
+    """From masses to rows @ log_shares(rows.T @ masses). The smoothing is linear, and the masses are fewer."""
+    lengths = rows.sum(axis=1)
+    return lambda masses: rows @ _logs(rows.T @ _smoothed(masses, lengths @ masses))
 
 
 def _smoothed(values: Floats, totals: Floats) -> Floats:

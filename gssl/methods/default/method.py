@@ -37,7 +37,8 @@ class Default:
             return self._scores(features, labels)
 
     def _scores(self, features: Features, labels: Labels) -> Scores:
-        _ = features.wording, features.smooth_topics, features.components, features.sample  # once, not in each thread
+        # Once, and not in each thread.
+        _ = features.wording, features.smooth_topics, features.gist, features.components, features.sample
         recipe, turn = features.recipe, Lock()
         folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)
 
@@ -121,10 +122,13 @@ class Runs:
         whole, *parts = blends
         reached = np.flatnonzero(whole.allowed.any(axis=1))
         corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
-        for blend in blends:
+
+        def probabilities(blend: Blend) -> Floats:
             weights = blend.prior
             if others := [(fold, part) for fold, part in zip(self.folds, parts, strict=True) if part is not blend]:
                 targets = np.vstack([self.labels.documents[fold].toarray() * part.allowed for fold, part in others])
                 stacked, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
                 weights = fit_weights(stacked[usable], targets[usable].astype(np.float32), weights, pull, corpus)
-            yield blend.probabilities(weights)
+            return blend.probabilities(weights)
+
+        return self.pool.map(probabilities, blends)

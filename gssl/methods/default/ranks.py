@@ -16,16 +16,17 @@ SHARES: Floats = expit(GRID)
 WIDTHS: Floats = np.diff(expit(GRID[:-1] + STEP / 2), prepend=0, append=1)  # the share of the ranks at each point
 
 
-def ranks(scores: Floats, reference: Floats) -> Floats:
-    """The log odds of each score's rank among the `reference` scores of its column. Equal scores share a rank."""
-    ordered, found = np.sort(reference.T, axis=1), np.empty(scores.shape, np.float32)
-    log_odds = logit(1 - np.arange(1, 2 * len(reference) + 2) / (2 * len(reference) + 2))
-    for column, values in enumerate(ordered):
-        own = scores[order := np.argsort(scores[:, column]), column]  # in order, they are found several times as fast
-        # Each of the values is looked up among the scores, since they are fewer.
-        passed = np.concatenate([np.searchsorted(own, values, side) for side in ("left", "right")])
-        found[order, column] = log_odds[np.bincount(passed, minlength=len(own) + 1).cumsum()[:-1]]
-    return found
+def ranks(scores: Floats, reference: Places) -> Floats:
+    """The log odds of each score's rank among the `reference` rows of its column. Equal scores share a rank."""
+    counted, found = np.bincount(reference, minlength=len(scores)), np.empty(scores.shape[::-1], np.float32)
+    log_odds = logit(1 - np.arange(1, 2 * len(reference) + 2) / (2 * len(reference) + 2)).astype(np.float32)
+    for column, ranked in zip(scores.T, found, strict=True):
+        order = np.argsort(column)
+        ordered = column[order]
+        edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))  # of equal scores
+        below = np.concatenate([[0], counted[order].cumsum()])[edges]
+        ranked[order] = np.repeat(log_odds[below[:-1] + below[1:]], np.diff(edges))
+    return np.ascontiguousarray(found.T)
 
 
 def places(log_odds: Floats) -> Places:

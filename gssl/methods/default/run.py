@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 
-from gssl.arrays import TINY, Floats, Mask, row_sums, shares, softmax, spread, unit
+from gssl.arrays import TINY, Floats, Mask, relative_odds, row_sums, shares, spread, unit
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.methods.default.evidence import by_shared_words, examples
@@ -29,6 +28,8 @@ class Run:
         # The documents among which ranks are taken, and whose classes' sizes are sought.
         self.reference = (unlabelled if len(unlabelled) >= LEAST_UNLABELLED else features.sample)[:RANK_SAMPLE]
         self.visits = self.walk()
+        # From the documents' (documents, classes) masses to their words, and back.
+        self.through_gist, self.through_wording = by_shared_words(features.gist), by_shared_words(features.wording)
 
     def walk(self) -> Floats:
         """The log of how often a random walk from a class's examples visits a document, over the class's average."""
@@ -43,18 +44,15 @@ class Run:
     def even_round(self, masses: Floats) -> Floats:
         if self.features.meanings is not None:
             return self.topic_round(masses, self.features.meanings, self.recipe.embedding_weight)
-        return self.topic_round(masses, self.features.smooth_topics, self.recipe.topic_weight / max(4, masses.shape[1]))
+        weight = float(np.interp(masses.shape[1], *np.transpose(self.recipe.topic_weights)))
+        return self.topic_round(masses, self.features.smooth_topics, weight)
 
     def topic_round(self, masses: Floats, vectors: Floats | None, weight: float) -> Floats:
         """Through the words, plus the cosine to each class's mean vector, and then along the neighbours."""
-        scores = self.through_words(self.features.topical, masses)
-        if vectors is not None:
-            scores += weight * self.centroids(vectors, masses)
+        scores = self.through_gist(masses)
+        if vectors is not None and weight:
+            scores = self.standardised(scores) + weight * self.centroids(vectors, masses)
         return self.standardised(spread(self.features.graph, scores, *self.recipe.round_walk))
-
-    def through_words(self, rows: sparse.csr_array, masses: Floats) -> Floats:
-        """From the documents' (documents, classes) masses to their words, and back."""
-        return self.standardised(by_shared_words(rows, masses))
 
     def centroids(self, vectors: Floats, masses: Floats) -> Floats:
         """The cosine to each class's mean vector."""
@@ -64,13 +62,14 @@ class Run:
         """Probabilities after four of Sinkhorn's steps toward the relative `sizes`, each to the power `pull`."""
         unnamed = scores.shape[1] - self.allowed.shape[1]
         allowed = np.pad(self.allowed, ((0, 0), (0, unnamed)), constant_values=True) if unnamed else self.allowed
-        probabilities = softmax(self.recipe.sharpness * scores, allowed)
+        odds = relative_odds(self.recipe.sharpness * scores, allowed)
         factors: Floats = np.ones(scores.shape[1], np.float32)
         wanted = self.mass.sum() * sizes / sizes.sum()
         for _ in range(4):
-            found = (self.mass / (probabilities @ factors + TINY)) @ probabilities * factors
+            found = (self.mass / (odds @ factors + TINY)) @ odds * factors
             factors *= ((wanted + TINY) / (found + 1e-3 * wanted + TINY)) ** pull
-        return shares(probabilities * factors)
+        odds *= factors
+        return shares(odds)
 
     def anchored(self, probabilities: Floats, share: float) -> Floats:
         """Each document's mass by class. The examples keep their classes, and weigh at least `share` of the corpus."""
@@ -92,4 +91,4 @@ class Run:
         return (scores - sample.mean(axis=0)) / (sample.std(axis=0) + 1e-6)
 
     def ranked(self, scores: Floats) -> Floats:
-        return ranks(scores, scores[self.reference])
+        return ranks(scores, self.reference)

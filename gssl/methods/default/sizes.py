@@ -5,7 +5,6 @@ A member of a class that fills a tenth of the corpus ranks in about the top tent
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -94,27 +93,23 @@ class _Survey:
         centres = np.arange(max(LOG_SHARES[0], np.log(0.002 / classes)), np.log(2 / classes), 0.1)
         shapes, likelihood = list(product(recipe.size_spreads, recipe.count_powers)), softmax(self.evidence, axis=1)
         (spreads, spread_chances), (powers, power_chances) = np.transpose(shapes, (1, 2, 0))
-
-        @lru_cache(1)
-        def posteriors(centre: float) -> Floats:
-            return self._priors(centre, spreads, powers) * likelihood
-
-        by_centre = [np.log(posteriors(centre).sum(axis=2)).sum(axis=1) for centre in centres]
-        fits = (by_centre + np.log(spread_chances * power_chances)).ravel()
+        posteriors = np.array([self._priors(centre, spreads, powers) * likelihood for centre in centres])
+        fits = (np.log(posteriors.sum(axis=3)).sum(axis=2) + np.log(spread_chances * power_chances)).ravel()
         # Half of the log weight decides how often a prior is drawn, so that later evidence finds unlikely ones too.
         bounds = np.rint(np.cumsum(softmax(fits / 2)) * min(DRAWS, MAX_DRAWN_CELLS // classes))
         repeats = np.diff(bounds, prepend=0).astype(int)
         found = [
-            _stratified(posteriors(centre)[shape, self.order], count, rng)
-            for (centre, shape), count in zip(product(centres, range(len(shapes))), repeats, strict=True)
+            _stratified(posterior[self.order], count, rng)
+            for posterior, count in zip(posteriors.reshape(-1, *likelihood.shape), repeats, strict=True)
             if count
         ]
         return np.vstack(found)[:, np.argsort(self.order)], np.repeat(fits / 2, repeats)
 
     def _priors(self, centre: float, spreads: Floats, powers: Floats) -> Floats:
         """(priors, classes, sizes) log sizes lie around `centre`, unless a class is broad, or a slip and tiny."""
-        gaps = (LOG_SHARES - (centre + np.outer(powers, self.tilts))[:, :, None]) / spreads[:, None, None]
-        usual = softmax(np.log(WIDTHS / SHARES) - gaps**2 / 2, axis=2)
+        tilts, kinds = np.unique(self.tilts, return_inverse=True)
+        gaps = (LOG_SHARES - (centre + np.outer(powers, tilts))[:, :, None]) / spreads[:, None, None]
+        usual = softmax(np.log(WIDTHS / SHARES) - gaps**2 / 2, axis=2)[:, kinds]
         tiny = softmax(-np.square((LOG_SHARES - min(centre - 1, np.log(self.recipe.slip_size))) / 0.5) / 2)
         slip, broad = self.doubt[:, None], self.broad[:, None]
         return (1 - broad) * ((1 - slip) * usual + slip * tiny) + broad * WIDTHS
@@ -195,7 +190,8 @@ def _rival_evidence(ranks: Places, truth: Places, sizes: Floats, recipe: Recipe)
 
 def _stratified(chances: Floats, count: int, rng: np.random.Generator) -> Floats:
     """(count, classes) sizes from each class's row of `chances`, by a Latin hypercube."""
-    strata = rng.permuted(np.tile(np.arange(count), (len(chances), 1)), axis=1)
-    ladders, levels = np.cumsum(chances, axis=1), (strata + rng.random(strata.shape)) / count
-    found = [np.searchsorted(ladder, ladder[-1] * level) for ladder, level in zip(ladders, levels, strict=True)]
-    return SHARES[np.array(found).T]
+    classes = np.arange(len(chances))[:, None]
+    levels = (np.arange(1, count + 1) - rng.random((len(chances), count))) / count
+    # One search serves all classes, as each one's ladder starts where the last one's ends.
+    rungs = np.searchsorted((np.cumsum(shares(chances), axis=1) + classes).ravel(), levels + classes)
+    return SHARES.take(rng.permuted(rungs - classes * len(SHARES), axis=1).T, mode="clip")

@@ -6,7 +6,20 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from gssl.arrays import TINY, Floats, Rows, held_columns, projected, ridge, shares, softmax, total, unit
+from gssl.arrays import (
+    TINY,
+    Floats,
+    Rows,
+    exact_ridge,
+    held_columns,
+    projected,
+    relative_odds,
+    ridge,
+    shares,
+    softmax,
+    total,
+    unit,
+)
 from gssl.methods.base import with_given
 from gssl.methods.default.blend import Blend, View, prior_mix
 from gssl.methods.default.evidence import through_groups
@@ -14,13 +27,14 @@ from gssl.methods.default.run import Run
 from gssl.methods.default.sizes import Sizes
 
 CLUSTER_SAMPLE = 10_000
+FEW_EXAMPLES = 500
 
 
 def blend_of(run: Run, sizes: Sizes) -> Blend:
     features, recipe = run.features, run.recipe
     cores = sizes.typical(sizes.cores) ** sizes.worth.max()  # nearly equal, while labels are few
     walk = run.standardised(run.visits.copy())
-    topic_ridge = ridge_view(run, [features.topical, features.smooth_topics])
+    topic_ridge = ridge_view(run, [features.gist, features.smooth_topics])
     wording_ridge = ridge_view(run, [features.wording])
     both_ridge = wording_ridge if features.meanings is None else ridge_view(run, [features.wording, features.meanings])
     even = even_rounds(run, run.standardised(run.start() + matched_clusters(run)), cores)
@@ -28,7 +42,7 @@ def blend_of(run: Run, sizes: Sizes) -> Blend:
     views = [
         View("walk", walk, recipe.walk_prior),
         View("topic ridge", topic_ridge, recipe.topic_ridge_prior),
-        View("word ridge", ridge_view(run, [features.topical]), recipe.word_ridge_prior),
+        View("word ridge", ridge_view(run, [features.gist]), recipe.word_ridge_prior),
         View("wording ridge", wording_ridge, recipe.wording_ridge_prior),
         View("even rounds", even, recipe.even_rounds_prior),
         View("free rounds", free, recipe.free_rounds_prior),
@@ -63,7 +77,8 @@ def ridge_view(run: Run, parts: Sequence[Rows]) -> Floats:
     used = list(map(held_columns, rows))
     rows = [part[:, columns] for part, columns in zip(rows, used, strict=True)]
     constant = np.full((targets.nnz, 1), 0.3, np.float32)
-    *found, intercept = ridge([*rows, constant], wanted, weights, run.recipe.ridge_penalty * len(parts), 15)
+    problem = [*rows, constant], wanted, weights, run.recipe.ridge_penalty * len(parts)
+    *found, intercept = exact_ridge(*problem) if targets.nnz <= FEW_EXAMPLES else ridge(*problem, steps=15)
     scores = total([constant[0] * intercept, *map(projected, parts, used, found)])
     lengths = np.sqrt(sum(np.square(part).sum(axis=0) for part in [*found, intercept]) + TINY)
     return run.standardised(scores / lengths)
@@ -112,8 +127,9 @@ def free_rounds(run: Run, scores: Floats) -> Floats:
     bias: Floats = np.zeros(scores.shape[1], np.float32)
     for _ in range(recipe.rounds[1]):
         run.on_round()
+        odds = relative_odds(recipe.sharpness * scores, run.allowed)
         for _ in range(2):
-            probabilities = softmax(recipe.sharpness * scores + bias, run.allowed)
+            probabilities = shares(odds * np.exp(bias))
             bias = recipe.size_power * np.log(run.mass @ probabilities + 1)
         masses = run.anchored(probabilities, recipe.anchors[1])
         scores = run.topic_round(masses, run.features.meanings, recipe.embedding_weight)
@@ -125,7 +141,7 @@ def wording_rounds(run: Run, scores: Floats, sizes: Floats) -> Floats:
     for _ in range(run.recipe.rounds[2]):
         run.on_round()
         masses = run.anchored(run.evened(4 / 3 * scores, sizes, run.recipe.wording_pull), run.recipe.anchors[2])
-        scores = run.through_words(run.features.wording, masses)
+        scores = run.standardised(run.through_wording(masses))
         if run.features.meanings is not None:
             by_meaning = run.centroids(run.features.meanings, masses)
             scores = run.standardised(scores + run.recipe.wording_embedding_weight * by_meaning)

@@ -1,0 +1,41 @@
+"""The words' classes, from those of their documents, where a method gives none of its own."""
+
+import numpy as np
+
+from gssl.arrays import TINY, Floats, presence, row_sums, shares
+from gssl.features import Features
+from gssl.methods.base import Labels, with_given
+from gssl.model.decision import telling_columns
+from gssl.model.scoring import columns_in_use, widened
+
+
+def word_scores(features: Features, labels: Labels, documents: Floats) -> Floats:
+    """(words, outcomes) from (documents, outcomes). A seed word is certain."""
+    if not documents.any():
+        return np.zeros((labels.words.shape[0], documents.shape[1]), np.float32)
+    columns, outcomes = columns_in_use(labels), documents.shape[1]
+    used = documents if len(columns) == outcomes else documents[:, columns]
+    words = (_closest_tags if labels.tags else _classes)(features, used)
+    return with_given(widened(words, columns, outcomes), labels.words)
+
+
+def _classes(features: Features, documents: Floats) -> Floats:
+    """The classes of a word's documents, as if all classes were of one size, and with one undecided document more."""
+    columns, documents = documents.shape[1], telling_columns(documents)
+    counts = presence(features.weighted.DF).T @ documents
+    seen = row_sums(counts)
+    counts /= documents.sum(axis=0) + TINY
+    counts = shares(counts)
+    counts *= seen / (seen + 1)
+    counts += (seen > 0) / (seen + 1) / documents.shape[1]
+    return np.pad(counts, ((0, 0), (0, columns - counts.shape[1])))
+
+
+def _closest_tags(features: Features, documents: Floats) -> Floats:
+    """A word has only its closest tag, by how far it raises that tag's chance toward certainty."""
+    held, reached = presence(features.weighted.DF), documents.any(axis=1).astype(np.float32)
+    seen, usual = (reached @ held)[:, None], documents.sum(axis=0) / (reached.sum() + TINY)
+    excess = (held.T @ documents - seen * usual).clip(0)
+    closest = excess / np.sqrt(usual * (1 - usual) + TINY)
+    is_closest = np.arange(documents.shape[1]) == closest.argmax(axis=1)[:, None]
+    return (is_closest * excess / (seen + 1) / (1 - usual + TINY)).clip(max=1).astype(np.float32)
