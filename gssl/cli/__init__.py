@@ -1,5 +1,6 @@
 """The `gssl` command."""
 
+import atexit
 import gc
 import logging
 from importlib import import_module
@@ -59,6 +60,7 @@ class _Commands(click.Group):
         from gssl.cli.terminal import Terminal
 
         gc.set_threshold(50_000)  # imports and rows from Neo4j make many objects, and hardly any garbage
+        atexit.register(gc.freeze)  # nor is there any to look for at the end
         # The driver logs each retry; what fails in the end reaches the user as an error.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())
         try:

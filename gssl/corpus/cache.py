@@ -11,7 +11,8 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from gssl.corpus import kept, last_run
-from gssl.corpus.snapshot import Snapshot, just_stored, read_snapshot
+from gssl.corpus.snapshot import Snapshot, just_stored
+from gssl.corpus.snapshot_reading import SnapshotReading
 from gssl.corpus.staleness import Said, learned_from
 from gssl.features import Features
 from gssl.methods.base import Labels
@@ -65,12 +66,10 @@ class Cache:
         self, reader: Reader, settings: LearningSettings, *, thorough: bool = False, ahead: bool = False
     ) -> Snapshot:
         """With `ahead`, the labels are learned while the graph is compared, and `learn` finds that done."""
-
-        def learn(likely: Snapshot) -> None:
-            self._kept["current"] = "", 0, self.learn(likely, settings, likely.said)
-
-        earlier, meanwhile = self._snapshot or self._from_disk(reader), learn if ahead else None
-        self._snapshot = snapshot = read_snapshot(reader, settings, earlier, thorough=thorough, meanwhile=meanwhile)
+        reading = SnapshotReading(reader, settings, self._snapshot or self._from_disk(reader), thorough)
+        if ahead and (expected := reading.expected()):
+            self._kept["current"] = "", 0, self.learn(expected, settings, expected.said)
+        self._snapshot = snapshot = reading.result()
         self._made = {name: made for name, made in list(self._made.items()) if made[0][0] is snapshot.features}
         return snapshot
 

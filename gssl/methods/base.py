@@ -52,12 +52,11 @@ class Labels:
         """
         observed = np.array([label is not None for label in documents], bool)
         given = [_classes_in(documents[i] if tags else [documents[i]]) for i in np.flatnonzero(observed).tolist()]
-        seed_words = {word: with_none_spelled(label) for word, label in seed_words.items()}
-        words = list(map(seed_words.get, vocabulary))
-        phrases = {
-            key: seed_words[key] for key in sorted(seed_words.keys() - vocabulary) if seed_words[key] is not None
-        }
-        named = dict.fromkeys([*chain.from_iterable(given), *words, *phrases.values(), *declared])
+        seed_words = {word: with_none_spelled(label) for word, label in seed_words.items() if label is not None}
+        places = {word: place for place, word in enumerate(vocabulary if seed_words else ()) if word in seed_words}
+        words = {place: seed_words[word] for word, place in places.items()}
+        phrases = {key: seed_words[key] for key in sorted(seed_words.keys() - places)}
+        named = dict.fromkeys([*chain.from_iterable(given), *words.values(), *phrases.values(), *declared])
         classes: list[Any] = [label for label in named if label not in (None, NONE)]
         if len(classes) > MAX_CLASSES:
             raise InputError(
@@ -68,10 +67,15 @@ class Labels:
         except TypeError:
             classes.sort(key=lambda label: (type(label).__name__, str(label)))
         classes += [NONE] * (NONE in named)
-        rows = np.repeat(np.flatnonzero(observed), list(map(len, given))).astype(np.int32)
-        matrix = tally(rows, one_hot([*chain.from_iterable(given)], classes).indices, (len(documents), len(classes)))
+        rows = np.repeat(np.flatnonzero(observed), list(map(len, given)))
+
+        def matrix(rows: Any, labels: Iterable[Any], height: int) -> sparse.csr_array:
+            return tally(np.array(rows, np.int32), one_hot(list(labels), classes).indices, (height, len(classes)))
+
+        labelled = matrix(rows, chain.from_iterable(given), len(documents))
+        seeds = matrix(list(words), words.values(), len(vocabulary))
         numbers = {phrase: classes.index(label) for phrase, label in phrases.items()}
-        return cls(classes, matrix, observed, one_hot(words, classes), numbers, tags=tags, declared=dict(declared))
+        return cls(classes, labelled, observed, seeds, numbers, tags=tags, declared=dict(declared))
 
     def __eq__(self, other: Any) -> bool:
         mine, theirs = (

@@ -213,7 +213,7 @@ class _Terms(NamedTuple):
             (0, phrases.shape[1]),
         )
         kept = _frequent(rows, labelled, probabilities)
-        rows, telling = unit(rows[:, kept]), np.pad(~features.is_stop_word, extra)
+        rows, telling = unit(rows[:, kept].sorted_indices()), np.pad(~features.is_stop_word, extra)
         telling[TellingStopWords.find(features, labelled, probabilities).places] = True
         wording = np.where(kept < len(words), 1, features.recipe.phrase_weight).astype(np.float32)
         wording *= np.sqrt(features.idf(rows))
@@ -230,4 +230,4 @@ def _frequent(rows: sparse.csr_array, labelled: Mask, probabilities: Floats) -> 
     seen = (row_sums(probabilities).ravel() + labelled) @ rows
     classes = probabilities.shape[1]
     commonest = np.argsort(-seen, kind="stable")[: max(LEAST_TERMS, TERMS_A_CLASS * classes, MAX_WEIGHTS // classes)]
-    return np.sort(commonest[seen[commonest] > 1.5])
+    return commonest[seen[commonest] > 1.5]  # in this order, products find more in the processor's cache

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from gssl.arrays import Floats, Mask, Places, unit
+from gssl.arrays import Floats, Mask, Places, held_columns, slices, unit
 from gssl.features import Features
 
 SAMPLE = 2000  # documents that stand for the corpus, whatever its size
@@ -48,7 +48,8 @@ def next_to_label(features: Features, leads: Floats, outcomes: int, labelled: Ma
 
 def _first_copies(features: Features) -> Places:
     """For each document, the first with the same word counts."""
-    counts = features.blocks.DF.sorted_indices()
+    counts = features.blocks.DF
+    counts = counts if counts.has_sorted_indices else counts.sorted_indices()
     _, first, copy_of = np.unique(counts @ np.random.default_rng(0).random(counts.shape[1]), True, True)
     return first[copy_of]
 
@@ -65,7 +66,7 @@ def leads(probabilities: Floats) -> Floats:
 def _neighbourhoods(features: Features, documents: Places) -> Floats:
     """Topic vectors averaged over two steps in the graph, which is about as far as a label carries."""
     step = features.graph[documents]
-    near = np.unique(step.indices)
+    near = held_columns(step)
     vectors = unit(step[:, near] @ (features.graph[near] @ features.topics))
     return unit(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True)).astype(np.float32)
 
@@ -73,7 +74,8 @@ def _neighbourhoods(features: Features, documents: Places) -> Floats:
 def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top: int) -> list[int]:
     """`cosines` is (sample, sample), the rest (sample,). Gains only fall, so only the leading one is computed again."""
     np.fill_diagonal(cosines, 0)
-    queue = [(-np.inf, place) for place in range(len(cosines))]
+    gains = np.concatenate([(cosines[rows] - covered).clip(0) @ weights for rows in slices(len(cosines), 64)]) * worth
+    queue = sorted(zip((-gains).tolist(), range(len(cosines)), strict=True))
     picks: list[int] = []
     while queue and len(picks) < top:
         _, place = heapq.heappop(queue)

@@ -40,7 +40,7 @@ def stored_words(
 
 def held(seeds: Collection[str], vocabulary: Collection[str], count: PhraseCounter) -> set[str]:
     """Those of the spelled seeds that are a word of the corpus, or a phrase in one of its texts."""
-    words = set(seeds).intersection(vocabulary)
+    words = set(seeds).intersection(vocabulary if seeds else ())
     phrases = sorted(filter(is_phrase, set(seeds) - words))
     return words.union(compress(phrases, count(phrases).sum(axis=0))) if phrases else words
 

@@ -56,6 +56,8 @@ def test_softmax_shares_everything_among_the_allowed_classes(rng, scale):
     np.testing.assert_allclose(found.sum(axis=1), allowed.any(axis=1), atol=1e-6)
     assert not found[~allowed].any()
     np.testing.assert_allclose(arrays.softmax(scores), special.softmax(scores, axis=1), atol=1e-6)
+    for axis in (0, None):
+        np.testing.assert_allclose(arrays.log_total(900 * scores, axis), special.logsumexp(900 * scores, axis), 1e-5)
 
 
 def test_the_blend_finds_the_weights_that_made_the_labels():

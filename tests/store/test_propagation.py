@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gssl import NONE, Corpus, GraphClassifier
-from gssl.corpus import kept, snapshot
+from gssl.corpus import kept, snapshot_reading
 from gssl.errors import InputError, NotFoundError, NotReadyError
 from gssl.home import embeddings_home, features_home
 from gssl.methods import METHODS
@@ -130,8 +130,8 @@ def test_labels_typed_in_browser_count(corpus):
 def test_a_kept_export_is_reused_only_while_it_holds(corpus, driver, monkeypatch, edit, exports):
     corpus.ingest(DOCUMENTS)
     corpus.propagate()
-    calls, read_blocks = [], snapshot.read_blocks
-    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    calls, read_blocks = [], snapshot_reading.read_blocks
+    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
     corpus.query(edit)
     corpus.propagate()
     assert len(calls) == exports
@@ -160,9 +160,9 @@ def test_suggestions_show_a_text_as_it_was_edited_in_browser(corpus):
 
 
 def test_the_features_of_a_first_run_serve_the_next_command(corpus, driver, monkeypatch):
-    calls, read_blocks = [], snapshot.read_blocks
+    calls, read_blocks = [], snapshot_reading.read_blocks
     monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
-    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
     corpus.run([row | {"team": row["id"][-1]} for row in DOCUMENTS], link=["team"])
     corpus.label({"d9": "blue"})
     Corpus(corpus.name, driver).propagate()
@@ -242,9 +242,9 @@ def test_cached_embeddings_go_with_their_texts(new_corpus):
 
 
 def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, monkeypatch):
-    calls, read_blocks = [], snapshot.read_blocks
+    calls, read_blocks = [], snapshot_reading.read_blocks
     monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
-    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
 
     def command():
         return Corpus(corpus.name, driver)

@@ -65,21 +65,28 @@ def fit_weights(views: Floats, targets: Floats, prior: Floats, pull: float, corp
     `views` and `corpus` are (documents, classes, views), and `targets` is (documents, classes). The sizes are the mean
     of p over `corpus`, if given. Dividing by them makes it harmless that someone labelled more of one class.
     """
-    observed, counts = np.tensordot(targets, views, 2), targets.sum(axis=0)
+    counts, classes = targets.sum(axis=0), targets.shape[1]
+    own, others = _by_view(views), None if corpus is None else _by_view(corpus)
+    observed = own @ targets.ravel()
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        p = softmax(np.tensordot(views, weights.astype(np.float32), 1))
+        p = softmax((weights.astype(np.float32) @ own).reshape(-1, classes))
         value = pull * np.square(weights - prior).sum() - (targets * np.log(p)).sum(dtype=np.float64)
-        slope = 2 * pull * (weights - prior) + np.tensordot(p, views, 2) - observed
-        if corpus is not None:
-            p = softmax(np.tensordot(corpus, weights.astype(np.float32), 1))
-            sizes = p.mean(axis=0) + 1e-6
+        slope = 2 * pull * (weights - prior) + own @ p.ravel() - observed
+        if others is not None:
+            p = softmax((weights.astype(np.float32) @ others).reshape(-1, classes))
+            sizes = np.ones(len(p), np.float32) @ p / len(p) + 1e-6
             value += counts @ np.log(sizes, dtype=np.float64)
-            slope += np.tensordot(p * (counts / sizes - (p @ (counts / sizes))[:, None]), corpus, 2) / len(p)
+            slope += others @ (p * (counts / sizes - (p @ (counts / sizes))[:, None])).ravel() / len(p)
         return value, slope
 
     options = {"maxiter": 25, "ftol": 1e-5}
     return minimize(loss, prior, jac=True, bounds=[(0, None)] * len(prior), options=options).x.astype(np.float32)
+
+
+def _by_view(stacked: Floats) -> Floats:
+    """(views, documents x classes), since products with long rows are faster."""
+    return stacked.reshape(-1, stacked.shape[-1]).T.copy()
 
 
 def _assortativity(graph: sparse.csr_array, scores: Floats) -> float:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
-from gssl.arrays import TINY, Floats, Mask, Places, row_sums, shares
+from gssl.arrays import TINY, Floats, Mask, Places, log_total, row_sums, shares
 from gssl.methods.default.ranks import GRID, SHARES, STEP, membership, share_places, tallied
 from gssl.methods.default.sizes import Sizes
 from gssl.recipe import Recipe
@@ -42,7 +42,7 @@ class Coverage:
         """Weigh the draws again, by the core `ranks` of the held-out labels, and by the `sweep_cuts`."""
         fits = _fits(sizes, ranks, truth, cuts, recipe)
         return cls(
-            replace(sizes, log_weights=logsumexp(fits, axis=0)),
+            replace(sizes, log_weights=log_total(fits, axis=0)),
             (recipe.leak * sizes.typical(sizes.cores)).astype(np.float32),
             _outside(sizes, softmax(fits), recipe),
         )
@@ -88,7 +88,7 @@ def _fits(sizes: Sizes, ranks: Places, truth: Places, cuts: Floats, recipe: Reci
     # A subject ends where the graph is thin, which places an open corpus's edge.
     _reweigh(fits, ~sizes.closed, -recipe.gap_power * np.log(cuts[inside]))
     # The ranks tell closed from open better than they tell one closed draw from another.
-    _reweigh(fits, sizes.closed, (recipe.closed_temper - 1) * (logsumexp(fits, axis=0) - sizes.log_weights))
+    _reweigh(fits, sizes.closed, (recipe.closed_temper - 1) * (log_total(fits, axis=0) - sizes.log_weights))
     if sizes.closed.any():  # a faint suspicion of none is dropped, so that a closed corpus's rows add up to one
         chance = softmax(fits)[:, ~sizes.closed].sum()
         kept = np.interp(chance, [recipe.least_open, 0.5, 1], [0, 0.5, 1])
@@ -113,7 +113,7 @@ def _outside(sizes: Sizes, chances: Floats, recipe: Recipe) -> Floats:
 def _reweigh(fits: Floats, draws: Mask, gains: Floats) -> None:
     """In place: shift weight among some columns of the (curves, draws) log weights, and keep their sum."""
     if draws.any():
-        fits[:, draws] += gains[draws] + logsumexp(fits[:, draws]) - logsumexp(fits[:, draws] + gains[draws])
+        fits[:, draws] += gains[draws] + log_total(fits[:, draws]) - log_total(fits[:, draws] + gains[draws])
 
 
 @cache

@@ -1,7 +1,7 @@
 """The default method's steps, each run on all labels and on folds of them."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
 from itertools import cycle, islice
@@ -22,10 +22,11 @@ from gssl.methods.default.ranks import places
 from gssl.methods.default.run import Run
 from gssl.methods.default.sizes import Sizes, survey
 from gssl.methods.default.tags import tag_scores
-from gssl.methods.default.views import blend_of
+from gssl.methods.default.views import Unsized, blend_of
 from gssl.progress import stage
 
 CELLS_AT_ONCE = 100_000_000  # documents times classes, named or not, over all threads
+BEGUN_CELLS = 1_000_000  # past this, views that are begun early cost memory, and save no time worth having
 SIZE_SAMPLE = 1500  # documents from which the blend reads the classes' sizes
 
 
@@ -62,12 +63,15 @@ class Runs:
         self.features, self.recipe, self.labels = self.whole.features, self.whole.recipe, self.whole.labels
         self.hidden = np.concatenate([np.array([], np.intp), *folds])
         self.truth = class_numbers(self.labels.documents)[self.hidden]
+        self.begun: dict[Run, Future[Unsized]] = {}
 
     def scores(self) -> Scores:
         likeness = list(self.pool.map(likeness_ranks, self.runs))
         ranks = places(self.while_hidden(likeness))
+        self.begin_views(self.whole)
         sizes = survey(self.labels, self.whole.examples, ranks, self.truth, self.grown_ranks, self.recipe)
         core_ranks, hidden_core_ranks = self.core_ranks(likeness, sizes)
+        self.begin_views(self.runs[0])
         cuts = sweep_cuts(self.features.graph, places(core_ranks).ravel())
         coverage = Coverage.of(sizes, places(hidden_core_ranks).ravel(), self.truth, cuts, self.recipe)
 
@@ -77,6 +81,15 @@ class Runs:
         held_out = np.zeros((len(self.labels.given), len(self.labels.classes)), np.float32)
         held_out[np.searchsorted(self.labels.given, self.hidden)] = hidden.mixed(share)
         return Scores(corpus.mixed(share), held_out=held_out)
+
+    def begin_views(self, run: Run) -> None:
+        """Work for a second core, during a step that takes only one."""
+        classes = len(self.labels.classes)
+        if classes > 1 and len(self.features) * classes <= BEGUN_CELLS and run not in self.begun:
+            self.begun[run] = self.pool.submit(Unsized.of, run)
+
+    def blend(self, run: Run, sizes: Sizes) -> Blend:
+        return blend_of(run, sizes, self.begun.pop(run).result() if run in self.begun else Unsized.of(run))
 
     def while_hidden(self, by_run: Sequence[Floats]) -> Floats:
         """The rows of the `hidden` documents, each from the run in which it was hidden."""
@@ -99,10 +112,10 @@ class Runs:
             return allowed[-1], self.while_hidden(allowed)
 
         def hidden_part(run: Run, fold: Places) -> tuple[Blend, Floats]:
-            blend = blend_of(run, sizes)
+            blend = self.blend(run, sizes)
             return blend.only(fold), blend.probabilities(blend.prior)
 
-        waiting = self.pool.submit(blend_of, self.whole, sizes)
+        waiting = self.pool.submit(self.blend, self.whole, sizes)
         by_fold, whole = list(self.pool.map(hidden_part, self.runs, self.folds)), waiting.result()
         if not by_fold:
             found = whole.probabilities(whole.prior)
@@ -122,13 +135,10 @@ class Runs:
         whole, *parts = blends
         reached = np.flatnonzero(whole.allowed.any(axis=1))
         corpus = whole.only(np.random.default_rng(0).permutation(reached)[:SIZE_SAMPLE]).stacked()
-
-        def probabilities(blend: Blend) -> Floats:
+        for blend in blends:
             weights = blend.prior
             if others := [(fold, part) for fold, part in zip(self.folds, parts, strict=True) if part is not blend]:
                 targets = np.vstack([self.labels.documents[fold].toarray() * part.allowed for fold, part in others])
                 stacked, usable = np.concatenate([part.stacked() for _, part in others]), targets.any(axis=1)
                 weights = fit_weights(stacked[usable], targets[usable].astype(np.float32), weights, pull, corpus)
-            return blend.probabilities(weights)
-
-        return self.pool.map(probabilities, blends)
+            yield blend.probabilities(weights)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -30,19 +31,31 @@ CLUSTER_SAMPLE = 10_000
 FEW_EXAMPLES = 500
 
 
-def blend_of(run: Run, sizes: Sizes) -> Blend:
+class Unsized(NamedTuple):
+    """The views that need no sizes of classes."""
+
+    topic_ridge: Floats
+    word_ridge: Floats
+    wording_ridge: Floats
+    free_rounds: Floats
+
+    @classmethod
+    def of(cls, run: Run) -> "Unsized":
+        gist, wording = run.features.gist, run.features.wording
+        topic_ridge = ridge_view(run, [gist, run.features.smooth_topics])
+        return cls(topic_ridge, ridge_view(run, [gist]), ridge_view(run, [wording]), free_rounds(run, topic_ridge))
+
+
+def blend_of(run: Run, sizes: Sizes, unsized: Unsized) -> Blend:
     features, recipe = run.features, run.recipe
     cores = sizes.typical(sizes.cores) ** sizes.worth.max()  # nearly equal, while labels are few
-    walk = run.standardised(run.visits.copy())
-    topic_ridge = ridge_view(run, [features.gist, features.smooth_topics])
-    wording_ridge = ridge_view(run, [features.wording])
+    topic_ridge, word_ridge, wording_ridge, free = unsized
     both_ridge = wording_ridge if features.meanings is None else ridge_view(run, [features.wording, features.meanings])
     even = even_rounds(run, run.standardised(run.start() + matched_clusters(run)), cores)
-    free = free_rounds(run, topic_ridge)
     views = [
-        View("walk", walk, recipe.walk_prior),
+        View("walk", run.standardised(run.visits.copy()), recipe.walk_prior),
         View("topic ridge", topic_ridge, recipe.topic_ridge_prior),
-        View("word ridge", ridge_view(run, [features.gist]), recipe.word_ridge_prior),
+        View("word ridge", word_ridge, recipe.word_ridge_prior),
         View("wording ridge", wording_ridge, recipe.wording_ridge_prior),
         View("even rounds", even, recipe.even_rounds_prior),
         View("free rounds", free, recipe.free_rounds_prior),
