@@ -151,9 +151,8 @@ def _write_back(
 ) -> Summary:
     """Every document and word is written, so that no earlier prediction is left."""
     model, seeds = learned.model, learned.seeds
-    # A cleared phrase loses its node.
-    words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
-    by_word = dict(zip(model.features.blocks.words, model.word_decision.rows(), strict=True))
+    if seeds:  # a cleared phrase loses its node
+        words = words.take(i for i, key in enumerate(words.keys) if words.out_weights[i] or key not in seeds)
     rows = [(*row, *model.best_guess(i), model.tag_confidences(i)) for i, row in enumerate(model.documents.rows())]
     asked = ((numbers[i], as_label(rows[i][0] or None), rows[i][1]) for i in np.flatnonzero(~model.labels.observed))
     now, last = guesses.Guesses.of(asked, writer.record.next_document), next(guesses.newest_first(writer), None)
@@ -166,6 +165,7 @@ def _write_back(
         change.relabel("features", seeds)
     note_spellings(change.spelled)
     set_predictions(writer, documents, rows)
+    by_word = dict(zip(model.features.blocks.words, model.word_decision.rows(), strict=True))
     set_predictions(writer, words.handles, [by_word.get(key, (None, None)) for key in words.keys])
     delete_model(writer, kept=[*guesses.kept_parts(writer), check_part(writer)])
     summary = replace(model.summary(), changed=now.changed_since(last) if last else None)

@@ -1,6 +1,7 @@
 """Reading a snapshot, while an earlier one that will probably hold is put to use."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from gssl.corpus.background import in_background
@@ -97,7 +98,7 @@ class SnapshotReading:
         documents, words, settings = self._documents.result().nodes, self._words.result(), self._settings
         # The default method never reads FF, so for it the number of those edges is enough.
         with_ff = not settings.is_default or bool(settings.options) or self._stamp[1] != earlier.stamp[1]
-        return words.keys == earlier.words.keys and are_current(
+        return _counted(words) == _counted(earlier.words) and are_current(
             self._reader, earlier.features.blocks, documents, words, with_ff=with_ff
         )
 
@@ -107,3 +108,8 @@ class SnapshotReading:
                 vars(earlier.features)["texts"] = self._documents.result().texts
             self._features = self._settings.applied_to(earlier.features)
         return self._features
+
+
+def _counted(words: Nodes) -> list[str]:
+    """Without the seed phrases, which come and go with their labels."""
+    return list(compress(words.keys, (words.in_weights + words.out_weights).tolist()))

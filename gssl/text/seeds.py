@@ -19,6 +19,8 @@ def stored_words(
     seed_words: Mapping[str, Any], settings: TextSettings, vocabulary: Collection[str], count: PhraseCounter
 ) -> dict[str, Any]:
     """Seed words as typed ("Credit Cards") to the corpus's spelling ("credit card"). Absent ones get a note."""
+    if not seed_words:
+        return {}
     analyzer, vocabulary = Analyzer(settings), set(vocabulary)
     spellings = {typed: _spelling(typed, analyzer, vocabulary) for typed in seed_words}
     present = held(spellings.values(), vocabulary, count)

@@ -3,8 +3,11 @@ import pytest
 from scipy import sparse
 
 from gssl.features import Features
+from gssl.methods.base import Labels
 from gssl.methods.default import method
 from gssl.model import scoring
+from gssl.model.model import Model
+from gssl.model.settings import LearningSettings
 from gssl.progress import listening
 from gssl.text import TextSettings
 
@@ -69,6 +72,17 @@ def test_words_take_the_class_of_their_documents(task):
     assert words["c0w1"][0] > 0.9 and words["c1w1"][1] > 0.9
     assert np.mean([words[f"c2w{number}"].max() for number in range(60)]) < 0.7
     assert not words["far"].any()
+
+
+def test_a_class_that_nothing_leads_to_changes_no_words_scores(task):
+    given = task([40] * 2)
+    features, labels = given.features(), given.labels(3)
+    plain, with_idle = (
+        Model.learn(features, Labels.of(labels, {}, features.blocks.words, named), LearningSettings(), range(80))
+        for named in ({}, {-1: "idle"})
+    )
+    assert not with_idle.word_probabilities[:, 0].any()
+    np.testing.assert_allclose(with_idle.word_probabilities[:, 1:], plain.word_probabilities, atol=1e-6)
 
 
 @pytest.mark.parametrize("length", [300, 3000])
@@ -147,7 +161,7 @@ def test_past_the_limit_a_sample_labels_the_rest(task, monkeypatch):
     given.texts += ["", "far away", "far off"]
     sizes, blend = [], method.blend_of
     monkeypatch.setattr(scoring, "MAX_CELLS", 300 * 4)
-    monkeypatch.setattr(method, "blend_of", lambda run, found: sizes.append(len(run.features)) or blend(run, found))
+    monkeypatch.setattr(method, "blend_of", lambda run, *more: sizes.append(len(run.features)) or blend(run, *more))
     model = given.learn(3, {"c0w0": 0})
     assert set(sizes) == {300}
     assert given.accuracy(model.probabilities) > 0.97

@@ -12,6 +12,7 @@ from gssl.corpus import kept, snapshot_reading
 from gssl.errors import InputError, NotFoundError, NotReadyError
 from gssl.home import embeddings_home, features_home
 from gssl.methods import METHODS
+from gssl.model import tagged
 from tests import stored
 
 DOCUMENTS = stored.topical(60)
@@ -157,6 +158,35 @@ def test_suggestions_show_a_text_as_it_was_edited_in_browser(corpus):
     edit = "MATCH (d:Document {corpus: $corpus, name: $name}) SET d.text = $text"
     corpus.query(edit, {"name": first.id, "text": first.text.upper()})
     assert corpus.suggest()[0] == first._replace(text=first.text.upper())
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.label = 'Gold'",
+        "MATCH (d:Document {corpus: $corpus, name: 'd9'}) SET d.name = 'renamed', d.label = 'gold'",
+        "MATCH (d:Document {corpus: $corpus, name: 'd0'}) DETACH DELETE d",
+        "MATCH (d:Document {corpus: $corpus}) WHERE d.label = 'red' REMOVE d.label",
+        "MATCH (f:Feature {corpus: $corpus, word: 'common1'}) SET f.label = 'gold'",
+    ],
+)
+def test_warm_suggestions_equal_cold_ones_after_an_edit_in_browser(corpus, driver, edit):
+    corpus.run(DOCUMENTS)
+    before = corpus.suggest(60)
+    corpus.query(edit)
+    assert before != corpus.suggest(60) == Corpus(corpus.name, driver).suggest(60)
+
+
+def test_new_labels_are_learned_once_for_the_suggestions_and_the_propagation(corpus, monkeypatch):
+    corpus.run(DOCUMENTS)
+    corpus.suggest()
+    calls, learn = [], tagged.learn
+    monkeypatch.setattr(tagged, "learn", lambda *arguments: calls.append(1) or learn(*arguments))
+    corpus.label({"d29": "blue", "d30": NONE})
+    corpus.label_words({"red1": "red", "blue0 blue1": "blue"})
+    corpus.suggest()
+    corpus.propagate()
+    assert len(calls) == 1
 
 
 def test_the_features_of_a_first_run_serve_the_next_command(corpus, driver, monkeypatch):

@@ -71,6 +71,7 @@ class Runs:
         self.begin_views(self.whole)
         sizes = survey(self.labels, self.whole.examples, ranks, self.truth, self.grown_ranks, self.recipe)
         core_ranks, hidden_core_ranks = self.core_ranks(likeness, sizes)
+        del likeness  # before the views, which need the most memory
         self.begin_views(self.runs[0])
         cuts = sweep_cuts(self.features.graph, places(core_ranks).ravel())
         coverage = Coverage.of(sizes, places(hidden_core_ranks).ravel(), self.truth, cuts, self.recipe)
@@ -111,9 +112,12 @@ class Runs:
             allowed = [run.allowed.astype(np.float32) for run in self.runs]
             return allowed[-1], self.while_hidden(allowed)
 
-        def hidden_part(run: Run, fold: Places) -> tuple[Blend, Floats]:
+        # While labels are few, one more can turn the rounds around. The runs that lack some labels steady the result.
+        steadying = self.recipe.steadying * (1 - float(sizes.worth.max()))
+
+        def hidden_part(run: Run, fold: Places) -> tuple[Blend, Floats | float]:
             blend = self.blend(run, sizes)
-            return blend.only(fold), blend.probabilities(blend.prior)
+            return blend.only(fold), steadying and blend.probabilities(blend.prior)
 
         waiting = self.pool.submit(self.blend, self.whole, sizes)
         by_fold, whole = list(self.pool.map(hidden_part, self.runs, self.folds)), waiting.result()
@@ -121,11 +125,9 @@ class Runs:
             found = whole.probabilities(whole.prior)
             return found, found[:0]
         parts, by_prior = zip(*by_fold, strict=True)
-        # While labels are few, one more can turn the rounds around. The runs that lack some labels steady the result.
         whole = replace(whole, mix=np.mean([blend.mix for blend in (*parts, whole)], axis=0))
-        steadying = self.recipe.steadying * (1 - float(sizes.worth.max()))
         found, *hidden = self.weighed([whole, *parts], self.recipe.pull / sizes.worth.max())
-        return shares((1 - steadying) * found + steadying * total(by_prior) / len(parts)), np.concatenate(hidden)
+        return shares((1 - steadying) * found + steadying * sum(by_prior) / len(parts)), np.concatenate(hidden)
 
     def weighed(self, blends: list[Blend], pull: float) -> Iterator[Floats]:
         """The probabilities by the whole run's blend, and then by each fold's.
