@@ -46,7 +46,9 @@ class SnapshotReading:
     def expected(self) -> Snapshot | None:
         """The earlier snapshot under the present labels. `result` has the same features, unless the graph changed."""
         reader, earlier = self._reader, self._earlier
-        if not earlier or not (self._is_untouched and earlier.features.texts or self._has_documents_of(earlier)):
+        if not earlier or len(earlier.words) != reader.record.features:  # a seed phrase may be new
+            return None
+        if not (self._is_untouched and earlier.features.texts or self._has_documents_of(earlier)):
             return None
         return replace(
             earlier,
