@@ -15,6 +15,7 @@ from gssl.methods.default.evidence import by_shared_words
 from gssl.model.results import Group, Id
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
+from gssl.recipe import Recipe
 from gssl.text import TextSettings
 from gssl.text.markup import plain
 from gssl.trust.check import Check
@@ -23,6 +24,7 @@ SAMPLE = 20_000  # documents that stand for the rest
 COUNTS = 2, 3, 4, 6, 8, 12, 16, 20, 25, 30  # of groups, to choose from
 LEAST_SIZE = 3
 LEAST_AXES = 12
+LEAST_TOPICS = 48  # and two for each group; more only cost time
 STARTS, ROUNDS, WORD_ROUNDS = 5, 30, 3
 WORDS, TYPICAL = 8, 10
 
@@ -50,7 +52,10 @@ def group(
     if len(chosen) < LEAST_SIZE or (top is not None and top < 1):
         return Discovery([], numbers)
     part = Features.from_texts(
-        plain([texts[i] for i in chosen.tolist()]), settings, vectors=None if vectors is None else vectors[chosen]
+        plain([texts[i] for i in chosen.tolist()]),
+        settings,
+        vectors=None if vectors is None else vectors[chosen],
+        recipe=Recipe(topics=min(Recipe.topics, max(LEAST_TOPICS, 2 * (top or COUNTS[-1])))),
     )
     if not (subject_words := _subject_words(part)).names:
         return Discovery([], numbers)
@@ -105,8 +110,9 @@ def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_arra
     """Word rounds, as in the default method: words tell close subjects apart better than topics do."""
     filled, used = np.flatnonzero(members.sum(axis=1)), members.sum(axis=0) > 0
     chances, recipe = members[:, used].toarray(), features.recipe
+    through_words = by_shared_words(features.gist)
     for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
-        scores = by_shared_words(features.gist)(chances * features.mass[:, None])
+        scores = through_words(chances * features.mass[:, None])
         scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), *recipe.round_walk)
         chances = softmax(recipe.sharpness * scores / (scores.std() + 1e-6) + 1e-3 * chances)
     nearest = chances[filled].argmax(axis=1) if len(filled) else filled

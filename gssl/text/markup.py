@@ -12,6 +12,7 @@ BOILERPLATE_COPIES = 10
 _BARE_ENTITY = re.compile(
     r"(?<![&\w])(#(?:3\d|1[4-6]\d|82\d\d);|(?:quot|amp|lt|gt|nbsp);)"
 )  # some exports lose the ampersand
+_ENTITY_END = re.compile(r";(?<=(?:\d\d|ot|mp|lt|gt|sp);)")  # found far sooner
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
 # One pattern for each mark, since a fixed first character is found far sooner.
 _SENTENCE_ENDS = {f"{mark}\n": re.compile(rf"\{mark}\s+") for mark in ".!?"}
@@ -32,7 +33,7 @@ def plain(texts: Sequence[str]) -> list[str]:
 
 def _without_markup(text: str) -> str:
     if ";" in text:
-        text = html.unescape(_BARE_ENTITY.sub(r"&\1", text))
+        text = html.unescape(_BARE_ENTITY.sub(r"&\1", text) if _ENTITY_END.search(text) else text)
     return _TAG.sub(" ", text)
 
 

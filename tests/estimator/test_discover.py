@@ -1,3 +1,4 @@
+import html
 from collections import Counter
 from pathlib import Path
 
@@ -52,6 +53,11 @@ def test_naming_the_groups_labels_the_whole_corpus():
     for group, name in zip(groups, subjects(groups, truth), strict=True):
         labels[[i for i in group.ids if truth[i] == name]] = name
     assert np.mean(GraphClassifier().fit(texts, labels).transduction_ == truth) > 0.7
+
+
+@pytest.mark.parametrize("entity", ["#39;", "#151;", "#8217;", "quot;", "amp;", "lt;", "gt;", "nbsp;"])
+def test_an_entity_is_decoded_with_or_without_its_ampersand(entity):
+    assert plain([f"one {entity} two", f"one &{entity} two"]) == [f"one {html.unescape('&' + entity)} two"] * 2
 
 
 def test_markup_and_signatures_make_no_group(corpus):
