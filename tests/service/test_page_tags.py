@@ -51,6 +51,32 @@ def test_tagging_by_keyboard(page, api, tmp_path):
     ]
 
 
+def test_the_tenth_documents_tags_are_answered_before_the_predictions_are_stored(page, api, name):
+    documents = [{"id": f"d{i}", "text": text, "label": TRUTH[i] if i < 4 else None} for i, text in enumerate(TEXTS)]
+    api.run("/jobs/ingest", {"documents": documents}, corpus=name)
+    api.run("/jobs/propagate", corpus=name)
+    api.ask("PUT", "/labels", {"labels": {f"d{i}": TRUTH[i] for i in range(4, 13)}}, corpus=name)
+    held = []
+    page.route("**/jobs/propagate*", lambda route: held.append(route))
+    visit(page, api, corpus=name)
+    assert current(page) not in given(api, name)
+    type_class(page, "urgent")
+    until(page, lambda: held)
+
+    def predicted():
+        rows = api.get("/predictions", corpus=name, source="predicted", limit=len(TEXTS))["items"]
+        return {row["id"]: frozenset(row["label"]) for row in rows}
+
+    foreseen = {
+        row.get_attribute("data-id"): frozenset(row.locator(".chip").all_text_contents())
+        for row in page.locator(".rows li:has(.chips[data-source=predicted])").all()
+    }
+    assert any(len(tags) > 1 for tags in foreseen.values()) and not foreseen.items() <= predicted().items()
+    held[0].continue_()
+    until(page, lambda: [job["state"] for job in api.get("/jobs", corpus=name)] == ["succeeded"] * 3)
+    assert foreseen.items() <= predicted().items()
+
+
 def test_classes_are_described_and_documents_open_from_the_map(page, api, name):
     texts = [text for text, tags in tagged(240) if len(tags) == 1]
     api.run("/jobs/ingest", {"documents": [{"id": f"d{i}", "text": text} for i, text in enumerate(texts)]}, corpus=name)
