@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from importlib.metadata import version
 
 from gssl.errors import InputError, MissingExtraError
 from gssl.text.languages import NAMES
@@ -25,6 +24,8 @@ def lemmatizer(settings: TextSettings) -> Lemmatizer:
 
 def lemmatizer_version(settings: TextSettings) -> str:
     """Another release of the lemmatiser may give other words for the same text."""
+    from importlib.metadata import version  # an eighth of the time of `gssl --help`
+
     if settings.lemmatizer == "none":
         return ""
     return version("simplemma" if settings.lemmatizer == "simplemma" else "nltk")
