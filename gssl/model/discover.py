@@ -24,7 +24,7 @@ SAMPLE = 20_000  # documents that stand for the rest
 COUNTS = 2, 3, 4, 6, 8, 12, 16, 20, 25, 30  # of groups, to choose from
 LEAST_SIZE = 3
 LEAST_AXES = 12
-LEAST_TOPICS = 48  # and two for each group; more only cost time
+LEAST_TOPICS = 48  # and two for each group that is asked for; more only cost time
 STARTS, ROUNDS, WORD_ROUNDS = 5, 30, 3
 WORDS, TYPICAL = 8, 10
 
@@ -55,7 +55,7 @@ def group(
         plain([texts[i] for i in chosen.tolist()]),
         settings,
         vectors=None if vectors is None else vectors[chosen],
-        recipe=Recipe(topics=min(Recipe.topics, max(LEAST_TOPICS, 2 * (top or COUNTS[-1])))),
+        recipe=Recipe(topics=min(Recipe.topics, max(LEAST_TOPICS, 2 * top))) if top else Recipe(),
     )
     if not (subject_words := _subject_words(part)).names:
         return Discovery([], numbers)
