@@ -38,8 +38,7 @@ class Default:
             return self._scores(features, labels)
 
     def _scores(self, features: Features, labels: Labels) -> Scores:
-        # Once, and not in each thread.
-        _ = features.wording, features.smooth_topics, features.gist, features.components, features.sample
+        _ = features.wording, features.smooth_topics, features.components, features.sample  # once, not in each thread
         recipe, turn = features.recipe, Lock()
         folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)
 
@@ -64,6 +63,7 @@ class Runs:
         self.hidden = np.concatenate([np.array([], np.intp), *folds])
         self.truth = class_numbers(self.labels.documents)[self.hidden]
         self.begun: dict[Run, Future[Unsized]] = {}
+        _ = self.features.gist  # once, not in each thread
 
     def scores(self) -> Scores:
         likeness = list(self.pool.map(likeness_ranks, self.runs))

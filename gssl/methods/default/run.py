@@ -1,6 +1,7 @@
 """A corpus under one set of labels, and the steps from which the views and the cores are built."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -28,8 +29,11 @@ class Run:
         # The documents among which ranks are taken, and whose classes' sizes are sought.
         self.reference = (unlabelled if len(unlabelled) >= LEAST_UNLABELLED else features.sample)[:RANK_SAMPLE]
         self.visits = self.walk()
-        # From the documents' (documents, classes) masses to their words, and back.
-        self.through_gist, self.through_wording = by_shared_words(features.gist), by_shared_words(features.wording)
+
+    @cached_property
+    def through_gist(self) -> Callable[[Floats], Floats]:
+        """From the documents' (documents, classes) masses to their words, and back."""
+        return by_shared_words(self.features.gist)
 
     def walk(self) -> Floats:
         """The log of how often a random walk from a class's examples visits a document, over the class's average."""

@@ -23,7 +23,7 @@ from gssl.arrays import (
 )
 from gssl.methods.base import with_given
 from gssl.methods.default.blend import Blend, View, prior_mix
-from gssl.methods.default.evidence import through_groups
+from gssl.methods.default.evidence import by_shared_words, through_groups
 from gssl.methods.default.run import Run
 from gssl.methods.default.sizes import Sizes
 
@@ -151,10 +151,11 @@ def free_rounds(run: Run, scores: Floats) -> Floats:
 
 def wording_rounds(run: Run, scores: Floats, sizes: Floats) -> Floats:
     """Word rounds on the wording, held close to the examples, for classes that are not subjects."""
+    through_wording = by_shared_words(run.features.wording)
     for _ in range(run.recipe.rounds[2]):
         run.on_round()
         masses = run.anchored(run.evened(4 / 3 * scores, sizes, run.recipe.wording_pull), run.recipe.anchors[2])
-        scores = run.standardised(run.through_wording(masses))
+        scores = run.standardised(through_wording(masses))
         if run.features.meanings is not None:
             by_meaning = run.centroids(run.features.meanings, masses)
             scores = run.standardised(scores + run.recipe.wording_embedding_weight * by_meaning)
