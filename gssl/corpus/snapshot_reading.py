@@ -42,6 +42,7 @@ class SnapshotReading:
         self._documents = in_background(self._read_documents)
         self._words = in_background(self._read_words)
         self._holds = in_background(self._compare)
+        self._ledger = Ledger.read(reader)
 
     def expected(self) -> Snapshot | None:
         """The earlier snapshot under the present labels. `result` has the same features, unless the graph changed."""
@@ -54,7 +55,7 @@ class SnapshotReading:
             earlier,
             documents=self._relabelled(earlier.documents, "documents"),
             words=self._relabelled(earlier.words, "features"),
-            ledger=Ledger.read(reader),
+            ledger=self._ledger,
             check=read_check(reader, earlier.documents),
             features=self._features_of(earlier),
         )
@@ -67,8 +68,8 @@ class SnapshotReading:
         else:
             counted = Features(read_blocks(reader, nodes, words), reader.record.settings, texts, group_matrices(links))
             features = self._settings.applied_to(counted)
-        ledger, check = Ledger.read(reader), read_check(reader, nodes)
-        return Snapshot(nodes, words, links, ledger, check, features, edited, self._stamp, fingerprint)
+        check = read_check(reader, nodes)
+        return Snapshot(nodes, words, links, self._ledger, check, features, edited, self._stamp, fingerprint)
 
     def _read_documents(self) -> _Documents:
         reader, earlier = self._reader, self._earlier
