@@ -74,12 +74,16 @@ def _neighbourhoods(features: Features, documents: Places) -> Floats:
 def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top: int) -> list[int]:
     """`cosines` is (sample, sample), the rest (sample,). Gains only fall, so only the leading one is computed again."""
     np.fill_diagonal(cosines, 0)
-    gains = np.concatenate([(cosines[rows] - covered).clip(0) @ weights for rows in slices(len(cosines), 64)]) * worth
+
+    def gain(rows: int | slice) -> Floats:
+        return np.maximum(cosines[rows] - covered, 0) @ weights * worth[rows]
+
+    gains = np.concatenate([gain(rows) for rows in slices(len(cosines), 64)])
     queue = sorted(zip((-gains).tolist(), range(len(cosines)), strict=True))
     picks: list[int] = []
     while queue and len(picks) < top:
         _, place = heapq.heappop(queue)
-        entry = (-float(np.maximum(cosines[place] - covered, 0) @ weights * worth[place]), place)
+        entry = (-float(gain(place)), place)
         if queue and entry > queue[0]:
             heapq.heappush(queue, entry)
         else:
