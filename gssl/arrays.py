@@ -31,12 +31,6 @@ def total(addends: Iterable[Floats]) -> Floats:
     return reduce(np.add, addends)
 
 
-def log_total(logs: Floats, axis: int | None = None) -> Floats:
-    """log(sum(exp(logs))) of finite values, several times as fast as SciPy's `logsumexp`."""
-    top = logs.max(axis=axis, keepdims=True)
-    return (np.log(np.exp(logs - top).sum(axis=axis, keepdims=True)) + top).squeeze(axis)
-
-
 def shares(values: Floats) -> Floats:
     """Rows that sum to one, or stay zero. scikit-learn's `normalize` would take a very small sum for zero."""
     sums = row_sums(values)

@@ -1,9 +1,14 @@
 """The numbers of the default method. docs/method.md says where each is used."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-Prior = tuple[float, float]  # a view's weight if the classes are of about equal size, and if they are not
-Choices = tuple[tuple[float, float], ...]
+
+class Schedule(NamedTuple):
+    """How far EM may move from the examples."""
+
+    rounds: int
+    anchor: float  # the examples weigh at least this much beside the rest of their class, so that it stays with them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,90 +37,46 @@ class Recipe:
     topics: int = 96  # more than most corpora have classes
     topic_smoothing: int = 4  # steps over the neighbours, which even out the noise of a short text
 
-    # Sizes. A tuple of pairs lists the values that a number may have, each with its prior chance.
-    likeness: tuple[float, ...] = 0.29, 0.21, 0.3, 0.2  # weights of the walk, T, the topics and A
-    steepness: float = 1.5  # of the fall in membership along the ranks' log odds, usually
-    steepnesses: tuple[float, ...] = 0.9, 1.1, 1.4, 1.8, 2.4, 3.2  # those that are tried
-    strays: Choices = (0.03, 0.8), (0.2, 0.2)  # the share of a class's labels that rank anywhere
-    size_blur: float = 0.45  # in log odds
-    size_spreads: Choices = (0.1, 0.5), (0.5, 0.27), (1.1, 0.23)  # the deviation of the classes' log sizes
-    count_powers: Choices = (0, 0.15), (1.1, 0.85)  # of the number of labels in a size: they mostly show it
-    broad_class: float = 0.5  # about the chance that one class is far larger than the others
-    broad_class_if_partial: float = 0.02
-    broad_none: float = 0.5  # the same for the label `(none)`
-    enough_labels: float = 8  # in a class, for its held-out ones to count in full
-    closure: float = 0.15  # how far the log of the sizes' sum may be from 0 in a closed corpus
-    open_corpus: tuple[float, float] = 0.44, 2.5  # a and b of the weight a * sum ** b, beside that of a closed one
-    open_if_partial: tuple[float, float] = 0.3, 0
-    slip_surprises: tuple[float, float] = 0.5, 0.8  # at a class's few labels: a faint one, and a clear one
-    slip_powers: tuple[float, float] = 2, 0.5  # of those, so that the first counts less and the second more
-    slip_size: float = 0.01  # the share of the corpus that a mistyped label's class gets
-    growth_rounds: int = 4  # for a doubtful class to find a subject of its own
-    rival_steepness: float = 3.2  # grown classes have sharp edges
-    rival_stray: float = 0.1
-    rival_weight: float = 2.4  # so that a few dozen labels can overcome the prior against a lone one
-
-    # Cores
-    usual_size: float = 0.4  # a quantile of the sizes; of two classes, the smaller is taken
-    widest_core: float = 1.35  # times the usual size
-    most_cores: float = 0.72  # of the corpus, in the open rounds, so that unnamed subjects have room
-    most_unnamed: int = 40  # subjects; each costs as much as a class
-    open_rounds: int = 3
-    open_anchor: float = 0.2  # as `anchors`; high, or a class drifts to an unnamed subject
-    open_pull: float = 0.5  # toward the expected sizes
-    by_rank: float = 0.8  # the weight of likeness beside the open rounds
-    core_walk: tuple[float, int] = 0.7, 5
-    core_scales: tuple[float, ...] = 0.6, 1, 1.6  # of the cores' sizes, in the folds
-    core_steepnesses: tuple[float, ...] = 2, 3.5, 6, 10
-    # The share of labels that rank anywhere, with its prior chance in a closed corpus and in an open one.
-    core_strays: tuple[tuple[float, float, float], ...] = (0.02, 0.6, 0.6), (0.1, 0.0025, 0.25), (0.3, 0.0015, 0.15)
-    core_temper: float = 0.55  # the survey has used these labels already
-    core_labels: float = 35  # more labels of a class add nothing, as the curves are only roughly right
-    broad_takes: float = 3  # log odds against none, if broad classes fill all that the cores leave
-    closed_temper: float = 0.5  # again, among closed draws
-    leak: float = 0.15  # times its core's size: a tight class's share of what lies outside
-    least_open: float = 0.3  # a lower chance that the corpus is open counts as none
-    gap_power: float = 6  # of the cut at the classes' edge
-    trust_floor: float = 0.05  # so that one hopeless label does not decide
-
-    # Views
+    # Examples
     seed_documents: int = 100  # at most this many stand for a seed word, so that a common one stays sharp
     seed_worth: float = 5  # in labels; a word is a looser sign of a class than a label is
-    walk: tuple[float, int] = 0.93, 12  # the share that moves on, and steps: far enough to cross a class
-    round_walk: tuple[float, int] = 0.5, 1  # the same after a round, where it only smooths
-    ridge_penalty: float = 0.5  # for each matrix of unit rows
-    sharpness: float = 3  # from standardised scores to probabilities
-    rounds: tuple[int, int, int] = 5, 3, 3  # even, free and wording; further ones drift from the examples
-    anchors: tuple[float, float, float] = 0.05, 0.01, 0.2  # the examples' least share of the corpus in those
-    size_power: float = 0.7  # of a class's size in the free rounds; at 1 the largest class swallows the others
-    wording_pull: float = 0.22  # toward the cores' sizes; weak, as kinds of text are seldom equally common
-    topic_weights: Choices = (4, 0.5), (8, 0.25), (16, 0)  # by the number of classes: topics steady few, but blur many
-    embedding_weight: float = 0.25  # of embeddings beside words, in a round
-    wording_embedding_weight: float = 0.5  # the same in the wording rounds
-    match_sharpness: float = 3  # of the match between clusters and classes
-    match_stray: float = 0.15  # the chance that an example lies in any cluster, so that none decides the match alone
-    most_clusters: int = 10  # with this many classes the match counts half; with more, the two rarely coincide
+    folds: int = 3  # of the labels, each hidden in turn; each costs a run of all views
+    stray: float = 0.05  # the chance that a label lies anywhere at all, so that no single one decides a question
 
-    # The blend
-    walk_prior: Prior = 0.1, 0.0
-    topic_ridge_prior: Prior = 0.0, 0.9
-    word_ridge_prior: Prior = 0.0, 0.1
-    wording_ridge_prior: Prior = 0.0, 0.05
-    even_rounds_prior: Prior = 1.55, 0.0
-    free_rounds_prior: Prior = 0.1, 0.8
-    wording_rounds_prior: Prior = 0.15, 0.0
-    embedding_ridge_prior: Prior = 0.3, 0.5
-    embedding_centroids_prior: Prior = 0.3, 0.0
-    link_prior: Prior = 1.0, 1.0  # its scores are log odds already
-    evenness: tuple[float, float, float] = 6, 100, 15  # log odds of equal sizes, less these times loss and skew
-    caution: float = 0.2  # among many classes the best score is higher, without being right more often
-    pull: float = 1.2  # toward the priors, so that a few held-out labels cannot overrule them
-    rarity_bonus: float = 0.8  # over a class's examples: a few show only part of it, so the rest scores too low
-    size_offset: float = 0.45  # times a class's log size; at 1, small classes would vanish
-    slip_offset: float = 0.8  # added to that for a doubtful class
-    count_offset: float = 0.65  # times the log size that its number of labels suggests
-    folds: int = 3  # each costs a run of all views
-    steadying: float = 0.8  # the folds' share of the result if no class had a label; none from `enough_labels` on
+    # The random walk and the ridge regression
+    walk_share: float = 0.93  # of a walk that moves on at each step
+    walk_steps: int = 12  # far enough to cross a class
+    ridge_penalty: float = 0.5  # the L2 penalty on the regression's coefficients
+    topic_weight: float = 0.3  # of the topics or embeddings beside the words, in the regression and in EM
+
+    # EM
+    schedule: Schedule = Schedule(rounds=3, anchor=0.25)  # further rounds drift from the examples
+    even_schedule: Schedule = Schedule(rounds=4, anchor=0.1)  # equal sizes prevent drift, so this EM goes further
+    sharpness: float = 3  # from standardised scores to log odds
+    size_power: float = 0.5  # of a class's size in its prior; at 1, the largest class swallows the others
+
+    # The stack
+    main_weight: float = 1.5  # the prior weight of even EM if the classes are of one size, or else of the regression
+    minor_weight: float = 0.2  # that of every other view
+    even_odds: float = 6  # the log odds that the classes are of one size, before the graph is asked
+    even_cut_cost: float = 100  # less this times the assortativity that equal sizes lose
+    even_skew_cost: float = 15  # and this times the skew of the sizes that free EM finds
+    weight_penalty: float = 0.5  # the L2 penalty that keeps the views' weights near their priors
+    ease_power: float = 5  # how quickly held-out labels lose their say as they prove easier than the corpus
+
+    # Sizes
+    bias_power: float = 5  # how quickly the counts of labels lose their say as they look less like a random sample
+    quota_dispersion: float = 2  # counts that differ by less than this times chance are a quota, and say nothing
+    slip_odds: float = 3  # the log odds that a lone label among well-labelled classes is mistyped
+
+    # Documents outside the classes
+    broad_odds: float = 0.3  # that some class is a broad one, such as "other"
+    coherence_noise: float = 0.5  # the deviation of a broad class's coherence from zero
+    coherence_spread: float = 0.3  # the relative deviation between the coherences of two usual classes
+    graph_weight: float = 12  # log odds for a fit in which the classes keep all of their neighbours
+    partial_power: float = 1.2  # of the number of subjects in a fit's prior, if the classes are partial
+    example_worth: float = 1.5  # in answers: all examples together, as evidence of where the classes end
+    margin_weight: float = 0.25  # of the stack's opinion on whether a document is outside, beside that of EM
 
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms

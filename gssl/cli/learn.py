@@ -162,6 +162,12 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
             f"Left without a label as none of these: {none.predicted:,}. To name a subject, label one of them.",
         ]
     name = quote(corpus.name)
+    if unfamiliar := summary.unfamiliar:
+        lines += [
+            "",
+            f"No example is near {unfamiliar.documents:,} documents, about: {excerpt(', '.join(unfamiliar.words), 60)}.",
+            f"Their labels are unsure. `gssl suggest --corpus {name}` asks about them first.",
+        ]
     lines += ["", str(summary.estimate or summary.no_estimate)]
     lines += checked.findings[1:] if checked else []
     if summary.changed is not None:

@@ -7,7 +7,6 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from gssl.corpus.staleness import LABELS_PART, Said
 from gssl.model.model import Model
@@ -18,6 +17,7 @@ from gssl.store.access import Reader
 from gssl.store.model import read_part
 from gssl.store.nodes import all_nodes
 from gssl.text.tags import joined
+from gssl.threads import one_blas_thread
 
 
 def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
@@ -25,7 +25,7 @@ def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
     labels, seeds = model.labels, {word: label for word, label in seeds.items() if label}
     given = {model.ids[i]: joined(labels.classes_of(i)) for i in labels.given.tolist()}
     said = Said(given, seeds, labels.declared, labels.tags)
-    with threadpool_limits(1):  # the server is busy writing meanwhile
+    with one_blas_thread():  # the server is busy writing meanwhile
         predictor = model.predictor
     return {"predictor": predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)
 
@@ -55,6 +55,7 @@ def as_record(model: Model) -> str:
         "classes": model.labels.named,
         "estimate": estimate and asdict(estimate),
         "no_estimate": model.no_estimate,
+        "unfamiliar": model.unfamiliar and model.unfamiliar._asdict(),
         "least_confidence": model.least_for_new_texts,
         "cutoffs": model.shown_cutoffs,
         "report": model.checked and model.checked.as_json(),

@@ -71,8 +71,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     confidence_ : (texts,) the largest of them.
     held_out_ : (texts, classes) a labelled text's probabilities while its label was hidden. NaN for the others.
     word_labels_ : {word: label}, surest first.
-    estimate_ : the accuracy on held-out labels, or None if they cannot tell it.
-    no_estimate_ : then why, and what would tell it.
+    estimate_ : the accuracy by the `check` passed to `fit`, or None without one.
+    no_estimate_ : then a sentence on how many labels were predicted right while hidden.
+    unfamiliar_ : the number of texts that no example is near and their words, or None if they are few.
     cutoffs_ : with tags, (classes,) the probability from which each is given; or else None.
 
     With lists as labels, each text gets a list of tags. `label_distributions_` then has each tag's own probability,
@@ -128,6 +129,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         surest = np.argsort(-shown(confidence), kind="stable").tolist()
         self.word_labels_ = {words[i]: labels[i] for i in surest if labels[i] is not None}
         self.estimate_, self.no_estimate_ = model.estimate, model.no_estimate
+        self.unfamiliar_ = model.unfamiliar
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> NDArray[Any]:

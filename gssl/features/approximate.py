@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from gssl.arrays import Floats, Places, Rows
+from gssl.threads import one_blas_thread
 from gssl.features.exact import Found, in_threads, largest
 
 Candidates = Callable[[Places], Places]  # from rows to (rows, count) other rows, padded with -1
@@ -32,7 +33,7 @@ def search(rows: Rows, k: int) -> Found:
     filled = np.flatnonzero(abs(rows).sum(axis=1) if is_sparse else rows.any(axis=1))
     if len(filled) < 2:
         return neighbours, cosines
-    with threadpool_limits(1):
+    with one_blas_thread(), ThreadpoolController().select(user_api="openmp").limit(limits=1):
         blocks, candidates_of = (_word_runs if is_sparse else _inverted_file)(rows, filled, count)
 
     def decide(block: Places) -> None:

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 from joblib import cpu_count
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from gssl.arrays import Floats, Places, Rows, holders
 from gssl.progress import stage
+from gssl.threads import one_blas_thread
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -81,7 +81,7 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield work(items[0])
         return
     threads, waiting = min(cpu_count(), MAX_THREADS), iter(items)
-    with stage("Finding neighbours", len(items)) as advance, threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with stage("Finding neighbours", len(items)) as advance, one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         while batch := list(islice(waiting, 16 * threads)):  # in batches, so that cancelling does not wait for all
             yield from pool.map(work, batch)
             advance(len(batch))

@@ -133,6 +133,14 @@ class Features:
         return (1 / copies[places]).astype(np.float32)
 
     @_kept
+    def first_copies(self) -> Places:
+        """(documents,) for each, the first document with the same word counts."""
+        counts = self.blocks.DF if self.blocks.DF.has_sorted_indices else self.blocks.DF.sorted_indices()
+        fingerprints = counts @ np.random.default_rng(0).random(counts.shape[1])
+        _, first, copy_of = np.unique(fingerprints, return_index=True, return_inverse=True)
+        return first[copy_of]
+
+    @_kept
     def sample(self) -> Places:
         """The documents in a random order, with about one of each text's copies."""
         rng = np.random.default_rng(0)

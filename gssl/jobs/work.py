@@ -52,7 +52,11 @@ def _propagate(corpus: Corpus, asked: dict[str, Any], embedding: str | None) -> 
         for name in ("documents", "given", "predicted", "unlabelled", "seed_words", "changed")
     }
     none = {"documents": summary.none_of_these.predicted, "words": summary.none_of_these.words}
-    return {**counts, "none_of_these": none, "estimate": summary.estimate and asdict(summary.estimate)}
+    return counts | {
+        "none_of_these": none,
+        "unfamiliar": summary.unfamiliar and summary.unfamiliar._asdict(),
+        "estimate": summary.estimate and asdict(summary.estimate),
+    }
 
 
 def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[str, Any]) -> Documents:

@@ -31,7 +31,7 @@ class Labels:
     words: sparse.csr_array  # (words, classes) 1 for a seed word, in the order of Blocks.words
     phrases: Mapping[str, int] = field(default_factory=dict)  # the class number of each seed that is none of those
     partial: bool = False  # the classes are known to cover only a part of the corpus
-    check: Check = field(default_factory=Check)  # the documents that were drawn at random; methods need not know
+    check: Check = field(default_factory=Check)  # the documents that were drawn at random
     tags: bool = False  # a document may have several classes, and lacks those that it was not given
     declared: Mapping[Any, str] = field(default_factory=dict)  # the words for each class that was named by itself
     hints: sparse.csr_array | None = None  # (documents, classes) how far each stands for those words, in labels
@@ -112,8 +112,11 @@ class Labels:
 
     def only(self, documents: Places) -> "Labels":
         hints = None if self.hints is None else self.hints[documents]
+        places = np.full(len(self.observed), -1)
+        places[documents] = np.arange(len(documents))
+        check = self.check.renumbered(places)
         return replace(
-            self, documents=self.documents[documents], observed=self.observed[documents], check=Check(), hints=hints
+            self, documents=self.documents[documents], observed=self.observed[documents], check=check, hints=hints
         )
 
     def without(self, hidden: Places) -> "Labels":
@@ -168,6 +171,8 @@ class Scores:
     # (given documents, classes) each one's probabilities while its label is hidden, or zeros if it never was.
     # None to have the method run again on folds of the labels.
     held_out: Floats | None = None
+    # (documents,) each one's chance of belonging to a subject that no example is near, if the method can tell.
+    unfamiliar: Floats | None = None
 
 
 class Method(Protocol):

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Floats, Mask, Places, holders, presence, softmax, spread, unit
-from gssl.features import Features, terms
+from gssl.arrays import TINY, Floats, Mask, Places, softmax, spread, unit
+from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.methods.default.evidence import by_shared_words
 from gssl.model.results import Group, Id
 from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
+from gssl.model.typical import subject_words, telling_terms
 from gssl.recipe import Recipe
 from gssl.text import TextSettings
 from gssl.text.markup import plain
+from gssl.threads import one_blas_thread
 from gssl.trust.check import Check
 
 SAMPLE = 20_000  # documents that stand for the rest
@@ -57,14 +58,15 @@ def group(
         vectors=None if vectors is None else vectors[chosen],
         recipe=Recipe(topics=min(Recipe.topics, max(LEAST_TOPICS, 2 * top))) if top else Recipe(),
     )
-    if not (subject_words := _subject_words(part)).names:
+    if not (candidates := subject_words(part, least_pair_documents=LEAST_SIZE)).names:
         return Discovery([], numbers)
     most = max(1, int(part.mass.sum()) // LEAST_SIZE)
     if top is None:
         trials = [_k_means(part, count, starts=1) for count in COUNTS if count <= most] or [_k_means(part, 1, 1)]
         top = max(trials, key=lambda members: _modularity(part.graph, members)).shape[1]
     members, groups = _sharpened(part, _k_means(part, min(top, most), STARTS)), []
-    found = zip(_places(members), _telling_words(part, subject_words, members), _typical(part, members), strict=True)
+    telling = telling_terms(candidates, part.mass, _places(members), WORDS)
+    found = zip(_places(members), telling, _typical(part, members), strict=True)
     for number, (places, words, typical) in enumerate(sorted(found, key=lambda each: -len(each[0])), 1):
         if len(places) >= LEAST_SIZE:
             numbers[chosen[places]], shown = number, chosen[typical].tolist()
@@ -102,7 +104,8 @@ def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
     if len(filled):
         distinct = len(np.unique((points[filled] @ np.random.default_rng(0).random(points.shape[1])).round(3)))
         means = KMeans(min(count, distinct), n_init=starts, max_iter=ROUNDS, random_state=0)
-        nearest = means.fit_predict(points[filled], sample_weight=mass[filled])
+        with one_blas_thread():
+            nearest = means.fit_predict(points[filled], sample_weight=mass[filled])
     return sparse.csr_array((np.ones(len(filled), np.float32), (filled, nearest)), shape=(len(points), count))
 
 
@@ -113,7 +116,7 @@ def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_arra
     through_words = by_shared_words(features.gist)
     for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
         scores = through_words(chances * features.mass[:, None])
-        scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), *recipe.round_walk)
+        scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), share=0.5, steps=1)
         chances = softmax(recipe.sharpness * scores / (scores.std() + 1e-6) + 1e-3 * chances)
     nearest = chances[filled].argmax(axis=1) if len(filled) else filled
     return sparse.csr_array((np.ones(len(filled), np.float32), (filled, nearest)), shape=members.shape)
@@ -130,50 +133,13 @@ def _modularity(graph: sparse.csr_array, members: sparse.csr_array) -> float:
     return float(between.trace() - np.square(between.sum(axis=0)).sum())
 
 
-def _subject_words(features: Features) -> terms.Terms:
-    """The shared words and pairs of words, without stop words and numbers."""
-    words, counts, stops = features.blocks.words, features.blocks.DF, features.stop_words
-
-    def says_something(word: str) -> bool:
-        return word not in stops and not word[0].isdigit() and (len(word) > 1 or not word.isascii())
-
-    kept = holders(counts) > 1
-    kept[kept] = list(map(says_something, compress(words, kept.tolist())))
-    pairs = terms.word_pairs(features.tokens, LEAST_SIZE, kept)
-    rows = sparse.hstack([presence(counts[:, kept]), pairs.rows], "csr")
-    return terms.Terms([*compress(words, kept.tolist()), *pairs.names], rows)
-
-
-def _telling_words(features: Features, subject_words: terms.Terms, members: sparse.csr_array) -> list[list[str]]:
-    """A term weighs the share of the group that has it, times the logarithm of its lift. No word is listed twice."""
-    (names, rows), mass = subject_words, features.mass
-    everywhere = mass @ rows / (mass.sum() + 1)
-    is_pair, found = np.array([" " in name for name in names]), []
-    for places in _places(members):
-        inside = mass[places] @ rows[places] / (mass[places].sum() + TINY)
-        # A pair is never more frequent than its words, so it needs a start to stand for them.
-        scores = inside * np.log(inside / everywhere + TINY) * (1 + 0.5 * is_pair)
-        words: list[str] = []
-        for i in np.argsort(-scores, kind="stable")[: 5 * WORDS].tolist():
-            if scores[i] > 0 and set(names[i].split()).isdisjoint(" ".join(words).split()):
-                words.append(names[i])
-        found.append(words[:WORDS])
-    return found
-
-
 def _typical(features: Features, members: sparse.csr_array) -> list[Places]:
-    """Evenly spaced members, from the centre outward, and no copies.
-
-    They become labels, from which the learner reads a class's size: the most central ones alone would make it tiny.
-    """
+    """Return each group's members that are nearest to its centre, without copies."""
     centres: Floats = unit(members.T @ (features.mass[:, None] * features.smooth_topics))
     found = []
     for centre, places in zip(centres, _places(members), strict=True):
-        nearest = places[
-            np.argsort(-(features.smooth_topics[places] + features.topics[places]) @ centre, kind="stable")
-        ]
-        first_copies = {features.texts[i].casefold(): i for i in nearest[::-1].tolist()}
-        distinct = nearest[np.isin(nearest, list(first_copies.values()))]
-        count = min(TYPICAL, len(distinct))
-        found.append(distinct[(2 * np.arange(count) + 1) * len(distinct) // max(1, 2 * count)])
+        closeness = (features.smooth_topics[places] + features.topics[places]) @ centre
+        nearest = places[np.argsort(-closeness, kind="stable")]
+        _, firsts = np.unique(features.first_copies[nearest], return_index=True)
+        found.append(nearest[np.sort(firsts)[:TYPICAL]])
     return found

@@ -6,6 +6,7 @@ import numpy as np
 
 from gssl.arrays import Floats, Places, unit
 from gssl.features import Features
+from gssl.threads import one_blas_thread
 from gssl.model.discover import shuffled
 
 POINTS = 1500  # more would hide each other, and take long
@@ -29,5 +30,6 @@ def lay_out(features: Features) -> Layout:
     points = unit(features.smooth_topics[chosen] + features.topics[chosen])
     points += np.random.default_rng(0).normal(0, 0.002, points.shape)  # so that copies lie side by side
     perplexity = min(PERPLEXITY, len(chosen) / 3)
-    positions = TSNE(perplexity=perplexity, max_iter=STEPS, angle=0.8, random_state=0).fit_transform(points)
+    with one_blas_thread():
+        positions = TSNE(perplexity=perplexity, max_iter=STEPS, angle=0.8, random_state=0).fit_transform(points)
     return Layout(chosen, (positions - positions.min(axis=0)) / (np.ptp(positions, axis=0) + 1e-9))

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gssl.arrays import Floats
+from gssl.arrays import Floats, Mask
 from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.features import Features
@@ -24,18 +24,21 @@ from gssl.model.results import (
     Label,
     Suggestion,
     Summary,
+    Unfamiliar,
 )
 from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
-from gssl.model.typical import typical_places
+from gssl.model.typical import subject_words, telling_terms, typical_places
 from gssl.model.word_scores import word_scores
-from gssl.trust.estimate import Estimate, Unknowable, estimate
+from gssl.trust.estimate import Estimate, held_out_fact
 from gssl.trust.intervals import Cutoff, Evidence
 from gssl.trust.report import USUAL_PRECISION, Report, report
 
 SUMMARY_WORDS = 6
+UNFAMILIAR_SHARE = 0.03  # of the corpus, for documents that no example is near to be worth a mention
+LEAST_UNFAMILIAR = 10  # such documents
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,7 @@ class Model:
     probabilities: Floats  # (documents, outcomes); zeros where no label reaches
     method_words: Floats | None  # (words, outcomes), if the method scores them itself
     held_out: Floats  # (given documents, outcomes)
+    unfamiliarity: Floats  # (documents,) the chance of belonging to a subject that no example is near
 
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
@@ -127,20 +131,37 @@ class Model:
 
     @property
     def estimate(self) -> Estimate | None:
-        return self._estimate if isinstance(self._estimate, Estimate) else None
+        """The accuracy of the predicted labels. Only a check gives one."""
+        checked = self.checked
+        return Estimate(*checked.accuracy, checked.checked) if checked and checked.accuracy else None
 
     @property
-    def no_estimate(self) -> Unknowable | None:
-        return self._estimate if isinstance(self._estimate, Unknowable) else None
+    def no_estimate(self) -> str | None:
+        """What is known where there is no estimate: how many of the given labels were predicted right while hidden."""
+        if self.estimate:
+            return None
+        # A class's only label cannot be hidden, and must not count as a miss.
+        hidden = np.isin(self.labels.given, np.concatenate([[], *self.labels.folds(1)]))
+        right = self._right_while_hidden() & hidden
+        return held_out_fact(int(right.sum()), int(hidden.sum()), len(hidden))
+
+    def _right_while_hidden(self) -> Mask:
+        """For each given label, whether it was also the prediction."""
+        return winners(self.held_out) == class_numbers(self.labels.documents)[self.labels.given]
 
     @cached_property
-    def _estimate(self) -> Estimate | Unknowable:
-        if (checked := self.checked) and checked.accuracy:
-            return Estimate(*checked.accuracy, checked.checked, at_random=True)
-        least, rest = self.settings.min_confidence, self.probabilities[~self.labels.observed]
-        tried, corpus = self.held_out.any(axis=1), rest if rest.any() else self.probabilities
-        truth = class_numbers(self.labels.documents)[self.labels.given][tried]
-        return estimate(winners(self.held_out[tried], least), truth, corpus, winners(corpus, least))
+    def is_unfamiliar(self) -> Mask:
+        """The unlabelled documents of subjects that no example is near, if they are a large part of the corpus."""
+        found = (self.unfamiliarity > 0.5) & ~self.labels.observed
+        is_large = self.features.mass @ found >= max(LEAST_UNFAMILIAR, UNFAMILIAR_SHARE * self.features.mass.sum())
+        return found & is_large
+
+    @cached_property
+    def unfamiliar(self) -> Unfamiliar | None:
+        if not len(documents := np.flatnonzero(self.is_unfamiliar)):
+            return None
+        (words,) = telling_terms(subject_words(self.features), self.features.mass, [documents], SUMMARY_WORDS)
+        return Unfamiliar(len(documents), words)
 
     @cached_property
     def word_probabilities(self) -> Floats:
@@ -167,7 +188,14 @@ class Model:
         *classes, none = map(ClassSummary, self.outcomes, given, found, self._typical_words())
         counts = len(self.ids), len(self.labels.given), predicted, self.labels.seeds.nnz
         return Summary(
-            *counts, classes, self.estimate, self.no_estimate, none, report=self.checked, cutoffs=self.shown_cutoffs
+            *counts,
+            classes,
+            self.estimate,
+            self.no_estimate,
+            none,
+            report=self.checked,
+            cutoffs=self.shown_cutoffs,
+            unfamiliar=self.unfamiliar,
         )
 
     def _predicted_sizes(self) -> tuple[list[int], int]:
@@ -216,7 +244,7 @@ class Model:
     def suggest(self, top: int) -> list[Suggestion]:
         taken = self.labels.observed.copy()
         taken[self.labels.check.drawn] = True  # a suggestion shows its prediction, which would lead the check's answer
-        picks = next_to_label(self.features, self._leads(), len(self.outcomes), taken, top)
+        picks = next_to_label(self.features, self._leads(), len(self.outcomes), taken, self.is_unfamiliar, top)
         return [Suggestion(self.ids[i], *self.documents.row(i), self.features.texts[i]) for i in picks]
 
     def _leads(self) -> Floats:

@@ -119,5 +119,5 @@ def _scores(features: Features, direct: Floats, vectors: Floats | None) -> tuple
     if vectors is None or features.meanings is None:
         return by_all(scores), is_held
     vectors = unit(vectors - vectors.mean(axis=0)) if len(vectors) > 2 else vectors
-    by_meaning = spread(features.graph, features.meanings @ vectors.T, *recipe.round_walk)
+    by_meaning = spread(features.graph, features.meanings @ vectors.T, share=0.5, steps=1)
     return by_all(scores + recipe.name_embedding * by_all(by_meaning)), np.ones_like(is_held)

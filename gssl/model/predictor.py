@@ -29,7 +29,7 @@ from gssl.arrays import (
 from gssl.errors import InputError
 from gssl.features import Features, terms
 from gssl.graph import tokenize
-from gssl.methods.default.blend import fit_weights
+from gssl.methods.default.stack import fit_weights
 from gssl.methods.default.evidence import log_shares, relevance
 from gssl.methods.default.tags import fit_odds
 from gssl.model.telling import TellingStopWords
@@ -40,6 +40,7 @@ LEAST_TERMS, TERMS_A_CLASS = 5000, 25  # whatever those weights come to
 MAX_DOCUMENTS = 100_000
 MAX_CHECK_CELLS = 200_000
 NEVER = -1000  # the score of a class that no document has
+PENALTY = 1.2  # keeps the weights of its models near their priors
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 
 
@@ -68,7 +69,7 @@ class Predictor:
         """Blend three models of the words, and one of the embeddings, to match documents left out of their fit."""
         if not (present := probabilities.sum(axis=0) > 0).all() and present.any():
             return cls.fit(features, labelled, probabilities[:, present], with_phrases=with_phrases)._widened(present)
-        classes, pull = probabilities.shape[1], features.recipe.pull
+        classes = probabilities.shape[1]
         names, rows, telling, topical, wording = _Terms.of(features, labelled, probabilities, with_phrases)
 
         def naive_bayes(some: Places) -> list[Floats]:
@@ -86,8 +87,8 @@ class Predictor:
         log_sizes = np.log(features.mass[documents] @ probabilities[documents] + 1, dtype=np.float32)
         log_sizes -= log_sizes.mean()
         by_words = [rows[check] @ model for model in [*naive_bayes(fit), regression]]
-        views = np.stack([*by_words, np.tile(log_sizes, (len(check), 1))], axis=-1)
-        mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3, 0], np.float32), pull)
+        views = np.stack([*by_words, np.tile(log_sizes, (len(check), 1))])
+        mix = fit_weights(views, probabilities[check], np.array([1, 0.5, 3, 0], np.float32), PENALTY)
         words = total(
             weight * model for weight, model in zip(mix[:3], [*naive_bayes(documents), regression], strict=True)
         )
@@ -98,8 +99,8 @@ class Predictor:
             slopes = ridge([vectors[fit] - centre], targets - sizes, weights, 1, 15)[0] / np.sqrt(
                 classes * sizes + 0.01
             )
-            views = np.stack([views @ mix, (vectors[check] - centre) @ slopes], axis=-1)
-            word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), pull)
+            views = np.stack([np.tensordot(mix, views, 1), (vectors[check] - centre) @ slopes])
+            word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), PENALTY)
             dimensions, offsets = weight * slopes, -weight * centre @ slopes
         words = _as_stored(words)
         return cls(features.settings, names, telling, words, dimensions, offsets, float(word_share), mix[3] * log_sizes)

@@ -67,7 +67,8 @@ def influence(features: Features, labels: Labels, document: int) -> Floats:
     """(documents,) each labelled one's share of all that reaches `document`, along neighbours and through words."""
     start = np.zeros(len(features), np.float32)
     start[document] = 1
-    walked, shared = spread(features.graph, start, *features.recipe.walk), features.topical @ (start @ features.topical)
+    walked = spread(features.graph, start, features.recipe.walk_share, features.recipe.walk_steps)
+    shared = features.topical @ (start @ features.topical)
     ways = np.stack([walked, shared])
     ways[:, document] = 0
     return shares(shares(ways).sum(axis=0) * labels.observed)

@@ -89,6 +89,13 @@ class ClassSummary(NamedTuple):
     words: list[str]  # the most typical first
 
 
+class Unfamiliar(NamedTuple):
+    """A large part of the corpus that no example is near. Its documents have their best labels, at a low confidence."""
+
+    documents: int
+    words: list[str]  # what they are about, the most telling first
+
+
 @dataclass(frozen=True)
 class Summary:
     documents: int
@@ -96,13 +103,14 @@ class Summary:
     predicted: int
     seed_words: int
     classes: list[ClassSummary]
-    estimate: Estimate | None
-    no_estimate: str | None  # why the labels cannot tell the accuracy, and what would
+    estimate: Estimate | None  # only a check gives one
+    no_estimate: str | None  # without one, how many labels were predicted right while hidden
     none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
     changed: int | None = None  # predictions, since a stored corpus's last propagation
     report: Report | None = None  # once a check has an answer
     groups: list[Group] | None = None  # what a run found, if nothing has a label
     cutoffs: dict[Label, float] | None = None  # with tags, the confidence from which each is given
+    unfamiliar: Unfamiliar | None = None
 
     @property
     def unlabelled(self) -> int:

@@ -1,62 +1,95 @@
-"""Running any method within bounded memory, and supplying the scores that it leaves out."""
+"""Running any method on any labels, and supplying the scores that it leaves out."""
 
-import zlib
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gssl.arrays import Floats, shares, slices
+from gssl.arrays import Floats
 from gssl.checks import NONE
 from gssl.errors import some
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
-from gssl.methods.default.evidence import examples
-from gssl.methods.default.method import Default
-from gssl.model import shelves
+from gssl.methods.wrappers.copies import CopiesAgree
+from gssl.methods.wrappers.cross_fitted import CrossFitted
+from gssl.methods.wrappers.held_out import WithHeldOut
+from gssl.methods.wrappers.shelved import Shelved
+from gssl.methods.wrappers.subsampled import Predict, Subsampled
 from gssl.model.decision import telling_columns, with_no_tag, with_none
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
 from gssl.model.telling import with_stop_word_evidence
-from gssl.progress import note, stage
-
-FOLDS = 5
-CHECK_PARTS = 3  # each costs a run of the method, and its model learns from the answers in the others
-MAX_CELLS = 25_000_000  # documents times classes that a method is given
-PREDICTED_CELLS = 20_000_000  # at a time
 
 
 class Completed(NamedTuple):
-    """The three parts of Scores, with the given labels certain, and with a last column for none of the classes."""
+    """The parts of Scores, with the given labels certain, and with a last column for none of the classes."""
 
     documents: Floats
     words: Floats | None
     held_out: Floats
+    unfamiliar: Floats
 
 
 def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
-    """With a check, the corpus is cut into parts by its texts alone, and each is labelled by a model that lacks that
-    part's answers.
+    """Run the settings' method inside its wrappers. Where there is nothing to learn yet, all scores are zeros."""
+    method: Method = Subsampled(WithHeldOut(settings.make_method()), _imitation)
+    if settings.is_default:
+        method = Shelved(method)
+    method = _OnClassesInUse(method, settings)
+    if not lack_of_classes(labels, settings):
+        method = CopiesAgree(CrossFitted(method))
+    scores = method.scores(features, labels)
+    assert scores.held_out is not None
 
-    A checked document is then scored exactly as its unchecked fellows are, and the check's figures hold for these very
-    labels. A model that learned from all answers could not be tested by any of them.
-    """
-    answers = (drawn := labels.check.drawn)[labels.observed[drawn]]
-    if not len(answers):
-        return _by_one_model(settings, features, labels)
-    parts = np.array([zlib.crc32(text.encode(errors="replace")) % CHECK_PARTS for text in features.texts])
-    documents, words = _no_scores(labels).documents, None
-    for part in range(CHECK_PARTS):
-        known, rows = labels.without(answers[parts[answers] == part]), parts == part
-        found = _by_one_model(settings, features, known)
-        found.documents[known.given] = found.held_out
-        documents[rows] = found.documents[rows]
-        if found.words is not None:
-            words = found.words if words is None else words + found.words
-    held_out = documents[labels.given]
-    words = None if words is None else with_given(shares(words), labels.words)
-    return Completed(with_given(documents, labels.documents), words, held_out)
+    named = len(labels.named)
+    complete = with_no_tag if labels.tags else with_none
+    documents = (
+        scores.documents if lack_of_classes(labels, settings) else with_given(scores.documents, labels.documents)
+    )
+    return Completed(
+        documents=complete(documents, named),
+        words=None if scores.words is None else with_given(with_none(scores.words, named), labels.words),
+        held_out=complete(scores.held_out, named),
+        unfamiliar=np.zeros(len(features), np.float32) if scores.unfamiliar is None else scores.unfamiliar,
+    )
+
+
+@dataclass(frozen=True)
+class _OnClassesInUse:
+    """Hides from the method the classes that nothing leads to, and labels by stop words what it did not reach."""
+
+    method: Method
+    settings: LearningSettings
+
+    def scores(self, features: Features, labels: Labels) -> Scores:
+        width = len(labels.classes)
+        if lack_of_classes(labels, self.settings):
+            nothing = np.zeros((len(features), width), np.float32)
+            return Scores(nothing, held_out=nothing[labels.given])
+
+        used, numbers = labels.in_use()
+        used = replace(used, partial=self.settings.partial or len(used.named) == 1)
+        scores = self.method.scores(features, used)
+        assert scores.held_out is not None
+        documents = with_given(scores.documents, used.documents)
+        if not labels.tags:
+            outcomes = with_stop_word_evidence(features, used.observed, with_none(documents, len(used.named)))
+            documents = outcomes[:, : len(used.classes)]
+
+        columns = numbers.tolist()
+        words = None if scores.words is None else widened(scores.words, columns, width)
+        held_out = widened(scores.held_out, columns, width)
+        return Scores(widened(documents, columns, width), words, held_out, scores.unfamiliar)
+
+
+def _imitation(features: Features, labels: Labels, probabilities: Floats) -> Predict:
+    """Fit a predictor to a sample's probabilities, and return the function that applies it to other documents."""
+    classes = len(labels.classes)
+    if labels.tags:
+        predictor = Predictor.of_tags(features, labels.observed, probabilities, np.zeros(classes, np.float32))
+    else:
+        predictor = Predictor.fit(features, labels.observed, telling_columns(with_none(probabilities, classes)))
+    return lambda others: predictor.probabilities(others.texts, others.vectors)[:, :classes]
 
 
 def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
@@ -89,75 +122,3 @@ def widened(part: Floats, columns: list[int], width: int) -> Floats:
     whole = np.zeros((len(part), width), np.float32)
     whole[:, columns] = part
     return whole
-
-
-def _by_one_model(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
-    """A class that nothing leads to takes no part."""
-    method, used = settings.make_method(), labels.in_use()[0]
-    if lack_of_classes(labels, settings):
-        return _no_scores(labels)
-    used = replace(used, partial=settings.partial or len(used.named) == 1)
-    documents, words, held_out = _completed(method, features, used)
-    widen = partial(widened, columns=columns_in_use(labels), width=len(labels.named) + 1)
-    return Completed(widen(documents), None if words is None else widen(words), widen(held_out))
-
-
-def _completed(method: Method, features: Features, labels: Labels) -> Completed:
-    is_wide = isinstance(method, Default) and shelves.are_needed(features, labels)
-    scores = (
-        shelves.by_shelves(partial(_bounded, method), features, labels)
-        if is_wide
-        else _bounded(method, features, labels)
-    )
-    assert scores.held_out is not None
-    named, complete = len(labels.named), with_no_tag if labels.tags else with_none
-    documents = complete(with_given(scores.documents, labels.documents), named)
-    words = None if scores.words is None else with_given(with_none(scores.words, named), labels.words)
-    if not labels.tags:
-        documents = with_stop_word_evidence(features, labels.observed, documents)
-    return Completed(documents, words, complete(scores.held_out, named))
-
-
-def _no_scores(labels: Labels) -> Completed:
-    """Where there is nothing to learn yet."""
-    documents, held_out = (
-        np.zeros((rows, len(labels.named) + 1), np.float32) for rows in (len(labels.observed), len(labels.given))
-    )
-    return Completed(documents, None, held_out)
-
-
-def _bounded(method: Method, features: Features, labels: Labels) -> Scores:
-    return (_on_all if len(features) * len(labels.classes) <= MAX_CELLS else _on_sample)(method, features, labels)
-
-
-def _on_all(method: Method, features: Features, labels: Labels) -> Scores:
-    scores = method.scores(features, labels)
-    if scores.held_out is not None:
-        return scores
-    held_out = np.zeros((len(labels.given), len(labels.classes)), np.float32)
-    for fold in labels.folds(FOLDS):
-        held_out[np.searchsorted(labels.given, fold)] = method.scores(features, labels.without(fold)).documents[fold]
-    return Scores(scores.documents, scores.words, held_out)
-
-
-def _on_sample(method: Method, features: Features, labels: Labels) -> Scores:
-    """Learn on the classes' examples and random other documents. A predictor labels the rest."""
-    classes, chosen = len(labels.classes), labels.observed.copy()
-    chosen[examples(features, labels).row] = True
-    size, others = MAX_CELLS // classes, np.random.default_rng(0).permutation(np.flatnonzero(~chosen))
-    chosen[others[: max(size - chosen.sum(), size // 4)]] = True
-    sample, rest = np.flatnonzero(chosen), np.flatnonzero(~chosen)
-    note(f"With {classes:,} classes, the graph holds {len(sample):,} documents; their words label the rest.")
-    part, labels = features.only(sample), labels.only(sample)
-    scores, probabilities = _on_all(method, part, labels), np.zeros((len(features), classes), np.float32)
-    probabilities[sample] = with_given(scores.documents, labels.documents)
-    if labels.tags:
-        predictor = Predictor.of_tags(part, labels.observed, probabilities[sample], np.zeros(classes, np.float32))
-    else:
-        predictor = Predictor.fit(part, labels.observed, telling_columns(with_none(probabilities[sample], classes)))
-    with stage("Labelling the rest", len(rest)) as advance:
-        for batch in slices(len(rest), PREDICTED_CELLS // classes):
-            block = features.only(rest[batch])
-            probabilities[rest[batch]] = predictor.probabilities(block.texts, block.vectors)[:, :classes]
-            advance(len(block))
-    return Scores(probabilities, held_out=scores.held_out)

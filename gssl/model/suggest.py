@@ -14,12 +14,15 @@ MAX_POWER = 3
 LONG_QUANTILE = 0.9  # a document longer than this share of the others gains nothing more from its length
 
 
-def next_to_label(features: Features, leads: Floats, outcomes: int, labelled: Mask, top: int) -> list[int]:
+def next_to_label(
+    features: Features, leads: Floats, outcomes: int, labelled: Mask, unfamiliar: Mask, top: int
+) -> list[int]:
     """Greedy facility location: each pick most raises sum_i weight_i * (cosine of i to its nearest labelled document).
 
-    `leads` says how clear each document is, from 0 to 1. No pick is blank, or a copy of a labelled one or a pick.
+    `leads` says how clear each document is, from 0 to 1. The first pick is one of the `unfamiliar` documents, if
+    there are any. No pick is blank, or a copy of a labelled one or a pick.
     """
-    first_copy, lengths = _first_copies(features), np.diff(features.weighted.DF.indptr)
+    first_copy, lengths = features.first_copies, np.diff(features.weighted.DF.indptr)
     is_open = (first_copy == np.arange(len(first_copy))) & (lengths > 0)
     is_open[first_copy[labelled]] = False
     if top < 1 or not is_open.any():
@@ -42,16 +45,13 @@ def next_to_label(features: Features, leads: Floats, outcomes: int, labelled: Ma
     covered = cosines[:, len(sample) :].max(axis=1, initial=0)
     # A label on a short text teaches few words.
     worth = np.sqrt(np.minimum(1, lengths[sample] / np.quantile(lengths[is_open], LONG_QUANTILE)))
-    picks = _cover(cosines[:, : len(sample)], covered, stands_for, worth, top)
+    cosines = cosines[:, : len(sample)]
+    np.fill_diagonal(cosines, 0)
+    picks = []
+    if unfamiliar[sample].any():
+        picks = _cover(cosines, covered, stands_for * unfamiliar[sample], worth, np.flatnonzero(unfamiliar[sample]), 1)
+    picks += _cover(cosines, covered, stands_for, worth, np.setdiff1d(np.arange(len(sample)), picks), top - len(picks))
     return [*sample[picks].tolist(), *rest[: top - len(picks)].tolist()]
-
-
-def _first_copies(features: Features) -> Places:
-    """For each document, the first with the same word counts."""
-    counts = features.blocks.DF
-    counts = counts if counts.has_sorted_indices else counts.sorted_indices()
-    _, first, copy_of = np.unique(counts @ np.random.default_rng(0).random(counts.shape[1]), True, True)
-    return first[copy_of]
 
 
 def leads(probabilities: Floats) -> Floats:
@@ -71,15 +71,17 @@ def _neighbourhoods(features: Features, documents: Places) -> Floats:
     return unit(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True)).astype(np.float32)
 
 
-def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top: int) -> list[int]:
-    """`cosines` is (sample, sample), the rest (sample,). Gains only fall, so only the leading one is computed again."""
-    np.fill_diagonal(cosines, 0)
+def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, among: Places, top: int) -> list[int]:
+    """Pick from `among`, and raise `covered` in place by each pick. `cosines` is (sample, sample), the rest (sample,).
 
-    def gain(rows: int | slice) -> Floats:
+    Gains only fall, so only the leading one is computed again.
+    """
+
+    def gain(rows: int | Places) -> Floats:
         return np.maximum(cosines[rows] - covered, 0) @ weights * worth[rows]
 
-    gains = np.concatenate([gain(rows) for rows in slices(len(cosines), 64)])
-    queue = sorted(zip((-gains).tolist(), range(len(cosines)), strict=True))
+    gains = [value for batch in slices(len(among), 64) for value in (-gain(among[batch])).tolist()]
+    queue = sorted(zip(gains, among.tolist(), strict=True))
     picks: list[int] = []
     while queue and len(picks) < top:
         _, place = heapq.heappop(queue)
@@ -88,6 +90,6 @@ def _cover(cosines: Floats, covered: Floats, weights: Floats, worth: Floats, top
             heapq.heappush(queue, entry)
         else:
             picks.append(place)
-            covered = np.maximum(covered, cosines[place])
+            np.maximum(covered, cosines[place], out=covered)
             covered[place] = 1
     return picks

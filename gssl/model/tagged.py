@@ -19,7 +19,6 @@ from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.results import Doubt, Example, Explanation, Id, Label, TagReasons
 from gssl.model.settings import LearningSettings
-from gssl.trust.estimate import Estimate, Unknowable
 from gssl.trust.intervals import Evidence
 from gssl.trust.report import Report, tag_report
 
@@ -63,11 +62,9 @@ class TagModel(Model):
     def predictor(self) -> Predictor:
         return Predictor.of_tags(self.features, self.labels.observed, self.probabilities[:, :-1], self.cutoffs)
 
-    @cached_property
-    def _estimate(self) -> Estimate | Unknowable:
-        if (checked := self.checked) and checked.accuracy:
-            return Estimate(*checked.accuracy, checked.checked, at_random=True)
-        return Unknowable.TAGS
+    def _right_while_hidden(self) -> Mask:
+        chosen, _ = chosen_tags(self.held_out, self.cutoffs)
+        return (chosen == self._given[self.labels.given]).all(axis=1) & self.held_out.any(axis=1)
 
     @property
     def shown_cutoffs(self) -> dict[Label, float]:

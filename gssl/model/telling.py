@@ -22,10 +22,10 @@ class TellingStopWords(NamedTuple):
 
     @classmethod
     def find(cls, features: Features, labelled: Mask, probabilities: Floats) -> "TellingStopWords":
-        """From the documents that have a class. One with a given label counts twice."""
+        """From the documents that have a class. One with a given label counts twice, even among copies."""
         places, reached = np.flatnonzero(features.is_stop_word), np.flatnonzero(probabilities.any(axis=1))
         members = tally(reached, probabilities.argmax(axis=1)[reached], probabilities.shape)
-        members = sparse.diags_array(features.mass * (1.0 + labelled)) @ members
+        members = sparse.diags_array(np.where(labelled, 2, features.mass)) @ members
         counts = (members.T @ presence(features.words.rows[:, places])).toarray().T
         sizes = members.sum(axis=0) + 1e-3
         prior, seen = shares(sizes), counts.sum(axis=1)

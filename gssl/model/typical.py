@@ -1,10 +1,14 @@
-"""The words that are most typical of each class. cypher/queries/typical-words.cypher ranks alike."""
+"""The words that say what a class or a group of documents is about."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
+from scipy import sparse
 
-from gssl.arrays import Floats, Places
+from gssl.arrays import TINY, Floats, Places, holders, presence
+from gssl.features import Features
+from gssl.features.terms import Terms, word_pairs
 from gssl.model.results import Label, Word
 
 
@@ -12,7 +16,7 @@ def typical_places(classes: Places, confidence: Floats, counts: Places, top: int
     """By class number, its heaviest words' places with their weights. A word with a negative number is left out.
 
     A word weighs its confidence above chance, times the logarithm of its count: confidence alone would put first the
-    words that were seen once.
+    words that were seen once. cypher/queries/typical-words.cypher ranks alike.
     """
     present = np.unique(classes[classes >= 0])
     weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) * np.log(2 + counts)
@@ -35,3 +39,43 @@ def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) ->
         labels[number]: {kept[place]: weight for place, weight in weights.items()}
         for number, weights in typical_places(classes, confidence, counts, top).items()
     }
+
+
+def subject_words(features: Features, least_pair_documents: int | None = None) -> Terms:
+    """Return the shared words that can name a subject: no stop word, number or single letter.
+
+    With `least_pair_documents`, the pairs of such words that so many documents have are added.
+    """
+    words = features.blocks.words
+    counts = features.blocks.DF
+
+    def says_something(word: str) -> bool:
+        return word not in features.stop_words and not word[0].isdigit() and (len(word) > 1 or not word.isascii())
+
+    kept = holders(counts) > 1
+    kept[kept] = list(map(says_something, compress(words, kept.tolist())))
+    found = Terms(list(compress(words, kept.tolist())), presence(counts[:, kept]))
+    if least_pair_documents is None:
+        return found
+    pairs = word_pairs(features.tokens, least_pair_documents, kept)
+    return Terms(found.names + pairs.names, sparse.hstack([found.rows, pairs.rows], "csr"))
+
+
+def telling_terms(terms: Terms, mass: Floats, groups: Sequence[Places], top: int) -> list[list[str]]:
+    """Return the terms that best tell each group of documents from the corpus. No word is listed twice for one.
+
+    A term weighs the share of the group that has it, times the logarithm of its lift. `mass` weighs the documents.
+    """
+    everywhere = mass @ terms.rows / (mass.sum() + 1)
+    is_pair = np.array([" " in name for name in terms.names], bool)
+    found = []
+    for places in groups:
+        inside = mass[places] @ terms.rows[places] / (mass[places].sum() + TINY)
+        # A pair is never more frequent than its words, so it needs a start to stand for them.
+        scores = inside * np.log(inside / everywhere + TINY) * (1 + 0.5 * is_pair)
+        words: list[str] = []
+        for i in np.argsort(-scores, kind="stable")[: 5 * top].tolist():
+            if scores[i] > 0 and set(terms.names[i].split()).isdisjoint(" ".join(words).split()):
+                words.append(terms.names[i])
+        found.append(words[:top])
+    return found

@@ -56,6 +56,11 @@ class ClassSize(BaseModel):
     cutoff: float | None = Field(description="For a tag, the confidence from which it is given.")
 
 
+class UnfamiliarPart(BaseModel):
+    documents: int
+    words: list[str] = Field(description="What they are about.")
+
+
 class Overview(Listed):
     """Unless `state` is ready, the counts of labels are zero."""
 
@@ -69,8 +74,9 @@ class Overview(Listed):
     tags: bool = Field(description="A document may have several labels.")
     classes: list[ClassSize]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
-    estimate: Estimate | None
-    no_estimate: str | None = Field(description="Why the labels cannot tell the accuracy, and what would.")
+    estimate: Estimate | None = Field(description="The accuracy. Only a check gives one.")
+    no_estimate: str | None = Field(description="Without one, how many labels were predicted right while hidden.")
+    unfamiliar: UnfamiliarPart | None = Field(description="A large part of the corpus that no example is near.")
     partial: bool = Field(description="As in the last propagation.")
     min_precision: float = Field(description="Likewise; 0 if there was none.")
     report: dict[str, Any] | None = Field(description="The check's figures for the last propagation.")

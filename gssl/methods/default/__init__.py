@@ -1,1 +1,1 @@
-"""The default method: several views of the graph, blended by how well each predicts held-out labels."""
+"""The default method: one EM, one ridge regression, and a stack of their outputs. docs/method.md has the equations."""

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from gssl.arrays import Floats, Mask, Places, Rows, held_columns, projected, ridge, slices, total
 from gssl.methods.base import Scores
 from gssl.methods.default.evidence import relevance, through_groups
-from gssl.methods.default.run import Run
+from gssl.methods.default.problem import Problem
 from gssl.recipe import Recipe
 
 TAGS_AT_ONCE = 64  # each has a weight for every term
@@ -19,23 +19,25 @@ STEPS = 25
 LEAST = 1e-5  # of a probability: a row of zeros would say that no label reached the document
 
 
-def tag_scores(runs: Sequence[Run], folds: Sequence[Places], pool: Executor) -> Scores:
-    """There is a run for each fold, with its labels hidden, and a last one with all labels."""
-    whole, tags = runs[-1], len(runs[-1].labels.named)
+def tag_scores(problems: Sequence[Problem], folds: Sequence[Places], pool: Executor) -> Scores:
+    """There is a problem for each fold, with its labels hidden, and a last one with all labels."""
+    whole, tags = problems[-1], len(problems[-1].labels.named)
     labels, hidden = whole.labels, np.concatenate([np.array([], np.intp), *folds])
     _ = whole.features.detail  # once, not in each thread
-    *parts, views = pool.map(lambda run, rows: _Regressions(run).views(rows), runs, [*folds, slice(None)])
+    *parts, views = pool.map(lambda problem, rows: _Regressions(problem).views(rows), problems, [*folds, slice(None)])
     hidden_views, truth = np.concatenate([views[:0], *parts]), labels.documents[hidden][:, :tags].toarray()
     weights, intercepts = fit_odds(hidden_views, truth, _prior(whole), whole.recipe)
     odds = views @ weights + intercepts
-    shift = _shift(odds[whole.reference], whole)
+    shift = _shift(odds[whole.sample], whole)
 
     def probabilities(odds: Floats, reached: Mask) -> Floats:
         found = expit(odds + shift).clip(LEAST, 1 - LEAST) * reached[:, None]
         return np.pad(found, ((0, 0), (0, len(labels.classes) - tags))).astype(np.float32)
 
     held_out = np.zeros((len(labels.given), len(labels.classes)), np.float32)
-    reached = np.concatenate([whole.reached[:0], *(run.reached[fold] for run, fold in zip(runs, folds, strict=False))])
+    reached = np.concatenate(
+        [whole.reached[:0], *(problem.reached[fold] for problem, fold in zip(problems, folds, strict=False))]
+    )
     held_out[np.searchsorted(labels.given, hidden)] = probabilities(hidden_views @ weights + intercepts, reached)
     return Scores(probabilities(odds, whole.reached), held_out=held_out)
 
@@ -50,20 +52,20 @@ def cutoffs(probabilities: Floats, least: float) -> Floats:
 
 
 class _Regressions:
-    """The documents that a run learns from, each with a target and a weight for every tag."""
+    """The documents that a problem learns from, each with a target and a weight for every tag."""
 
-    def __init__(self, run: Run) -> None:
-        self.run, self.features, self.recipe = run, run.features, run.recipe
-        (count, worth), observed, tags = self.recipe.stand_ins, run.labels.observed, len(run.labels.named)
-        examples, is_example = run.examples.tocsr(), np.zeros_like(observed)
-        is_example[run.examples.row] = True
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.features, self.recipe = problem, problem.features, problem.recipe
+        (count, worth), observed, tags = self.recipe.stand_ins, problem.labels.observed, len(problem.labels.named)
+        examples, is_example = problem.examples.tocsr(), np.zeros_like(observed)
+        is_example[problem.examples.row] = True
         # Until labels show what lacks a tag, random documents stand in, as most lack it.
-        stand_ins = run.reference[~is_example[run.reference]][:count]
+        stand_ins = problem.sample[~is_example[problem.sample]][:count]
         self.rows = np.concatenate([np.flatnonzero(is_example), stand_ins])
         found, is_given = examples[self.rows].toarray(), observed[self.rows, None]
         absent = found[:, tags:].sum(axis=1, keepdims=True)  # a seed word of none
         weights = np.where(is_given, 1, self.recipe.hint_weight * np.maximum(found[:, :tags], absent)).clip(max=1)
-        lacking = observed.sum() - run.labels.documents.sum(axis=0)[:tags]
+        lacking = observed.sum() - problem.labels.documents.sum(axis=0)[:tags]
         weights[len(self.rows) - len(stand_ins) :] = (
             worth / count * (self.recipe.name_worth / (self.recipe.name_worth + lacking))
         )
@@ -73,7 +75,7 @@ class _Regressions:
         """(documents, tags, views)"""
         batches = slices(self.targets.shape[1], TAGS_AT_ONCE)
         found = np.concatenate([np.stack(self._views(tags), axis=-1)[documents] for tags in batches], axis=1)
-        self.run.on_round()
+        self.problem.on_round()
         return found
 
     def _views(self, tags: slice) -> list[Floats]:
@@ -89,14 +91,14 @@ class _Regressions:
         by_labels = relevance(known[:, held], targets, self.weights.max(axis=1), recipe.least_relevance)
         first = (shared + self._regressed([parts[0], parts[-1]], tags, recipe.tag_penalties[1], by_labels)) / 2
         members = self._with_labels(expit(sum(recipe.tag_priors) * first + recipe.tag_intercept), tags)
-        weights = np.where(self.run.labels.observed, 1, 0.3 * self.run.mass).astype(np.float32)
+        weights = np.where(self.problem.labels.observed, 1, 0.3 * self.problem.mass).astype(np.float32)
         by_corpus = relevance(features.detail[:, held], members, weights, recipe.least_relevance)
         own = self._regressed([parts[0], parts[-1]], tags, recipe.tag_penalties[1], by_corpus)
         # By all of a document's fellows, and by the labelled ones alone, in case the texts say little.
         links = [
             _linked(groups, members, among)
             for groups in features.groups.values()
-            for among in (self.run.reached, self.run.labels.observed)
+            for among in (self.problem.reached, self.problem.labels.observed)
         ]
         return [shared, own, features.graph @ self._with_labels(first, tags), *links]
 
@@ -117,7 +119,7 @@ class _Regressions:
         )
 
     def _with_labels(self, scores: Floats, tags: slice) -> Floats:
-        given, scores = self.run.labels.observed[self.rows], scores.copy()
+        given, scores = self.problem.labels.observed[self.rows], scores.copy()
         scores[self.rows[given]] = self.targets[given, tags]
         return scores
 
@@ -128,8 +130,8 @@ def _linked(groups: sparse.csr_array, members: Floats, among: Mask) -> Floats:
     return np.column_stack([pair[:, 0] - pair[:, 1] for pair in pairs]).astype(np.float32)
 
 
-def _prior(run: Run) -> Floats:
-    return np.array([*run.recipe.tag_priors, *[run.recipe.tag_link_prior] * 2 * len(run.features.groups)])
+def _prior(problem: Problem) -> Floats:
+    return np.array([*problem.recipe.tag_priors, *[problem.recipe.tag_link_prior] * 2 * len(problem.features.groups)])
 
 
 def fit_odds(views: Floats, truth: Floats, prior: Floats, recipe: Recipe) -> tuple[Floats, Floats]:
@@ -149,13 +151,13 @@ def fit_odds(views: Floats, truth: Floats, prior: Floats, recipe: Recipe) -> tup
     return found[: len(prior)], found[len(prior)] + found[len(shared) :]
 
 
-def _shift(odds: Floats, run: Run) -> Floats:
+def _shift(odds: Floats, problem: Problem) -> Floats:
     """(tags,) People label about as many of each tag, however rare it is. This corrects for it (Saerens, 2002)."""
-    labels = run.labels
+    labels = problem.labels
     counts, shift = labels.documents.sum(axis=0)[: len(labels.named)], np.zeros(odds.shape[1])
     among_labels = logit((counts + 0.01) / (len(labels.given) + 1))
-    of_labels = counts / run.examples.sum(axis=0)[: len(counts)].clip(1)
+    of_labels = counts / problem.examples.sum(axis=0)[: len(counts)].clip(1)
     for _ in range(10):
         in_corpus = logit((expit(odds + shift).sum(axis=0) + counts + 0.01) / (len(odds) + len(labels.given) + 1))
-        shift = run.recipe.tag_shift * (in_corpus - among_labels) * of_labels
+        shift = problem.recipe.tag_shift * (in_corpus - among_labels) * of_labels
     return shift

@@ -1,162 +1,106 @@
-"""The views. Each returns (documents, classes) scores, centred in each row and scaled to unit deviation."""
+"""The views: several ways to carry the labels to all documents, each of which suits some kinds of corpus."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy import sparse
+from scipy.special import entr, expit
 
-from gssl.arrays import (
-    TINY,
-    Floats,
-    Rows,
-    exact_ridge,
-    held_columns,
-    projected,
-    relative_odds,
-    ridge,
-    shares,
-    softmax,
-    total,
-    unit,
-)
+from gssl.arrays import TINY, Floats, Mask, Places, softmax
 from gssl.methods.base import with_given
-from gssl.methods.default.blend import Blend, View, prior_mix
-from gssl.methods.default.evidence import by_shared_words, through_groups
-from gssl.methods.default.run import Run
-from gssl.methods.default.sizes import Sizes
+from gssl.methods.default.em import Fit, em, neighbour_agreement
+from gssl.methods.default.evidence import through_groups
+from gssl.methods.default.problem import Problem
+from gssl.methods.default.regression import regression
 
-CLUSTER_SAMPLE = 10_000
-FEW_EXAMPLES = 500
-
-
-class Unsized(NamedTuple):
-    """The views that need no sizes of classes."""
-
-    topic_ridge: Floats
-    word_ridge: Floats
-    wording_ridge: Floats
-    free_rounds: Floats
-
-    @classmethod
-    def of(cls, run: Run) -> "Unsized":
-        gist, wording = run.features.gist, run.features.wording
-        topic_ridge = ridge_view(run, [gist, run.features.smooth_topics])
-        return cls(topic_ridge, ridge_view(run, [gist]), ridge_view(run, [wording]), free_rounds(run, topic_ridge))
+EVEN_EM = 0  # its place among the views
 
 
-def blend_of(run: Run, sizes: Sizes, unsized: Unsized) -> Blend:
-    features, recipe = run.features, run.recipe
-    cores = sizes.typical(sizes.cores) ** sizes.worth.max()  # nearly equal, while labels are few
-    topic_ridge, word_ridge, wording_ridge, free = unsized
-    both_ridge = wording_ridge if features.meanings is None else ridge_view(run, [features.wording, features.meanings])
-    even = even_rounds(run, run.standardised(run.start() + matched_clusters(run)), cores)
-    views = [
-        View("walk", run.standardised(run.visits.copy()), recipe.walk_prior),
-        View("topic ridge", topic_ridge, recipe.topic_ridge_prior),
-        View("word ridge", word_ridge, recipe.word_ridge_prior),
-        View("wording ridge", wording_ridge, recipe.wording_ridge_prior),
-        View("even rounds", even, recipe.even_rounds_prior),
-        View("free rounds", free, recipe.free_rounds_prior),
-        View("wording rounds", wording_rounds(run, both_ridge, cores), recipe.wording_rounds_prior),
+@dataclass(frozen=True)
+class Views:
+    """The views of one problem, and how far to trust each before any label is held out."""
+
+    scores: Floats  # (views, documents, classes)
+    prior_weights: Floats  # (views,)
+    offsets: Floats  # (classes,) what their sizes add to the log odds
+    allowed: Mask  # (documents, classes) whether anything leads from the document to the class
+
+    def only(self, documents: Places) -> "Views":
+        return Views(self.scores[:, documents], self.prior_weights, self.offsets, self.allowed[documents])
+
+    def probabilities(self, weights: Floats) -> Floats:
+        """Return (documents, classes) probabilities under these weights of the views.
+
+        The offsets were found by the views, so they fade where the views prove to be worth little.
+        """
+        trust = min(1, weights.sum() / self.prior_weights.sum())
+        return softmax(np.tensordot(weights, self.scores, 1) + trust * self.offsets, self.allowed)
+
+
+def views_of(problem: Problem) -> Views:
+    """Run the walk, the regression on two sets of features, and EM in three ways."""
+    features = problem.features
+    recipe = problem.recipe
+    embeddings = [] if features.meanings is None else [features.meanings]
+    all_terms = [(rows, 0.5) for rows in (features.gist, features.wording, *embeddings)]
+
+    walk = problem.standardised(problem.walk(problem.examples.toarray()))
+    ridge = regression(problem, [*all_terms, (features.smooth_topics, recipe.topic_weight)])
+    wording_ridge = regression(problem, [(rows, 1) for rows in (features.wording, *embeddings)])
+    even = em(problem, features.wording, walk, sizes=np.ones(walk.shape[1]), schedule=recipe.even_schedule)
+    free = em(problem, features.gist, ridge)
+    wording = em(problem, features.wording, wording_ridge, smooth=False)
+
+    evenness = _evenness(problem, even, free)
+    weighted = [
+        (even.scores, recipe.main_weight * evenness),
+        (ridge, recipe.main_weight * (1 - evenness)),
+        (free.scores, recipe.minor_weight),
+        (wording.scores, recipe.minor_weight),
+        (walk, recipe.minor_weight),
+        (wording_ridge, 0),
     ]
-    if features.meanings is not None:
-        centroids = run.centroids(features.meanings, run.anchored(run.evened(even, cores), 0.1))
-        views.append(View("embedding ridge", ridge_view(run, [features.meanings]), recipe.embedding_ridge_prior))
-        views.append(View("embedding centroids", centroids, recipe.embedding_centroids_prior))
-    bonus = (recipe.rarity_bonus * (1 - sizes.doubt) / np.maximum(run.examples.sum(axis=0), 1)).astype(np.float32)
-    blend = Blend(views, run.allowed, sizes.offsets(recipe), bonus, prior_mix(features.graph, even, free, recipe))
-    return with_links(run, blend) if features.groups else blend
+    views = Views(
+        scores=np.stack([scores for scores, _ in weighted]),
+        prior_weights=np.array([weight for _, weight in weighted], np.float32),
+        offsets=(1 - evenness) * np.log(free.priors),
+        allowed=problem.allowed,
+    )
+    return _with_links(problem, views) if features.groups else views
 
 
-def with_links(run: Run, blend: Blend) -> Blend:
-    by_text = with_given(blend.probabilities(blend.prior), run.labels.documents)
-    views, allowed = list(blend.views), blend.allowed
-    for column, members in run.features.groups.items():
-        scores, linked = through_groups(members, by_text)
-        views.append(View(f"link {column}", scores, run.recipe.link_prior))
-        allowed = allowed | linked
-    return replace(blend, views=views, allowed=allowed)
+def _evenness(problem: Problem, even: Fit, free: Fit) -> float:
+    """Return the chance that the classes are of about one size, as the graph tells it.
 
-
-def ridge_view(run: Run, parts: Sequence[Rows]) -> Floats:
-    """Ridge regression from the examples alone. Classes weigh the same, and each gets a direction of length 1."""
-    targets, sizes = run.examples, run.examples.sum(axis=0)
-    weights = (targets.data * sizes.mean() / sizes[targets.col]).astype(np.float32)
-    wanted = np.full((targets.nnz, len(sizes)), -1 / len(sizes), np.float32)
-    wanted[np.arange(targets.nnz), targets.col] += 1
-    rows = [part[targets.row] for part in parts]
-    used = list(map(held_columns, rows))
-    rows = [part[:, columns] for part, columns in zip(rows, used, strict=True)]
-    constant = np.full((targets.nnz, 1), 0.3, np.float32)
-    problem = [*rows, constant], wanted, weights, run.recipe.ridge_penalty * len(parts)
-    *found, intercept = exact_ridge(*problem) if targets.nnz <= FEW_EXAMPLES else ridge(*problem, steps=15)
-    scores = total([constant[0] * intercept, *map(projected, parts, used, found)])
-    lengths = np.sqrt(sum(np.square(part).sum(axis=0) for part in [*found, intercept]) + TINY)
-    return run.standardised(scores / lengths)
-
-
-def matched_clusters(run: Run) -> Floats | float:
-    """Clusters found without labels, matched one to one with the classes.
-
-    A class's only example can be untypical and lead it astray. The match corrects that by elimination. It fades
-    with more examples, and with more classes, which clusters match less well.
+    Forcing equal sizes on unequal classes cuts through them, so neighbours agree less under the `even` fit than
+    under the `free` one. And left free, unequal classes drift far from equal sizes.
     """
-    sizes, topics = run.examples.sum(axis=0), run.features.smooth_topics
-    weight = float(expit((run.recipe.most_clusters - len(sizes)) / 2) / max(1, sizes.mean()))
-    if weight < 0.03:
-        return 0
-    sample = topics[np.random.default_rng(0).permutation(np.flatnonzero(run.reached))[:CLUSTER_SAMPLE]]
-    axes = np.linalg.eigh(sample.T @ sample)[1][:, -2 * len(sizes) :]
-    points = np.unique(unit(sample @ axes).round(3), axis=0)
-    if len(points) < 10 * len(sizes):
-        return 0
-    from sklearn.cluster import KMeans  # it takes two seconds to load
-
-    centres = KMeans(len(sizes), n_init=4, random_state=0).fit(points).cluster_centers_
-    scores = run.standardised(topics @ unit(centres @ axes.T).T)
-    for _ in range(3):
-        scores = run.even_round(run.evened(scores, np.ones(len(sizes))) * run.mass[:, None])
-    stray = run.recipe.match_stray
-    fits = np.log((1 - stray) * softmax(run.recipe.match_sharpness * scores) + stray / len(sizes))
-    match = softmax(run.examples.tocsc().T @ fits)
-    for _ in range(50):  # Sinkhorn's steps: where two matches are about as good, each counts in part
-        match = shares(match / (match.sum(axis=0) + TINY))
-    return weight * scores @ match.T
+    graph = problem.features.graph
+    recipe = problem.recipe
+    loss = _assortativity(graph, free.probabilities) - _assortativity(graph, even.probabilities)
+    classes = free.probabilities.shape[1]
+    sizes = np.bincount(free.probabilities.argmax(axis=1), problem.mass, classes) + TINY
+    effective_classes = np.exp(entr(sizes / sizes.sum()).sum())
+    skew = 1 - effective_classes / classes
+    return float(expit(recipe.even_odds - recipe.even_cut_cost * loss - recipe.even_skew_cost * skew))
 
 
-def even_rounds(run: Run, scores: Floats, sizes: Floats) -> Floats:
-    """Word rounds that pull the classes toward the given sizes."""
-    for _ in range(run.recipe.rounds[0]):
-        run.on_round()
-        scores = run.even_round(run.anchored(run.evened(scores, sizes), run.recipe.anchors[0]))
-    return scores
+def _assortativity(graph: sparse.csr_array, probabilities: Floats) -> float:
+    """Return how much more of the graph's weight lies within classes than chance would put there, from 0 to 1."""
+    inside, volumes = neighbour_agreement(graph, probabilities)
+    by_chance = volumes @ volumes
+    return float((inside @ volumes - by_chance) / (1 - by_chance + 1e-6))
 
 
-def free_rounds(run: Run, scores: Floats) -> Floats:
-    """Word rounds in which the classes find their own sizes."""
-    recipe = run.recipe
-    bias: Floats = np.zeros(scores.shape[1], np.float32)
-    for _ in range(recipe.rounds[1]):
-        run.on_round()
-        odds = relative_odds(recipe.sharpness * scores, run.allowed)
-        for _ in range(2):
-            probabilities = shares(odds * np.exp(bias))
-            bias = recipe.size_power * np.log(run.mass @ probabilities + 1)
-        masses = run.anchored(probabilities, recipe.anchors[1])
-        scores = run.topic_round(masses, run.features.meanings, recipe.embedding_weight)
-    return run.standardised(recipe.sharpness * scores + bias)
-
-
-def wording_rounds(run: Run, scores: Floats, sizes: Floats) -> Floats:
-    """Word rounds on the wording, held close to the examples, for classes that are not subjects."""
-    through_wording = by_shared_words(run.features.wording)
-    for _ in range(run.recipe.rounds[2]):
-        run.on_round()
-        masses = run.anchored(run.evened(4 / 3 * scores, sizes, run.recipe.wording_pull), run.recipe.anchors[2])
-        scores = run.standardised(through_wording(masses))
-        if run.features.meanings is not None:
-            by_meaning = run.centroids(run.features.meanings, masses)
-            scores = run.standardised(scores + run.recipe.wording_embedding_weight * by_meaning)
-    return scores
+def _with_links(problem: Problem, views: Views) -> Views:
+    """Add a view for each linked column. Its scores are log odds already, so its prior weight is 1."""
+    by_text = with_given(views.probabilities(views.prior_weights), problem.labels.documents)
+    scores, linked = zip(
+        *(through_groups(members, by_text) for members in problem.features.groups.values()), strict=True
+    )
+    return Views(
+        scores=np.concatenate([views.scores, scores], dtype=np.float32),
+        prior_weights=np.pad(views.prior_weights, (0, len(scores)), constant_values=1),
+        offsets=views.offsets,
+        allowed=views.allowed | np.any(linked, axis=0),
+    )

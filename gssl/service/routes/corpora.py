@@ -73,8 +73,9 @@ def overview(corpus: TheCorpus) -> Overview:
         tags=ledger.tags,
         classes=classes,
         confidence=tenths,
-        estimate=last.get("estimate"),
+        estimate=last.get("estimate") if last.get("report") else None,  # a stored one may not be from a check
         no_estimate=last.get("no_estimate"),
+        unfamiliar=last.get("unfamiliar"),
         partial=last.get("method", {}).get("partial", False),
         min_precision=last.get("method", {}).get("min_precision", 0),
         report=last.get("report"),

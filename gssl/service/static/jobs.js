@@ -33,7 +33,7 @@ export function outcome({ kind, state, result, error }) {
   }
   if (kind === "propagate") {
     const changed = result.changed == null ? "" : ` ${number(result.changed)} changed.`;
-    const estimate = result.estimate ? ` Estimated accuracy: ${percent(result.estimate.accuracy)}.` : "";
+    const estimate = result.estimate?.at_random ? ` Estimated accuracy: ${percent(result.estimate.accuracy)}.` : "";
     return `${number(result.predicted)} predicted from ${count(result.given, "label")}.${changed}${estimate}${noneOfThese(result)}`;
   }
   return kind === "remove" ? `${count(result.removed, "document")} removed.` : "";

@@ -1,4 +1,4 @@
-// The corpus at a glance: the accuracy estimate, class sizes and confidence.
+// The corpus at a glance: the accuracy, what no example is near, class sizes and confidence.
 
 import { changes, h, refill } from "./dom.js";
 import { count, number, percent } from "./wording.js";
@@ -16,7 +16,7 @@ export function sidebar(workspace, signal) {
     element.hidden = !workspace.isWhole;
     if (element.hidden || !changed(workspace.overview)) return;
     if (partialChanged(workspace.overview.partial)) partial.checked = workspace.overview.partial;
-    refill(figures, estimate(workspace.overview), classSizes(workspace), confidence(workspace));
+    refill(figures, estimate(workspace.overview), unfamiliar(workspace.overview), classSizes(workspace), confidence(workspace));
   }
   workspace.on("overview", draw, signal);
   workspace.on("jobs", draw, signal);
@@ -24,10 +24,18 @@ export function sidebar(workspace, signal) {
 }
 
 function estimate({ estimate, no_estimate }) {
-  return h("section.estimate", h("h2", "Estimated accuracy"), estimate
-    ? [h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
-      h("p.muted", `95% interval, from ${count(estimate.held_out, estimate.at_random ? "checked document" : "held-out label")}`)]
-    : h("p.muted", no_estimate ?? "Known after a propagation with 10 or more labels, in classes with at least two."));
+  if (!estimate) {
+    return h("section.estimate", h("h2", "Accuracy"), h("p.muted", no_estimate ?? "Only a random check tells the accuracy."));
+  }
+  return h("section.estimate", h("h2", "Estimated accuracy"),
+    h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
+    h("p.muted", `95% interval, from ${count(estimate.held_out, "checked document")}`));
+}
+
+function unfamiliar({ unfamiliar: part }) {
+  return part && h("section.unfamiliar", h("h2", "No example nearby"),
+    h("p", `${count(part.documents, "document")}, about `, h("bdi", part.words.join(", "))),
+    h("p.muted", "Their labels are unsure. Review asks about them first."));
 }
 
 const share = (known) => known && h("span.share.muted", `${percent(known.value)} of all (${percent(known.low)} to ${percent(known.high)})`);

@@ -1,6 +1,7 @@
 """Very many classes. A document has few plausible ones, so like classes share a shelf, which is learned alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 from gssl.arrays import Floats, Places, row_sums, slices, softmax, unit
 from gssl.features import Features
-from gssl.methods.base import Labels, Scores, class_numbers
+from gssl.methods.base import Labels, Method, Scores, class_numbers
 from gssl.methods.default.evidence import examples
 from gssl.progress import listening, stage
 
@@ -22,13 +23,21 @@ CELLS_AT_ONCE = 2_000_000
 SHARPNESS = 20  # from cosines to log odds, until held-out labels tell it
 
 
-def are_needed(features: Features, labels: Labels) -> bool:
-    classes = len(labels.named)
-    return classes > MOST_TOGETHER and classes * len(features) > MOST_CELLS and not labels.tags
+@dataclass(frozen=True)
+class Shelved:
+    """With very many classes, runs the method on each shelf alone. The wrapped method must give held-out scores."""
+
+    method: Method
+
+    def scores(self, features: Features, labels: Labels) -> Scores:
+        classes = len(labels.named)
+        if classes <= MOST_TOGETHER or classes * len(features) <= MOST_CELLS or labels.tags:
+            return self.method.scores(features, labels)
+        return _by_shelves(self.method, features, labels)
 
 
-def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, labels: Labels) -> Scores:
-    """Each class's mean document sends a document to a shelf, and says how sure that is. `learn` divides it there."""
+def _by_shelves(method: Method, features: Features, labels: Labels) -> Scores:
+    """Each class's mean document sends a document to a shelf, and says how sure that is. `method` divides it there."""
     named, given, truth = len(labels.named), labels.given, class_numbers(labels.documents)
     rows, seeds = _rows(features), examples(features, labels).tocsr()[:, :named]
     sums = _grown(rows, features, labels)
@@ -49,6 +58,7 @@ def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, 
     del centres, hidden
     is_none, is_seed = truth == named, np.diff(seeds.indptr) > 0
     places[is_seed] = shelf_of[seeds[is_seed].argmax(axis=1)]
+    unfamiliar = np.zeros(len(features), np.float32)
 
     with stage("Propagating labels", len(shelves)) as advance:
         for number, classes in enumerate(shelves):
@@ -58,15 +68,17 @@ def by_shelves(learn: Callable[[Features, Labels], Scores], features: Features, 
                 np.append(classes, range(named, len(labels.classes))).astype(np.intp),
             )
             with listening(None):
-                scores = learn(features.only(members), labels.only(members).among(columns))
+                scores = method.scores(features.only(members), labels.only(members).among(columns))
             assert scores.held_out is not None
             is_own = places[members] == number
             _divide(found, members[is_own], columns, scores.documents[is_own])
             is_given = labels.observed[members]
             tried = np.searchsorted(given, members[is_given & is_own])
             _divide(held_out, tried, columns, scores.held_out[is_own[is_given]])
+            if scores.unfamiliar is not None:
+                unfamiliar[members[is_own]] = scores.unfamiliar[is_own]
             advance(1)
-    return Scores(found, held_out=held_out * was_hidden[:, None])
+    return Scores(found, held_out=held_out * was_hidden[:, None], unfamiliar=unfamiliar)
 
 
 def _rows(features: Features) -> sparse.csr_array:

@@ -1,0 +1,104 @@
+"""Expectation maximisation (EM) with a naive Bayes model of the terms, as in Nigam and others (2000).
+
+Each round estimates every class's terms from the documents that are likely to be in it, and scores the documents
+again by those terms. So the unlabelled documents teach words that no example has.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from gssl.arrays import TINY, Floats, relative_odds, shares
+from gssl.methods.default.evidence import by_shared_words
+from gssl.methods.default.problem import Problem, cosines_to_means
+from gssl.recipe import Schedule
+
+PRIOR_STEPS = 4  # toward the priors of the classes, in each round
+
+
+class Fit(NamedTuple):
+    """What EM found. A document's probabilities are proportional to priors * exp(sharpness * scores)."""
+
+    scores: Floats  # (documents, classes), standardised
+    priors: Floats  # (classes,)
+    probabilities: Floats  # (documents, classes)
+
+
+def em(
+    problem: Problem,
+    terms: sparse.csr_array,
+    start: Floats,
+    *,
+    examples: sparse.coo_array | None = None,
+    sizes: Floats | None = None,
+    smooth: bool = True,
+    schedule: Schedule | None = None,
+) -> Fit:
+    """Run EM on the (documents, terms) matrix `terms`, from the (documents, classes) scores `start`.
+
+    The `examples` keep their classes throughout. They are the problem's unless others are given, and columns of
+    `start` beyond theirs are subjects without a name. With `sizes`, each class is held to that share of the corpus,
+    and otherwise the classes find their own. With `smooth`, a document also follows its topics and its neighbours,
+    which suits classes that are subjects. The `schedule` is the recipe's unless another is given.
+    """
+    features = problem.features
+    examples = problem.examples if examples is None else examples
+    rounds, anchor = schedule or problem.recipe.schedule
+    naive_bayes = by_shared_words(terms)
+    vectors = features.smooth_topics if smooth and features.meanings is None else features.meanings
+
+    fit = expectation(problem, start, sizes)
+    for _ in range(rounds):
+        members = _anchored(problem, fit.probabilities, examples, anchor)
+        scores = problem.standardised(naive_bayes(members))
+        if vectors is not None:
+            scores += problem.recipe.topic_weight * problem.standardised(cosines_to_means(vectors, members))
+        if smooth:
+            scores += features.graph @ scores
+        fit = expectation(problem, problem.standardised(scores), sizes)
+        problem.on_round()
+    return fit
+
+
+def expectation(problem: Problem, scores: Floats, sizes: Floats | None) -> Fit:
+    """Turn scores into probabilities, under priors that give the classes the relative `sizes`.
+
+    Those priors come from Sinkhorn's iteration. Without `sizes`, a class's prior is a power of the size that it has.
+    """
+    odds = relative_odds(problem.recipe.sharpness * scores)
+    priors: Floats = np.ones(scores.shape[1], np.float32)
+    for _ in range(PRIOR_STEPS):
+        found = (problem.mass / (odds @ priors)) @ odds * priors
+        if sizes is None:
+            priors = (found + 1) ** problem.recipe.size_power
+        else:
+            wanted = sizes * found.sum() / sizes.sum()
+            priors = (priors * (wanted + TINY) / (found + 1e-3 * wanted + TINY)).astype(np.float32)
+    odds *= priors
+    return Fit(scores, priors, shares(odds))
+
+
+def _anchored(problem: Problem, probabilities: Floats, examples: sparse.coo_array, anchor: float) -> Floats:
+    """Return (documents, classes) weights, in which a class's examples weigh at least `anchor` times the rest of it."""
+    members = probabilities * (problem.mass * ~problem.labels.observed)[:, None]
+    class_weights = (np.ones(len(members), np.float32) @ members)[: examples.shape[1]]
+    boosts = np.maximum(1, anchor * class_weights / (examples.sum(axis=0) + TINY))
+    members[examples.row, examples.col] += boosts[examples.col] * examples.data
+    return members
+
+
+def neighbour_agreement(graph: sparse.csr_array, probabilities: Floats) -> tuple[Floats, Floats]:
+    """Say how cleanly the likeliest classes divide the graph.
+
+    Returns two (classes,) arrays: the share of each class's edge weight that stays inside the class, and the share
+    that would stay by chance, which is the class's part of all edge weight.
+    """
+    count = probabilities.shape[1]
+    classes = probabilities.argmax(axis=1).astype(np.int32)
+    stays = classes.take(graph.indices) == np.repeat(classes, np.diff(graph.indptr))
+    inner_edges = sparse.csr_array((graph.data * stays, graph.indices, graph.indptr), shape=graph.shape)
+    ones = np.ones(len(classes), np.float32)
+    inner = np.bincount(classes, inner_edges @ ones, count)
+    volumes = np.bincount(classes, graph @ ones, count)
+    return inner / (volumes + TINY), volumes / (volumes.sum() + TINY)
