@@ -59,11 +59,7 @@ def run(features: Features, truth: np.ndarray, known: np.ndarray, partial: bool)
         "misplaced": [(Counter(found) - Counter(right)).total() / len(right)],
         "sure": sure[labelled],
         "right if sure": hits[sure],
-        "estimated": [model.estimate is not None],
     }
-    if estimate := model.estimate:
-        figures["covered"] = [estimate.low <= hits[labelled].mean() <= estimate.high]
-        figures["width"] = [estimate.high - estimate.low]
     if len(model.labels.classes) > 1:
         rows = tf_idf(features.texts)
         guesses = LinearSVC(random_state=0).fit(rows[known], truth[known]).predict(rows[~known])

@@ -163,9 +163,10 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         ]
     name = quote(corpus.name)
     if unfamiliar := summary.unfamiliar:
+        subject = excerpt(", ".join(unfamiliar.words), 60)
         lines += [
             "",
-            f"No example is near {unfamiliar.documents:,} documents, about: {excerpt(', '.join(unfamiliar.words), 60)}.",
+            f"No example is near {unfamiliar.documents:,} documents, about: {subject}.",
             f"Their labels are unsure. `gssl suggest --corpus {name}` asks about them first.",
         ]
     lines += ["", str(summary.estimate or summary.no_estimate)]

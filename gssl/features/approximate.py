@@ -10,8 +10,8 @@ from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import ThreadpoolController
 
 from gssl.arrays import Floats, Places, Rows
-from gssl.threads import one_blas_thread
 from gssl.features.exact import Found, in_threads, largest
+from gssl.threads import one_blas_thread
 
 Candidates = Callable[[Places], Places]  # from rows to (rows, count) other rows, padded with -1
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from gssl.arrays import Floats, Places, unit
 from gssl.features import Features
-from gssl.threads import one_blas_thread
 from gssl.model.discover import shuffled
+from gssl.threads import one_blas_thread
 
 POINTS = 1500  # more would hide each other, and take long
 PERPLEXITY = 30

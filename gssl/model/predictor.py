@@ -29,8 +29,8 @@ from gssl.arrays import (
 from gssl.errors import InputError
 from gssl.features import Features, terms
 from gssl.graph import tokenize
-from gssl.methods.default.stack import fit_weights
 from gssl.methods.default.evidence import log_shares, relevance
+from gssl.methods.default.stack import fit_weights
 from gssl.methods.default.tags import fit_odds
 from gssl.model.telling import TellingStopWords
 from gssl.text import TextSettings

@@ -13,7 +13,7 @@ import gssl
 from gssl import NONE, GraphClassifier
 from gssl.errors import InputError
 from gssl.methods.default.tags import cutoffs
-from gssl.model import scoring
+from gssl.methods.wrappers import subsampled
 from gssl.trust.evaluation import evaluate_tags
 from tests.stored import tagged
 
@@ -99,7 +99,7 @@ def test_a_check_gives_each_tags_share(model):
 
 
 def test_names_links_and_seed_words_serve_tags_too():
-    hollow = [f"common{i % 12} common{i % 7}" for i in range(320)]
+    hollow = [f"common{i % 12} common{i % 7} alone{i}" for i in range(320)]
     linked = GraphClassifier(links={"desk": ["+".join(tags) or "none" for tags in TRUTH]})
     assert right(linked.fit_predict(hollow, TRUTH[:80] + [None] * 240)) > 0.8
     labels = [[]] + [None] * 319
@@ -110,7 +110,7 @@ def test_names_links_and_seed_words_serve_tags_too():
 
 
 def test_a_large_corpus_is_learned_from_a_sample(monkeypatch):
-    monkeypatch.setattr(scoring, "MAX_CELLS", 700)
+    monkeypatch.setattr(subsampled, "MAX_CELLS", 700)
     assert right(GraphClassifier().fit_predict(TEXTS, GIVEN)) > 0.9
 
 

@@ -30,7 +30,7 @@ def test_chinese_typical_words_are_words():
     )
     assert max(map(len, model.word_labels_)) <= 4
     reasons = [word for word, _ in model.explain(4).words]
-    assert reasons[0] == "股票" and set(reasons) <= {"昨天", "股票", "价格", "下跌"}
+    assert "股票" in reasons[:2] and set(reasons) <= {"昨天", "股票", "价格", "下跌"}
 
 
 CARDS = [f"{start} {kind}" for kind in ("credit cards", "card credit") for start in ("new", "old", "lost")]

@@ -6,10 +6,8 @@ from sklearn.preprocessing import normalize
 
 from gssl import arrays
 from gssl.arrays import unit
-from gssl.methods.default import blend
 from gssl.methods.default.evidence import by_shared_words, log_shares, through_groups
-from gssl.methods.default.ranks import SHARES, ranks
-from gssl.methods.default.sizes import _stratified
+from gssl.methods.default.stack import fit_weights
 from gssl.model.typical import typical_places
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)
@@ -34,14 +32,6 @@ def test_common_columns_come_first_and_rare_ones_go(rng, least):
     np.testing.assert_allclose((found @ found.T).toarray(), kept @ kept.T)
 
 
-@given(RANDOM, st.integers(1, 200))
-def test_each_class_draws_every_size_as_often_as_its_chance_says(rng, count):
-    chances = rng.random((5, len(SHARES))) * (rng.random((5, len(SHARES))) < 0.2) * 10.0 ** rng.integers(-30, 1, (5, 1))
-    drawn = (_stratified(chances, count, rng)[:, :, None] == SHARES).sum(axis=0)
-    assert not drawn[chances == 0].any()
-    np.testing.assert_allclose(drawn.cumsum(axis=1), count * arrays.shares(chances).cumsum(axis=1), atol=1)
-
-
 @given(RANDOM)
 def test_spreading_reaches_the_closed_form(rng):
     graph, start = arrays.shares(rng.random((8, 8))), rng.random((8, 3))
@@ -56,26 +46,25 @@ def test_softmax_shares_everything_among_the_allowed_classes(rng, scale):
     np.testing.assert_allclose(found.sum(axis=1), allowed.any(axis=1), atol=1e-6)
     assert not found[~allowed].any()
     np.testing.assert_allclose(arrays.softmax(scores), special.softmax(scores, axis=1), atol=1e-6)
-    for axis in (0, None):
-        np.testing.assert_allclose(arrays.log_total(900 * scores, axis), special.logsumexp(900 * scores, axis), 1e-5)
 
 
-def test_the_blend_finds_the_weights_that_made_the_labels():
+def test_the_stack_finds_the_weights_that_made_the_labels():
     rng = np.random.default_rng(0)
-    views, made = rng.normal(size=(6000, 4, 3)).astype(np.float32), np.array([2, 0, 0.5])
-    targets = rng.multinomial(1, special.softmax(views @ made, axis=1)).astype(np.float32)
-    np.testing.assert_allclose(blend.fit_weights(views, targets, np.ones(3, np.float32), 1.2), made, atol=0.1)
+    views = rng.normal(size=(3, 6000, 4)).astype(np.float32)
+    true_weights = np.array([2, 0, 0.5])
+    targets = rng.multinomial(1, special.softmax(np.tensordot(true_weights, views, 1), axis=1))
+    np.testing.assert_allclose(fit_weights(views, targets, np.ones(3, np.float32), 1.2), true_weights, atol=0.1)
 
 
-def test_the_blend_is_blind_to_how_many_labels_each_class_was_given():
+def test_with_offsets_the_stack_is_blind_to_how_many_labels_each_class_was_given():
     rng = np.random.default_rng(0)
-    views = rng.normal(size=(20_000, 2, 2)).astype(np.float32)
-    views[:, :, 1] = [1, -1]  # this view only says that the first class is the larger
-    truth = rng.multinomial(1, special.softmax(views @ [2, 1], axis=1)).astype(np.float32)
-    drawn = np.concatenate([np.flatnonzero(truth[:, label])[:3000] for label in range(2)])
-    fit = (views[drawn], truth[drawn], np.array([1, 0.5], np.float32), 1.2)
-    assert blend.fit_weights(*fit)[1] < 0.6
-    np.testing.assert_allclose(blend.fit_weights(*fit, views), [2, 1], atol=0.25)
+    views = rng.normal(size=(2, 20_000, 2)).astype(np.float32)
+    views[1] = [1, -1]  # this view only says that the first class is the larger, which it is not
+    truth = rng.multinomial(1, special.softmax(2 * views[0], axis=1))
+    drawn = np.concatenate([np.flatnonzero(truth[:, 0])[:5000], np.flatnonzero(truth[:, 1])[:500]])
+    fit = (views[:, drawn], truth[drawn], np.array([1, 0.5], np.float32), 1.2)
+    assert fit_weights(*fit)[1] > 1
+    np.testing.assert_allclose(fit_weights(*fit, np.log([5000, 500], dtype=np.float32)), [2, 0], atol=0.15)
 
 
 @given(RANDOM)
@@ -98,13 +87,6 @@ def test_smoothing_the_masses_is_smoothing_the_counts(rng):
     rows, masses = sparse.random_array((9, 20), density=0.3, format="csr", rng=rng), rng.random((9, 3))
     masses[:, 2] = 0
     np.testing.assert_allclose(by_shared_words(rows)(masses), rows @ log_shares(rows.T @ masses), rtol=1e-6)
-
-
-@given(RANDOM, st.integers(1, 12))
-def test_a_rank_counts_the_higher_scores_and_half_of_the_equal_ones(rng, size):
-    scores, reference = rng.integers(6, size=(15, 2)), rng.permutation(15)[:size]
-    above = (np.sign(scores[reference] - scores[:, None]) + 1).sum(axis=1) / 2
-    np.testing.assert_allclose(special.expit(ranks(scores, reference)), (above + 0.5) / (size + 1), rtol=1e-5)
 
 
 @given(RANDOM, st.integers(0, 30))

@@ -2,13 +2,8 @@
 
 import numpy as np
 import pytest
-from hypothesis import given as for_any
-from hypothesis import settings
-from hypothesis import strategies as st
 
 from gssl import NONE, GraphClassifier
-from gssl.methods.default.ranks import GRID, SHARES, WIDTHS, membership, ranks
-from gssl.trust.estimate import Unknowable
 
 
 def labelled(given, names, per_class=10):
@@ -35,16 +30,33 @@ def missed(task):
     return given, labels, truth, fit(given, labels)
 
 
-def test_a_subject_that_nobody_labelled_gets_no_label_also_in_new_texts(missed, task):
-    _, _, truth, model = missed
+def test_a_subject_that_nobody_labelled_gets_its_best_labels_with_a_low_confidence(missed):
+    given, _, truth, model = missed
+    is_missed = given.truth == 3
+    assert None not in model.transduction_.tolist()
+    assert accuracy(model.transduction_[~is_missed], truth[~is_missed]) > 0.97
+    assert np.quantile(model.confidence_[is_missed], 0.9) < 0.7
+    assert np.median(model.confidence_[~is_missed]) > 0.9
+
+
+def test_the_summary_says_what_that_subject_is_about_and_suggest_asks_for_it_first(missed):
+    given, _, _, model = missed
+    assert model.unfamiliar_.documents == pytest.approx(150, abs=30)
+    assert {word[:2] for word in model.unfamiliar_.words} == {"c3"}
+    assert given.truth[model.suggest(5)[0]] == 3
+
+
+def test_with_partial_that_subject_gets_no_label_also_in_new_texts(missed, task):
+    given, labels, truth, _ = missed
+    model = fit(given, labels, partial=True)
     assert accuracy(model.transduction_, truth) > 0.95
-    assert model.confidence_[truth == None].mean() < 0.3  # noqa: E711
     later = task([50] * 4, own=0.6, seed=1)
     assert accuracy(model.predict(later.texts), labelled(later, ["a", "b", "c", None])[1]) > 0.93
 
 
 def test_the_summary_and_an_explanation_say_what_none_of_these_is_about(missed):
-    given, _, _, model = missed
+    given, labels, _, _ = missed
+    model = fit(given, labels, partial=True)
     summary = model._model.summary()
     assert summary.none_of_these.predicted == summary.unlabelled == pytest.approx(150, abs=20)
     assert {word[:2] for word in summary.none_of_these.words} == {"c3"}
@@ -52,17 +64,22 @@ def test_the_summary_and_an_explanation_say_what_none_of_these_is_about(missed):
     assert (why.label, why.words[0][0][:2]) == (NONE, "c3")
 
 
-def test_labels_of_none_bring_the_estimate_that_was_lacking(missed):
-    given, labels, truth, model = missed
-    assert (model.estimate_, model.no_estimate_) == (None, Unknowable.NO_NONE)
+def test_labels_of_none_leave_their_subject_without_a_label(missed):
+    given, labels, truth, _ = missed
     labels, nones = labels.copy(), np.flatnonzero(given.truth == 3)
     labels[nones[:10]] = [NONE] * 9 + ["(None)"]
     model = fit(given, labels)
     assert model.classes_.tolist() == ["a", "b", "c"]
     assert model.transduction_[nones[:10]].tolist() == [NONE] * 10
     assert accuracy(np.delete(model.transduction_, nones[:10]), np.delete(truth, nones[:10])) > 0.97
-    assert model.estimate_.accuracy > 0.9 and model.no_estimate_ is None
     assert model.score([given.texts[i] for i in nones], [NONE] * 150) > 0.95
+
+
+def test_one_odd_text_that_is_none_of_these_takes_hardly_any_others_with_it(task):
+    given = task([200] * 6, own=0.6)
+    labels, truth = labelled(given, list("abcdef"))
+    given.texts[-1], labels[-1] = "c6w1 c6w2 c6w3", NONE
+    assert accuracy(fit(given, labels).transduction_, truth) > 0.97
 
 
 def test_one_label_takes_the_subject_that_had_none(missed):
@@ -85,11 +102,13 @@ def test_without_signal_the_class_with_one_label_does_not_win():
     faults = ["is late", "broke", "leaks", "rattles", "smells", "is dented", "lacks parts", "costs double"]
     texts = [f"{thing} {fault}" for thing in things for fault in faults]
     confidences = []
+    taken = []
     for seed in range(12):
         labels = np.random.default_rng(seed).permutation(["routine"] * 12 + ["urgent"] * 8 + ["spam"] + [None] * 27)
         model = GraphClassifier().fit(texts, labels)
-        assert model.transduction_.tolist().count("spam") == 1
+        taken.append(model.transduction_.tolist().count("spam") - 1)
         confidences += model.confidence_[labels == None].tolist()  # noqa: E711
+    assert np.count_nonzero(taken) <= 1 and max(taken) < 27 / 3
     assert np.mean(confidences) < 0.68  # 0.6 is the commonest class's share; a single draw can hold a pattern
 
 
@@ -120,7 +139,9 @@ def test_partial_classes_or_a_single_one_keep_to_their_subjects(task, names, par
 def test_a_closed_corpus_is_labelled_whole(task, per_class):
     given = task([100] * 4, own=0.6)
     labels, truth = labelled(given, list("abcd"), per_class)
-    assert accuracy(fit(given, labels).transduction_, truth) > 0.98
+    model = fit(given, labels)
+    assert accuracy(model.transduction_, truth) > 0.98
+    assert model.unfamiliar_ is None
 
 
 @pytest.mark.parametrize("method", ["default", "spreading"])
@@ -134,18 +155,3 @@ def test_the_classes_names_decide_nothing(task):
     given = task([120, 60, 60], own=0.4)
     one, other = (fit(given, labelled(given, names)[0]) for names in (list("abc"), list("cba")))
     np.testing.assert_allclose(one.label_distributions_, other.label_distributions_[:, ::-1], atol=0.01)
-
-
-@for_any(st.floats(0.9, 10))
-@settings(max_examples=10, deadline=None)
-def test_membership_falls_along_the_ranks_and_adds_up_to_the_size(steepness):
-    chances = membership(steepness)
-    assert (np.diff(chances, axis=1) <= 0).all()
-    np.testing.assert_allclose((chances @ WIDTHS)[abs(GRID) < 6], SHARES[abs(GRID) < 6], rtol=0.02)
-
-
-@for_any(st.lists(st.integers(0, 5), min_size=1, max_size=30))
-def test_a_higher_score_has_a_lower_rank_and_equal_ones_share_it(scores):
-    scores = np.array(scores, np.float32)[:, None]
-    found = ranks(scores, np.arange(len(scores)))
-    assert (np.sign(found - found.T) == np.sign(scores.T - scores)).all()

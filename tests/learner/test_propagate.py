@@ -5,7 +5,7 @@ from scipy import sparse
 from gssl.features import Features
 from gssl.methods.base import Labels
 from gssl.methods.default import method
-from gssl.model import scoring
+from gssl.methods.wrappers import subsampled
 from gssl.model.model import Model
 from gssl.model.settings import LearningSettings
 from gssl.progress import listening
@@ -47,11 +47,14 @@ def test_confidence_and_held_out_labels_tell_the_accuracy(task):
 
 
 def test_labels_that_mean_nothing_give_chance_held_out_and_low_confidence(task):
-    given = task([300] * 3, own=0)
-    model = given.learn(60, groups=members(np.arange(900) // 3))
-    known = model.labels.observed
-    assert np.mean(model.held_out.argmax(axis=1) == given.truth[known]) < 0.42
-    assert model.probabilities[~known].max(axis=1).mean() < 0.45
+    hits = []
+    for seed in range(4):
+        given = task([300] * 3, own=0, seed=seed)
+        model = given.learn(60, groups=members(np.arange(900) // 3))
+        known = model.labels.observed
+        hits += list(model.held_out.argmax(axis=1) == given.truth[known])
+        assert model.probabilities[~known].max(axis=1).mean() < 0.45
+    assert np.mean(hits) < 0.39
 
 
 def test_seed_words_alone_may_be_rare_or_stop_words(task):
@@ -159,9 +162,10 @@ def test_the_answer_depends_on_neither_threads_nor_earlier_runs(task, monkeypatc
 def test_past_the_limit_a_sample_labels_the_rest(task, monkeypatch):
     given = task([200] * 4, own=0.6)
     given.texts += ["", "far away", "far off"]
-    sizes, blend = [], method.blend_of
-    monkeypatch.setattr(scoring, "MAX_CELLS", 300 * 4)
-    monkeypatch.setattr(method, "blend_of", lambda run, *more: sizes.append(len(run.features)) or blend(run, *more))
+    sizes = []
+    views_of = method.views_of
+    monkeypatch.setattr(subsampled, "MAX_CELLS", 300 * 4)
+    monkeypatch.setattr(method, "views_of", lambda problem: sizes.append(len(problem.features)) or views_of(problem))
     model = given.learn(3, {"c0w0": 0})
     assert set(sizes) == {300}
     assert given.accuracy(model.probabilities) > 0.97

@@ -4,23 +4,25 @@ import numpy as np
 import pytest
 
 from gssl import NONE
-from gssl.model import shelves
+from gssl.methods.wrappers import shelved
 
 
 @pytest.fixture(autouse=True)
 def small_shelves(monkeypatch):
-    monkeypatch.setattr(shelves, "MOST_TOGETHER", 8)
-    monkeypatch.setattr(shelves, "MOST_CELLS", 0)
-    monkeypatch.setattr(shelves, "SHELF", 10)
+    monkeypatch.setattr(shelved, "MOST_TOGETHER", 8)
+    monkeypatch.setattr(shelved, "MOST_CELLS", 0)
+    monkeypatch.setattr(shelved, "SHELF", 10)
 
 
-def test_shelves_label_about_as_well_and_tell_their_accuracy(task, monkeypatch):
+def test_shelves_label_about_as_well_and_predict_hidden_labels_as_well_as_others(task, monkeypatch):
     corpus = task([40] * 18, own=0.5)
     model = corpus.learn(3)
     accuracy = np.mean((model.probabilities.argmax(axis=1) == corpus.truth)[~model.labels.observed])
-    assert model.estimate.low <= accuracy <= model.estimate.high and model.probabilities.sum(axis=1).max() < 1.001
+    held_out = np.mean(model.held_out.argmax(axis=1) == corpus.truth[model.labels.given])
+    assert held_out == pytest.approx(accuracy, abs=0.12)
+    assert model.probabilities.sum(axis=1).max() < 1.001
     assert model.explain(int(np.flatnonzero(~model.labels.observed)[0]), 3).words
-    monkeypatch.setattr(shelves, "MOST_TOGETHER", 100)
+    monkeypatch.setattr(shelved, "MOST_TOGETHER", 100)
     assert corpus.accuracy(model.probabilities) > corpus.accuracy(corpus.learn(3).probabilities) - 0.04
 
 

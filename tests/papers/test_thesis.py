@@ -47,7 +47,8 @@ def known(features, labels, seed_words=None):
 
 
 def propagate(features, labels, options):
-    parts = complete_scores(LearningSettings("thesis", vars(options)), features, labels)
+    scores = complete_scores(LearningSettings("thesis", vars(options)), features, labels)
+    parts = scores.documents, scores.words, scores.held_out
     assert not any(part[:, -1].any() for part in parts)  # the thesis knows no none of these
     return Scores(*(part[:, :-1] for part in parts))
 

@@ -14,7 +14,8 @@ from gssl.methods.default.em import neighbour_agreement
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
 
-UNNAMED_PER_CLASS = 2.0 ** np.arange(-3, 6)  # the numbers of unnamed subjects for each class that are tried
+# The numbers of unnamed subjects for each class that are tried. The first leaves next to nothing outside.
+UNNAMED_PER_CLASS = 2.0 ** np.array([-6, *range(-3, 6)])
 MOST_SUBJECTS = 70  # or ten for each class, if that is more
 LEAST_EXAMPLES = 3  # for their coherence to be measured
 LEAST_CHANCE = 0.2  # a class that is less likely to be broad is not worth the fits
@@ -46,13 +47,14 @@ def _broad_class(problem: Problem) -> Remainder | None:
     zero, as for any two documents. That of a usual class is about as high as some other class's.
     """
     recipe = problem.recipe
-    counts = problem.labels.documents.sum(axis=0)
+    topics = problem.features.smooth_topics
+    has_topics = topics.any(axis=1)  # an example such as "-" resembles nothing, and says nothing of its class's breadth
+    counts = has_topics @ problem.labels.documents
     measured = np.flatnonzero(counts >= LEAST_EXAMPLES)
     if len(measured) < 2:
         return None
     given = problem.labels.documents[:, measured].astype(np.float32)
     pairs = counts[measured] * (counts[measured] - 1) / 2
-    topics = problem.features.smooth_topics
     cosine_sums = (np.square(given.T @ topics).sum(axis=1) - given.T @ np.square(topics).sum(axis=1)) / 2
     # In units of the deviation of the cosine between two random documents, so that chance adds 1 / pairs of variance.
     sample = topics[problem.sample]
@@ -194,4 +196,4 @@ def unfamiliarity(problem: Problem) -> Floats:
 def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
     """Share each document's `doubt` evenly among its possible classes. That lowers its confidence, not its label."""
     possible = shares((probabilities > 0).astype(np.float32)) * row_sums(probabilities)
-    return probabilities + doubt[:, None] * (possible - probabilities)
+    return probabilities + np.minimum(doubt, SUREST)[:, None] * (possible - probabilities)

@@ -4,12 +4,11 @@ import numpy as np
 from scipy.special import expit
 
 from gssl.arrays import TINY, Floats, Places, row_sums, shares
-from gssl.methods.base import class_numbers
 from gssl.methods.default.problem import Problem
 
 WELL_LABELLED = 3  # labels in the median class, from which a class with a single one stands out
-RESIZING_STEPS = 15
-HARDNESS = 8  # probabilities to this power stand in for the winners, which have no slope
+RESIZING_STEPS = 60
+HARDNESS = 20  # probabilities to this power stand in for the winners, which have no slope
 
 
 def with_sizes(problem: Problem, probabilities: Floats, hidden: Places, even: Floats) -> Floats:
@@ -53,7 +52,7 @@ def _sampled_counts(problem: Problem) -> tuple[Floats, float]:
 
 
 def _likeness_to_corpus(problem: Problem, documents: Places) -> float:
-    """Return 1 if the documents' mean topics are as near to the corpus's as a random sample's, and 0 for a bulk of hits."""
+    """Return 1 if the documents' mean topics are as near the corpus's as a random sample's, and 0 for bulk hits."""
     topics = problem.features.topics
     sample = topics[problem.features.sample[: 4 * len(problem.sample)]]
     variances = sample.var(axis=0)

@@ -30,10 +30,13 @@ class Competition:
         """Return (documents, classes and then unnamed subjects) probabilities, if the corpus has that many `subjects`.
 
         Each class starts with its likest 1 / `subjects` of the corpus and keeps that size, however its examples
-        were chosen. The unnamed subjects start as clusters of the other documents.
+        were chosen. The unnamed subjects start as clusters of the other documents. Documents that no label reaches
+        belong to the last unnamed subject, and leave fewer subjects for the rest.
         """
         problem = self.problem
         classes = self.likeness.shape[1]
+        reached_share = problem.mass.sum() / problem.features.mass.sum()
+        subjects = max(subjects * reached_share, classes + 1e-3)
         unnamed = int(np.clip(round(subjects - classes), 1, MOST_UNNAMED))
         sizes = np.append(np.ones(classes), np.full(unnamed, (subjects - classes) / unnamed))
 
@@ -43,7 +46,9 @@ class Competition:
         centres = _k_means(topics[problem.sample[is_left[problem.sample]]], unnamed)
         first_guesses = np.where(is_left, classes + (topics @ centres.T).argmax(axis=1), leads.argmax(axis=1))
         start = problem.standardised(np.eye(classes + unnamed, dtype=np.float32)[first_guesses])
-        return em(problem, problem.features.wording, start, examples=self.examples, sizes=sizes).probabilities
+        fit = em(problem, problem.features.wording, start, examples=self.examples, sizes=sizes)
+        fit.probabilities[~problem.reached] = np.arange(classes + unnamed) == classes + unnamed - 1
+        return fit.probabilities
 
 
 def _k_means(points: Floats, count: int) -> Floats:

@@ -41,12 +41,11 @@ def views_of(problem: Problem) -> Views:
     """Run the walk, the regression on two sets of features, and EM in three ways."""
     features = problem.features
     recipe = problem.recipe
-    embeddings = [] if features.meanings is None else [features.meanings]
-    all_terms = [(rows, 0.5) for rows in (features.gist, features.wording, *embeddings)]
+    embeddings = [] if features.meanings is None else [(features.meanings, 1.0)]
 
     walk = problem.standardised(problem.walk(problem.examples.toarray()))
-    ridge = regression(problem, [*all_terms, (features.smooth_topics, recipe.topic_weight)])
-    wording_ridge = regression(problem, [(rows, 1) for rows in (features.wording, *embeddings)])
+    ridge = regression(problem, [(features.gist, 1), (features.smooth_topics, recipe.topic_weight), *embeddings])
+    wording_ridge = regression(problem, [(features.wording, 1), *embeddings])
     even = em(problem, features.wording, walk, sizes=np.ones(walk.shape[1]), schedule=recipe.even_schedule)
     free = em(problem, features.gist, ridge)
     wording = em(problem, features.wording, wording_ridge, smooth=False)
