@@ -41,6 +41,7 @@ MAX_DOCUMENTS = 100_000
 MAX_CHECK_CELLS = 200_000
 NEVER = -1000  # the score of a class that no document has
 PENALTY = 1.2  # keeps the weights of its models near their priors
+WINNER_POWER = 3  # a fit to the probabilities at this power agrees more often with their winners
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 
 
@@ -66,11 +67,16 @@ class Predictor:
     def fit(
         cls, features: Features, labelled: Mask, probabilities: Floats, *, with_phrases: bool = True
     ) -> "Predictor":
-        """Blend three models of the words, and one of the embeddings, to match documents left out of their fit."""
+        """Blend three models of the words, and one of the embeddings, to match documents left out of their fit.
+
+        The models learn sharpened probabilities, and temperature scaling then restores the original confidence.
+        """
         if not (present := probabilities.sum(axis=0) > 0).all() and present.any():
             return cls.fit(features, labelled, probabilities[:, present], with_phrases=with_phrases)._widened(present)
         classes = probabilities.shape[1]
         names, rows, telling, topical, wording = _Terms.of(features, labelled, probabilities, with_phrases)
+        original = probabilities
+        probabilities = shares(original**WINNER_POWER)
 
         def naive_bayes(some: Places) -> list[Floats]:
             """Two (terms, classes) models from those documents, under the weights of X and of A."""
@@ -93,17 +99,24 @@ class Predictor:
             weight * model for weight, model in zip(mix[:3], [*naive_bayes(documents), regression], strict=True)
         )
 
+        scores = np.tensordot(mix, views, 1)
         dimensions, offsets, word_share = np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1
         if (vectors := features.vectors) is not None:
             centre, sizes = (weights @ values / (weights.sum() + TINY) for values in (vectors[fit], targets))
             slopes = ridge([vectors[fit] - centre], targets - sizes, weights, 1, 15)[0] / np.sqrt(
                 classes * sizes + 0.01
             )
-            views = np.stack([np.tensordot(mix, views, 1), (vectors[check] - centre) @ slopes])
+            views = np.stack([scores, (vectors[check] - centre) @ slopes])
             word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), PENALTY)
             dimensions, offsets = weight * slopes, -weight * centre @ slopes
-        words = _as_stored(words)
-        return cls(features.settings, names, telling, words, dimensions, offsets, float(word_share), mix[3] * log_sizes)
+            scores = word_share * views[0] + weight * views[1]
+
+        (cooling,) = fit_weights(scores[None], original[check], np.ones(1, np.float32), PENALTY)
+        words = _as_stored(cooling * words)
+        bias = cooling * mix[3] * log_sizes
+        return cls(
+            features.settings, names, telling, words, cooling * dimensions, cooling * offsets, float(word_share), bias
+        )
 
     @classmethod
     def of_tags(

@@ -53,7 +53,8 @@ def test_the_overview_counts_the_predictions(api, messages, predictions):
     assert sizes == Counter((row["label"], row["source"]) for row in predictions if row["label"])
     tenths = Counter(min(int(10 * row["confidence"]), 9) for row in predictions if row["source"] == "predicted")
     assert overview["confidence"] == [tenths[tenth] for tenth in range(10)]
-    assert (overview["given"], overview["new_labels"], overview["estimate"]["held_out"]) == (24, 0, 24)
+    assert (overview["given"], overview["new_labels"], overview["estimate"]) == (24, 0, None)
+    assert "of your 24 labels were predicted right while hidden" in overview["no_estimate"]
 
 
 def test_search(api, small):

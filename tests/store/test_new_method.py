@@ -35,7 +35,7 @@ def test_in_the_estimator():
     assert model.predict(["green0 green1"]).tolist() == ["green"]
     assert model.explain(18).words[0][0].startswith("red")
     assert model.word_labels_["blue0"] == "blue"
-    assert model.estimate_.held_out == 15
+    assert model.no_estimate_.startswith("15 of your 15 labels")
 
 
 def test_on_a_stored_corpus(corpus, driver):

@@ -81,7 +81,9 @@ def expectation(problem: Problem, scores: Floats, sizes: Floats | None) -> Fit:
 
 def _anchored(problem: Problem, probabilities: Floats, examples: sparse.coo_array, anchor: float) -> Floats:
     """Return (documents, classes) weights, in which a class's examples weigh at least `anchor` times the rest of it."""
-    members = probabilities * (problem.mass * ~problem.labels.observed)[:, None]
+    members = probabilities * problem.mass[:, None]
+    is_labelled = problem.labels.observed[examples.row]  # the others only stand for a seed word or a name
+    members[examples.row[is_labelled]] = 0
     class_weights = (np.ones(len(members), np.float32) @ members)[: examples.shape[1]]
     boosts = np.maximum(1, anchor * class_weights / (examples.sum(axis=0) + TINY))
     members[examples.row, examples.col] += boosts[examples.col] * examples.data

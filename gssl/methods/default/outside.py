@@ -14,12 +14,14 @@ from gssl.methods.default.em import neighbour_agreement
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
 
-# The numbers of unnamed subjects for each class that are tried. The first leaves next to nothing outside.
-UNNAMED_PER_CLASS = 2.0 ** np.array([-6, *range(-3, 6)])
+# The numbers of unnamed subjects for each class that are tried, and the one that leaves next to nothing outside.
+UNNAMED_PER_CLASS = 2.0 ** np.arange(-3, 6)
+HARDLY_ANY = 2.0**-6
 MOST_SUBJECTS = 70  # or ten for each class, if that is more
 LEAST_EXAMPLES = 3  # for their coherence to be measured
 LEAST_CHANCE = 0.2  # a class that is less likely to be broad is not worth the fits
 SUREST = 0.998  # of a probability from EM, which is too sure of itself
+MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
 
 
 class Remainder(NamedTuple):
@@ -117,7 +119,8 @@ def _averaged_fits(problem: Problem, classes: Places, pool: Executor) -> tuple[F
     How many subjects the corpus has is not known, so fits for several numbers are averaged by their evidence.
     """
     competition = Competition(problem, classes)
-    counts = len(classes) * (1 + UNNAMED_PER_CLASS)
+    unnamed_per_class = UNNAMED_PER_CLASS if problem.labels.partial else np.append(HARDLY_ANY, UNNAMED_PER_CLASS)
+    counts = len(classes) * (1 + unnamed_per_class)
     counts = counts[counts <= max(MOST_SUBJECTS, 10 * len(classes))]
 
     def judged(subjects: float) -> tuple[Floats, float]:
@@ -196,4 +199,4 @@ def unfamiliarity(problem: Problem) -> Floats:
 def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
     """Share each document's `doubt` evenly among its possible classes. That lowers its confidence, not its label."""
     possible = shares((probabilities > 0).astype(np.float32)) * row_sums(probabilities)
-    return probabilities + np.minimum(doubt, SUREST)[:, None] * (possible - probabilities)
+    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (possible - probabilities)
