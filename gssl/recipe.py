@@ -50,8 +50,8 @@ class Recipe:
     topic_weight: float = 0.3  # of the topics or embeddings beside the words, in the regression and in EM
 
     # EM
-    schedule: Schedule = Schedule(rounds=3, anchor=0.25)  # further rounds drift from the examples
-    even_schedule: Schedule = Schedule(rounds=4, anchor=0.1)  # equal sizes prevent drift, so this EM goes further
+    schedule: Schedule = Schedule(rounds=2, anchor=0.25)  # further rounds drift from the examples
+    even_schedule: Schedule = Schedule(rounds=5, anchor=0.07)  # equal sizes prevent drift, so this EM goes further
     sharpness: float = 3  # from standardised scores to log odds
     size_power: float = 0.5  # of a class's size in its prior; at 1, the largest class swallows the others
 
@@ -67,7 +67,7 @@ class Recipe:
     # Sizes
     bias_power: float = 5  # how quickly the counts of labels lose their say as they look less like a random sample
     quota_dispersion: float = 2  # counts that differ by less than this times chance are a quota, and say nothing
-    slip_odds: float = 3  # the log odds that a lone label among well-labelled classes is mistyped
+    slip_odds: float = 2.5  # the log odds that a lone label among well-labelled classes is mistyped
 
     # Documents outside the classes
     broad_odds: float = 0.3  # that some class is a broad one, such as "other"

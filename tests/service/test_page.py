@@ -1,5 +1,4 @@
 import csv
-import re
 
 from playwright.sync_api import expect
 

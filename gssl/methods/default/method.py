@@ -49,6 +49,7 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     """Until the end, the row of a document in a fold is what it would be without its label."""
     labels = problem.labels
     hidden = np.concatenate([np.array([], np.intp), *(fold for fold, _ in held_out)])
+    _ = problem.terms  # not in each thread
     remainder = remainder_of(problem)
     closed_chance = 1 - remainder.chance if remainder else 1
 
@@ -74,7 +75,6 @@ def _among_classes(
         for fold, hiding in held_out:
             only[fold] = hiding.allowed[fold]
         return only, only[:0]
-    _ = problem.features.gist  # not in each thread
     whole = pool.submit(views_of, problem)
     hidden_views = list(pool.map(lambda each: views_of(each[1]).only(each[0]), held_out))
     views = whole.result()

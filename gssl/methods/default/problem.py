@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from gssl.arrays import TINY, Floats, Mask, Places, row_sums, spread, unit
 from gssl.features import Features
@@ -39,6 +40,14 @@ class Problem:
         sample = features.sample[self.reached[features.sample]]
         unlabelled = sample[~labels.observed[sample]]
         self.sample: Places = (unlabelled if len(unlabelled) >= LEAST_UNLABELLED else features.sample)[:SAMPLE]
+
+    @property
+    def terms(self) -> sparse.csr_array:
+        """Return the (documents, terms) matrix for EM: the gist or the wording, whichever has fewer entries.
+
+        That is the wording for short texts, in which every word counts, and the gist for long ones.
+        """
+        return min(self.features.gist, self.features.wording, key=lambda rows: rows.nnz)
 
     def _joined_by_words(self) -> Mask:
         """Say for each document and class whether a chain of shared words, not stop words, joins it to an example."""

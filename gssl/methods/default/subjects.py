@@ -46,7 +46,7 @@ class Competition:
         centres = _k_means(topics[problem.sample[is_left[problem.sample]]], unnamed)
         first_guesses = np.where(is_left, classes + (topics @ centres.T).argmax(axis=1), leads.argmax(axis=1))
         start = problem.standardised(np.eye(classes + unnamed, dtype=np.float32)[first_guesses])
-        fit = em(problem, problem.features.wording, start, examples=self.examples, sizes=sizes)
+        fit = em(problem, problem.terms, start, examples=self.examples, sizes=sizes)
         fit.probabilities[~problem.reached] = np.arange(classes + unnamed) == classes + unnamed - 1
         return fit.probabilities
 

@@ -46,7 +46,7 @@ def views_of(problem: Problem) -> Views:
     walk = problem.standardised(problem.walk(problem.examples.toarray()))
     ridge = regression(problem, [(features.gist, 1), (features.smooth_topics, recipe.topic_weight), *embeddings])
     wording_ridge = regression(problem, [(features.wording, 1), *embeddings])
-    even = em(problem, features.wording, walk, sizes=np.ones(walk.shape[1]), schedule=recipe.even_schedule)
+    even = em(problem, problem.terms, walk, sizes=np.ones(walk.shape[1]), schedule=recipe.even_schedule)
     free = em(problem, features.gist, ridge)
     wording = em(problem, features.wording, wording_ridge, smooth=False)
 
