@@ -21,7 +21,7 @@ from gssl.arrays import Mask
 from gssl.features import Features
 from gssl.methods.default import method, views
 from gssl.methods.default.problem import Problem
-from gssl.recipe import Recipe, Schedule
+from gssl.recipe import Recipe
 from gssl.trust.evaluation import evaluate
 
 
@@ -85,7 +85,9 @@ RECIPES = {
     "`walk_steps` = 2": Recipe(walk_steps=2),
     "`ridge_penalty` = 0.01": Recipe(ridge_penalty=0.01),
     "one round of EM": Recipe(schedule=USUAL.schedule._replace(rounds=1)),
-    "no anchor": Recipe(schedule=USUAL.schedule._replace(anchor=0), even_schedule=Schedule(4, 0)),
+    "no anchor": Recipe(
+        schedule=USUAL.schedule._replace(anchor=0), even_schedule=USUAL.even_schedule._replace(anchor=0)
+    ),
     "no schedule of its own for even EM": Recipe(even_schedule=USUAL.schedule),
     "`sharpness` = 1": Recipe(sharpness=1),
     "`size_power` = 0": Recipe(size_power=0),

@@ -146,7 +146,7 @@ class Labels:
 
         scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
         """
-        if not self.classes:
+        if not count or not self.classes:
             return []
         examples = self.documents.sum(axis=0) + self.has_words
         class_of = (self.documents @ sparse.diags_array(1 / examples.clip(1))).argmax(axis=1)  # of tags, the rarest

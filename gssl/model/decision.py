@@ -10,7 +10,8 @@ from gssl.arrays import Floats, Mask, Places, row_maxima, row_sums, shares
 from gssl.methods.base import UNKNOWN
 from gssl.model.results import Label
 
-ROUNDING = 1e-5  # probabilities closer than this are equal
+ROUNDING = 1e-5  # what a sum of probabilities may be off by
+TIE = 1e-6  # probabilities closer than this are equal
 LEAST_NONE = 0.02  # of the documents; fewer are strays, which have no subject to learn
 
 
@@ -72,7 +73,7 @@ def confidences_of(tags: list[Label] | None, chances: Floats, cutoffs: Floats) -
 def winners(probabilities: Floats, min_confidence: Floats | float = 0.0) -> Places:
     """Each row's likeliest column, or UNKNOWN if it has none, if two are tied, or if a class is too unsure."""
     best, columns = row_maxima(probabilities), probabilities.argmax(axis=1)
-    alone = np.count_nonzero(probabilities > best - ROUNDING, axis=1) == 1
+    alone = np.count_nonzero(probabilities > best - TIE, axis=1) == 1
     sure = (best.ravel().astype(np.float64) >= min_confidence) | (columns == probabilities.shape[1] - 1)
     return np.where(alone & sure & (best.ravel() > 0), columns, UNKNOWN)
 

@@ -77,13 +77,18 @@ def _unlikeness_to_quota(problem: Problem, counts: Floats) -> float:
 def _shrunk(counts: Floats, predicted: Floats) -> Floats:
     """Move the `predicted` shares toward those of the `counts`, as far as they differ by more than chance.
 
-    This is James and Stein's estimator, with Pearson's statistic as the distance.
+    This is James and Stein's estimator, with Pearson's statistic as the distance. As in Efron and Morris's limited
+    translation, no share ends further than one standard error from that of its count.
     """
     size = counts.sum()
     expected = size * predicted
     distance = (np.square(counts - expected) / (np.maximum(expected, counts) + TINY)).sum()
     weight = max(0, 1 - (len(counts) - 1) / (distance + TINY))
-    return (1 - weight) * predicted + weight * counts / (size + TINY)
+    seen = counts / (size + TINY)
+    shrunk = (1 - weight) * predicted + weight * seen
+    smoothed = (counts + 1) / (size + 2)
+    errors = np.sqrt(smoothed * (1 - smoothed) / (size + TINY))
+    return shares(shrunk.clip(seen - errors, seen + errors))
 
 
 def _slip_chances(problem: Problem, hidden: Places, even: Floats) -> Floats:
