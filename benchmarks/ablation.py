@@ -84,16 +84,12 @@ RECIPES = {
     "`topic_weight` = 0": Recipe(topic_weight=0),
     "`walk_steps` = 2": Recipe(walk_steps=2),
     "`ridge_penalty` = 0.01": Recipe(ridge_penalty=0.01),
-    "one round of EM": Recipe(schedule=USUAL.schedule._replace(rounds=1)),
-    "no anchor": Recipe(
-        schedule=USUAL.schedule._replace(anchor=0), even_schedule=USUAL.even_schedule._replace(anchor=0)
-    ),
-    "no schedule of its own for even EM": Recipe(even_schedule=USUAL.schedule),
+    "`rounds` = 5": Recipe(rounds=5),
+    "`even_rounds` = 2": Recipe(even_rounds=2),
     "`sharpness` = 1": Recipe(sharpness=1),
     "`size_power` = 0": Recipe(size_power=0),
     "`minor_weight` = `main_weight`": Recipe(minor_weight=USUAL.main_weight),
     "`even_cut_cost` = 0": Recipe(even_cut_cost=0),
-    "`even_skew_cost` = 0": Recipe(even_skew_cost=0),
     "`even_odds` = 0": Recipe(even_odds=0),
     "`weight_penalty` = 0": Recipe(weight_penalty=0),
     "`ease_power` = 0": Recipe(ease_power=0),
@@ -107,7 +103,6 @@ RECIPES = {
     "`graph_weight` = 0": Recipe(graph_weight=0),
     "`partial_power` = 0": Recipe(partial_power=0),
     "`example_worth` = 0": Recipe(example_worth=0),
-    "`margin_weight` = 0": Recipe(margin_weight=0),
 }
 
 

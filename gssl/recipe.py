@@ -1,14 +1,6 @@
 """The numbers of the default method. docs/method.md says where each is used."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
-
-
-class Schedule(NamedTuple):
-    """How far EM may move from the examples."""
-
-    rounds: int
-    anchor: float  # the examples weigh at least this much beside the rest of their class, so that it stays with them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +42,8 @@ class Recipe:
     topic_weight: float = 0.3  # of the topics or embeddings beside the words, in the regression and in EM
 
     # EM
-    schedule: Schedule = Schedule(rounds=2, anchor=0.25)  # further rounds drift from the examples
-    even_schedule: Schedule = Schedule(rounds=5, anchor=0.07)  # equal sizes prevent drift, so this EM goes further
+    rounds: int = 2  # further ones drift from the examples
+    even_rounds: int = 5  # equal sizes prevent that drift, so this EM goes further
     sharpness: float = 3  # from standardised scores to log odds
     size_power: float = 0.5  # of a class's size in its prior; at 1, the largest class swallows the others
 
@@ -60,7 +52,6 @@ class Recipe:
     minor_weight: float = 0.2  # that of every other view
     even_odds: float = 6  # the log odds that the classes are of one size, before the graph is asked
     even_cut_cost: float = 100  # less this times the assortativity that equal sizes lose
-    even_skew_cost: float = 15  # and this times the skew of the sizes that free EM finds
     weight_penalty: float = 0.5  # the L2 penalty that keeps the views' weights near their priors
     ease_power: float = 5  # how quickly held-out labels lose their say as they prove easier than the corpus
 
@@ -76,7 +67,6 @@ class Recipe:
     graph_weight: float = 12  # log odds for a fit in which the classes keep all of their neighbours
     partial_power: float = 1.2  # of the number of subjects in a fit's prior, if the classes are partial
     example_worth: float = 1.5  # in answers: all examples together, as evidence of where the classes end
-    margin_weight: float = 0.25  # of the stack's opinion on whether a document is outside, beside that of EM
 
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms

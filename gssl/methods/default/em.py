@@ -12,7 +12,6 @@ from scipy import sparse
 from gssl.arrays import TINY, Floats, relative_odds, shares
 from gssl.methods.default.evidence import by_shared_words
 from gssl.methods.default.problem import Problem, cosines_to_means
-from gssl.recipe import Schedule
 
 PRIOR_STEPS = 4  # toward the priors of the classes, in each round
 
@@ -33,24 +32,23 @@ def em(
     examples: sparse.coo_array | None = None,
     sizes: Floats | None = None,
     smooth: bool = True,
-    schedule: Schedule | None = None,
+    rounds: int | None = None,
 ) -> Fit:
     """Run EM on the (documents, terms) matrix `terms`, from the (documents, classes) scores `start`.
 
     The `examples` keep their classes throughout. They are the problem's unless others are given, and columns of
     `start` beyond theirs are subjects without a name. With `sizes`, each class is held to that share of the corpus,
     and otherwise the classes find their own. With `smooth`, a document also follows its topics and its neighbours,
-    which suits classes that are subjects. The `schedule` is the recipe's unless another is given.
+    which suits classes that are subjects. The number of `rounds` is the recipe's unless another is given.
     """
     features = problem.features
     examples = problem.examples if examples is None else examples
-    rounds, anchor = schedule or problem.recipe.schedule
     naive_bayes = by_shared_words(terms)
     vectors = features.smooth_topics if smooth and features.meanings is None else features.meanings
 
     fit = expectation(problem, start, sizes)
-    for _ in range(rounds):
-        members = _anchored(problem, fit.probabilities, examples, anchor)
+    for _ in range(rounds or problem.recipe.rounds):
+        members = _members(problem, fit.probabilities, examples)
         scores = problem.standardised(naive_bayes(members))
         if vectors is not None:
             scores += problem.recipe.topic_weight * problem.standardised(cosines_to_means(vectors, members))
@@ -79,14 +77,12 @@ def expectation(problem: Problem, scores: Floats, sizes: Floats | None) -> Fit:
     return Fit(scores, priors, shares(odds))
 
 
-def _anchored(problem: Problem, probabilities: Floats, examples: sparse.coo_array, anchor: float) -> Floats:
-    """Return (documents, classes) weights, in which a class's examples weigh at least `anchor` times the rest of it."""
+def _members(problem: Problem, probabilities: Floats, examples: sparse.coo_array) -> Floats:
+    """Return how much each document teaches each class. A labelled example teaches its own class alone."""
     members = probabilities * problem.mass[:, None]
     is_labelled = problem.labels.observed[examples.row]  # the others only stand for a seed word or a name
     members[examples.row[is_labelled]] = 0
-    class_weights = (np.ones(len(members), np.float32) @ members)[: examples.shape[1]]
-    boosts = np.maximum(1, anchor * class_weights / (examples.sum(axis=0) + TINY))
-    members[examples.row, examples.col] += boosts[examples.col] * examples.data
+    members[examples.row, examples.col] += examples.data
     return members
 
 

@@ -29,7 +29,7 @@ class Default:
     def scores(self, features: Features, labels: Labels) -> Scores:
         recipe = features.recipe
         folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)
-        rounds_of_views = recipe.even_schedule.rounds + 2 * recipe.schedule.rounds
+        rounds_of_views = recipe.even_rounds + 2 * recipe.rounds
         rounds = (len(folds) + 1) * (1 if labels.tags else rounds_of_views)
         cells = len(features) * (len(labels.classes) + MOST_UNNAMED)
         threads = max(1, min(cpu_count(), CELLS_AT_ONCE // cells))

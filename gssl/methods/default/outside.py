@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import bdtrc
 
-from gssl.arrays import TINY, Floats, Places, row_sums, shares, softmax
+from gssl.arrays import TINY, Floats, Places, holders, row_sums, shares, softmax
 from gssl.checks import NONE
 from gssl.methods.base import class_numbers
 from gssl.methods.default.em import neighbour_agreement
@@ -64,6 +64,8 @@ def _broad_class(problem: Problem) -> Remainder | None:
     variances = 1 / pairs
 
     loosest = np.argmin(coherence + np.sqrt(variances))
+    if _share_a_keyword(problem, given[:, [loosest]].tocoo().row):
+        return None
     others = np.arange(len(measured)) != loosest
     if_broad = _normal_density(coherence[loosest], variances[loosest] + recipe.coherence_noise**2)
     spreads = variances[loosest] + variances[others] + np.square(recipe.coherence_spread * coherence[others])
@@ -71,6 +73,19 @@ def _broad_class(problem: Problem) -> Remainder | None:
     odds = recipe.broad_odds / len(counts) * if_broad / (if_usual + TINY)
     odds = np.sqrt(odds)  # the densities are rough, so their evidence counts by half
     return Remainder(int(measured[loosest]), float(odds / (1 + odds)))
+
+
+def _share_a_keyword(problem: Problem, documents: Places) -> bool:
+    """Say whether most of the documents hold one word that chance does not explain, as the hits of a search do.
+
+    Such hits may differ in all else, but nobody searches for a word to find examples of "other".
+    """
+    features = problem.features
+    holders_here = holders(features.words.rows[documents])
+    words = np.flatnonzero((holders_here > len(documents) / 2) & ~features.is_stop_word)
+    corpus_shares = holders(features.words.rows)[words] / len(features)
+    p_values = bdtrc(holders_here[words] - 1, len(documents), corpus_shares)  # the binomial distribution's tail
+    return bool((p_values < 0.01 / len(holders_here)).any())  # with Bonferroni's correction
 
 
 def _normal_density(gaps: Floats, variances: Floats) -> Floats:
@@ -97,12 +112,7 @@ def with_remainder(
     hidden = [pool.submit(while_hidden, fold, hiding) for fold, hiding in held_out]
     for (fold, _), found in zip(held_out, hidden, strict=True):
         outside[fold] = found.result()
-
-    # The stack has learned from the examples of the remainder too, and knows which documents suit no class.
-    margins = np.log(probabilities[:, classes].max(axis=1) + TINY)
-    if remainder.owner is not None:
-        margins -= np.log(probabilities[:, remainder.owner] + TINY)
-    outside = _shifted(outside, -problem.recipe.margin_weight * problem.z_scores(margins), problem.mass)
+    outside = outside.clip(1 - SUREST, SUREST)
 
     opened = np.zeros_like(probabilities)
     opened[:, classes] = shares(probabilities[:, classes]) * (1 - outside[:, None])
@@ -170,15 +180,6 @@ def _label_evidence(problem: Problem, outside: Floats, classes: Places) -> float
     others = np.log(around[~is_named & has_neighbours] + recipe.stray)
     named_worth = 1 if NONE in labels.classes else min(1, recipe.example_worth / max(len(named), 1))
     return float(named_worth * named.sum() + others.sum())
-
-
-def _shifted(chances: Floats, log_odds: Floats, mass: Floats) -> Floats:
-    """Add `log_odds` to those of the `chances`, and then one constant to all, so that their total stays as it was."""
-    shifted = logit(chances.clip(1 - SUREST, SUREST)) + log_odds
-    for _ in range(8):  # Newton's method
-        found = expit(shifted)
-        shifted += np.clip(mass @ (chances - found) / (mass @ (found * (1 - found)) + TINY), -2, 2)
-    return expit(shifted).clip(1 - SUREST, SUREST).astype(np.float32)
 
 
 def unfamiliarity(problem: Problem) -> Floats:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import entr, expit
+from scipy.special import expit
 
-from gssl.arrays import TINY, Floats, Mask, Places, softmax
+from gssl.arrays import Floats, Mask, Places, softmax
 from gssl.methods.base import with_given
 from gssl.methods.default.em import Fit, em, neighbour_agreement
 from gssl.methods.default.evidence import through_groups
@@ -46,7 +46,7 @@ def views_of(problem: Problem) -> Views:
     walk = problem.standardised(problem.walk(problem.examples.toarray()))
     ridge = regression(problem, [(features.gist, 1), (features.smooth_topics, recipe.topic_weight), *embeddings])
     wording_ridge = regression(problem, [(features.wording, 1), *embeddings])
-    even = em(problem, problem.terms, walk, sizes=np.ones(walk.shape[1]), schedule=recipe.even_schedule)
+    even = em(problem, problem.terms, walk, sizes=np.ones(walk.shape[1]), rounds=recipe.even_rounds)
     free = em(problem, features.gist, ridge)
     wording = em(problem, features.wording, wording_ridge, smooth=False)
 
@@ -72,16 +72,12 @@ def _evenness(problem: Problem, even: Fit, free: Fit) -> float:
     """Return the chance that the classes are of about one size, as the graph tells it.
 
     Forcing equal sizes on unequal classes cuts through them, so neighbours agree less under the `even` fit than
-    under the `free` one. And left free, unequal classes drift far from equal sizes.
+    under the `free` one.
     """
     graph = problem.features.graph
     recipe = problem.recipe
     loss = _assortativity(graph, free.probabilities) - _assortativity(graph, even.probabilities)
-    classes = free.probabilities.shape[1]
-    sizes = np.bincount(free.probabilities.argmax(axis=1), problem.mass, classes) + TINY
-    effective_classes = np.exp(entr(sizes / sizes.sum()).sum())
-    skew = 1 - effective_classes / classes
-    return float(expit(recipe.even_odds - recipe.even_cut_cost * loss - recipe.even_skew_cost * skew))
+    return float(expit(recipe.even_odds - recipe.even_cut_cost * loss))
 
 
 def _assortativity(graph: sparse.csr_array, probabilities: Floats) -> float:
