@@ -45,12 +45,12 @@ class Recipe:
     rounds: int = 2  # further ones drift from the examples
     even_rounds: int = 5  # equal sizes prevent that drift, so this EM goes further
     sharpness: float = 3  # from standardised scores to log odds
-    size_power: float = 0.5  # of a class's size in its prior; at 1, the largest class swallows the others
+    size_power: float = 0.4  # of a class's size in its prior; at 1, the largest class swallows the others
 
     # The stack
     main_weight: float = 1.5  # the prior weight of even EM if the classes are of one size, or else of the regression
     minor_weight: float = 0.2  # that of every other view
-    even_odds: float = 6  # the log odds that the classes are of one size, before the graph is asked
+    even_odds: float = 4  # the log odds that the classes are of one size, before the graph is asked
     even_cut_cost: float = 100  # less this times the assortativity that equal sizes lose
     weight_penalty: float = 0.5  # the L2 penalty that keeps the views' weights near their priors
     ease_power: float = 5  # how quickly held-out labels lose their say as they prove easier than the corpus

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from gssl import GraphClassifier
+from gssl.methods.base import Labels
+from gssl.methods.default.outside import remainder_of
+from gssl.methods.default.problem import Problem
 
 
 def fit(texts, labels, check=None):
@@ -30,6 +33,24 @@ def test_the_hits_of_one_keyword_for_each_class_label_the_whole_corpus(task):
     given = task([200] * 4, own=0.5)
     model = fit(given.texts, only(given, [place for label in range(4) for place in hits(given, label, 10)]))
     assert np.mean(model.transduction_ == given.truth) > 0.97
+
+
+def test_the_hits_of_a_keyword_are_no_broad_class_even_if_they_differ_in_all_else(task):
+    given = task([60] * 16, own=0.6)
+    labels = np.array(given.labels(0), object)
+    for label in (0, 1):
+        labels[np.flatnonzero(given.truth == label)[:10]] = label
+    scattered = np.flatnonzero(given.truth > 1)[:10]
+    labels[scattered] = 2
+
+    def remainder():
+        features = given.features()
+        return remainder_of(Problem(features, Labels.of(labels.tolist(), {}, features.blocks.words), lambda: None))
+
+    assert remainder().owner == 2
+    for place in scattered:
+        given.texts[place] += " refund"
+    assert remainder() is None
 
 
 def test_a_bulk_of_hits_makes_its_class_neither_smaller_nor_larger(task):
