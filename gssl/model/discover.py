@@ -110,7 +110,7 @@ def _k_means(features: Features, count: int, starts: int) -> sparse.csr_array:
 
 
 def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_array:
-    """Word rounds, as in the default method: words tell close subjects apart better than topics do."""
+    """Run rounds of naive Bayes EM on the groups, since words tell close subjects apart better than topics do."""
     filled, used = np.flatnonzero(members.sum(axis=1)), members.sum(axis=0) > 0
     chances, recipe = members[:, used].toarray(), features.recipe
     through_words = by_shared_words(features.gist)
