@@ -19,7 +19,7 @@ UNNAMED_PER_CLASS = 2.0 ** np.arange(-3, 6)
 HARDLY_ANY = 2.0**-6
 MOST_SUBJECTS = 70  # or ten for each class, if that is more
 LEAST_EXAMPLES = 3  # for their coherence to be measured
-LEAST_CHANCE = 0.2  # a class that is less likely to be broad is not worth the fits
+LEAST_CHANCE = 0.3  # to be broad; a class has up to 0.28 where the coherences say nothing either way
 SUREST = 0.998  # of a probability from EM, which is too sure of itself
 MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
 
