@@ -86,7 +86,6 @@ RECIPES = {
     "`ridge_penalty` = 0.01": Recipe(ridge_penalty=0.01),
     "`rounds` = 5": Recipe(rounds=5),
     "`even_rounds` = 2": Recipe(even_rounds=2),
-    "`anchor` = 0": Recipe(anchor=0),
     "`sharpness` = 1": Recipe(sharpness=1),
     "`size_power` = 0": Recipe(size_power=0),
     "`minor_weight` = `main_weight`": Recipe(minor_weight=USUAL.main_weight),

@@ -63,6 +63,16 @@ def suggested(features: Features, truth: np.ndarray, rng: np.random.Generator) -
     return known
 
 
+def corrections(features: Features, truth: np.ndarray, rng: np.random.Generator) -> Mask:
+    """Two of each class, and then only documents whose predictions are wrong, in rounds."""
+    known = draw(truth, 2, rng)
+    for _ in range(ROUNDS):
+        predicted = np.array(learn_from(features, truth, known).documents.labels, object)
+        mistakes = rng.permutation(np.flatnonzero(predicted != truth))
+        known[mistakes[: (PER_CLASS - 2) * len(set(truth)) // ROUNDS]] = True
+    return known
+
+
 HABITS: dict[str, Habit] = {
     "at random": at_random,
     "clear examples": clear,
@@ -70,6 +80,7 @@ HABITS: dict[str, Habit] = {
     "at random, and a bulk of hits": bulk_of_hits,
     "the first rows": first_rows,
     "suggested": suggested,
+    "corrections": corrections,
 }
 
 

@@ -44,7 +44,6 @@ class Recipe:
     # EM
     rounds: int = 2  # further ones drift from the examples
     even_rounds: int = 5  # equal sizes prevent that drift, so this EM goes further
-    anchor: float = 0.25  # the least weight of a class's examples, beside that of its other documents
     sharpness: float = 3  # from standardised scores to log odds
     size_power: float = 0.4  # of a class's size in its prior; at 1, the largest class swallows the others
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from gssl.arrays import shares
 from gssl.methods.default.em import expectation, neighbour_agreement
-from gssl.methods.default.outside import with_doubt
+from gssl.methods.default.unfamiliar import with_doubt
 from gssl.recipe import Recipe
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)

@@ -80,14 +80,12 @@ def expectation(problem: Problem, scores: Floats, sizes: Floats | None) -> Fit:
 def _members(problem: Problem, probabilities: Floats, examples: sparse.coo_array) -> Floats:
     """Return how much each document teaches each class. A labelled example teaches its own class alone.
 
-    Together, a class's examples weigh at least a fixed share of its other documents, which anchors it to them.
+    It weighs no more than any other document. Labels that correct mistakes are untypical, and would lead EM astray.
     """
     members = probabilities * problem.mass[:, None]
     is_labelled = problem.labels.observed[examples.row]  # the others only stand for a seed word or a name
     members[examples.row[is_labelled]] = 0
-    class_weights = (np.ones(len(members), np.float32) @ members)[: examples.shape[1]]
-    boosts = np.maximum(1, problem.recipe.anchor * class_weights / (examples.sum(axis=0) + TINY))
-    members[examples.row, examples.col] += boosts[examples.col] * examples.data
+    members[examples.row, examples.col] += examples.data
     return members
 
 

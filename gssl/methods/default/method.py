@@ -10,12 +10,13 @@ from joblib import cpu_count
 from gssl.arrays import Floats, Places, softmax
 from gssl.features import Features
 from gssl.methods.base import Labels, Scores
-from gssl.methods.default.outside import remainder_of, unfamiliarity, with_doubt, with_remainder
+from gssl.methods.default.outside import remainder_of, with_remainder
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.sizes import with_sizes
 from gssl.methods.default.stack import stacked
 from gssl.methods.default.subjects import MOST_UNNAMED
 from gssl.methods.default.tags import tag_scores
+from gssl.methods.default.unfamiliar import unfamiliarity, with_doubt
 from gssl.methods.default.views import EVEN_EM, views_of
 from gssl.progress import stage
 from gssl.threads import one_blas_thread

@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtrc
 
-from gssl.arrays import TINY, Floats, Places, holders, row_sums, shares, softmax
+from gssl.arrays import TINY, Floats, Places, shares, softmax
 from gssl.checks import NONE
 from gssl.methods.base import class_numbers
+from gssl.methods.default.broad import broad_class
 from gssl.methods.default.em import neighbour_agreement
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
@@ -18,10 +18,7 @@ from gssl.methods.default.subjects import Competition
 UNNAMED_PER_CLASS = 2.0 ** np.arange(-3, 6)
 HARDLY_ANY = 2.0**-6
 MOST_SUBJECTS = 70  # or ten for each class, if that is more
-LEAST_EXAMPLES = 3  # for their coherence to be measured
-LEAST_CHANCE = 0.3  # to be broad; a class has up to 0.28 where the coherences say nothing either way
 SUREST = 0.998  # of a probability from EM, which is too sure of itself
-MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
 
 
 class Remainder(NamedTuple):
@@ -38,58 +35,8 @@ def remainder_of(problem: Problem) -> Remainder | None:
         return Remainder(labels.classes.index(NONE), 1)
     if labels.partial:
         return Remainder(None, 1)
-    broad = _broad_class(problem)
-    return broad if broad and broad.chance >= LEAST_CHANCE else None
-
-
-def _broad_class(problem: Problem) -> Remainder | None:
-    """Return the class whose examples least resemble each other, with its chance to be a broad one such as "other".
-
-    A class's coherence is the mean cosine between the topics of two of its examples. That of a broad class is about
-    zero, as for any two documents. That of a usual class is about as high as some other class's.
-    """
-    recipe = problem.recipe
-    topics = problem.features.smooth_topics
-    has_topics = topics.any(axis=1)  # an example such as "-" resembles nothing, and says nothing of its class's breadth
-    counts = has_topics @ problem.labels.documents
-    measured = np.flatnonzero(counts >= LEAST_EXAMPLES)
-    if len(measured) < 2:
-        return None
-    given = problem.labels.documents[:, measured].astype(np.float32)
-    pairs = counts[measured] * (counts[measured] - 1) / 2
-    cosine_sums = (np.square(given.T @ topics).sum(axis=1) - given.T @ np.square(topics).sum(axis=1)) / 2
-    # In units of the deviation of the cosine between two random documents, so that chance adds 1 / pairs of variance.
-    sample = topics[problem.sample]
-    coherence = np.maximum(cosine_sums / pairs, 0) / (np.linalg.norm(sample.T @ sample / len(sample)) + 1e-6)
-    variances = 1 / pairs
-
-    loosest = np.argmin(coherence + np.sqrt(variances))
-    if _share_a_keyword(problem, given[:, [loosest]].tocoo().row):
-        return None
-    others = np.arange(len(measured)) != loosest
-    if_broad = _normal_density(coherence[loosest], variances[loosest] + recipe.coherence_noise**2)
-    spreads = variances[loosest] + variances[others] + np.square(recipe.coherence_spread * coherence[others])
-    if_usual = _normal_density(coherence[loosest] - coherence[others], spreads).mean()
-    odds = recipe.broad_odds / len(counts) * if_broad / (if_usual + TINY)
-    odds = np.sqrt(odds)  # the densities are rough, so their evidence counts by half
-    return Remainder(int(measured[loosest]), float(odds / (1 + odds)))
-
-
-def _share_a_keyword(problem: Problem, documents: Places) -> bool:
-    """Say whether most of the documents hold one word that chance does not explain, as the hits of a search do.
-
-    Such hits may differ in all else, but nobody searches for a word to find examples of "other".
-    """
-    features = problem.features
-    holders_here = holders(features.words.rows[documents])
-    words = np.flatnonzero((holders_here > len(documents) / 2) & ~features.is_stop_word)
-    corpus_shares = holders(features.words.rows)[words] / len(features)
-    p_values = bdtrc(holders_here[words] - 1, len(documents), corpus_shares)  # the binomial distribution's tail
-    return bool((p_values < 0.01 / len(holders_here)).any())  # with Bonferroni's correction
-
-
-def _normal_density(gaps: Floats, variances: Floats) -> Floats:
-    return np.exp(-np.square(gaps) / (2 * variances)) / np.sqrt(2 * np.pi * variances)
+    broad = broad_class(problem)
+    return Remainder(*broad) if broad else None
 
 
 def with_remainder(
@@ -180,24 +127,3 @@ def _label_evidence(problem: Problem, outside: Floats, classes: Places) -> float
     others = np.log(around[~is_named & has_neighbours] + recipe.stray)
     named_worth = 1 if NONE in labels.classes else min(1, recipe.example_worth / max(len(named), 1))
     return float(named_worth * named.sum() + others.sum())
-
-
-def unfamiliarity(problem: Problem) -> Floats:
-    """Return each document's chance of belonging to a subject that no example is near.
-
-    A fourth of the corpus is given to unnamed subjects. One of them is unfamiliar as far as it holds fewer of the
-    examples' neighbours than its size would lead one to expect.
-    """
-    classes = len(problem.labels.classes)
-    fit = Competition(problem, np.arange(classes)).fit(classes * 4 / 3)
-    near_examples = problem.examples.data @ shares(problem.features.graph[problem.examples.row] @ fit)
-    sizes = problem.mass @ fit
-    lack = 1 - shares(near_examples) / (shares(sizes) + TINY)
-    found = fit[:, classes:] @ np.square(lack[classes:].clip(0, 1))
-    return (found * problem.reached).astype(np.float32)
-
-
-def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
-    """Share each document's `doubt` evenly among its possible classes. That lowers its confidence, not its label."""
-    possible = shares((probabilities > 0).astype(np.float32)) * row_sums(probabilities)
-    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (possible - probabilities)

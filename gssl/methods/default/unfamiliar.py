@@ -1,0 +1,30 @@
+"""Subjects that no example is near. Their documents keep their best labels, with a low confidence."""
+
+import numpy as np
+
+from gssl.arrays import TINY, Floats, row_sums, shares
+from gssl.methods.default.problem import Problem
+from gssl.methods.default.subjects import Competition
+
+MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
+
+
+def unfamiliarity(problem: Problem) -> Floats:
+    """Return each document's chance of belonging to a subject that no example is near.
+
+    A fourth of the corpus is given to unnamed subjects. One of them is unfamiliar as far as it holds fewer of the
+    examples' neighbours than its size would lead one to expect.
+    """
+    classes = len(problem.labels.classes)
+    fit = Competition(problem, np.arange(classes)).fit(classes * 4 / 3)
+    near_examples = problem.examples.data @ shares(problem.features.graph[problem.examples.row] @ fit)
+    sizes = problem.mass @ fit
+    lack = 1 - shares(near_examples) / (shares(sizes) + TINY)
+    found = fit[:, classes:] @ np.square(lack[classes:].clip(0, 1))
+    return (found * problem.reached).astype(np.float32)
+
+
+def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
+    """Share each document's `doubt` evenly among its possible classes. That lowers its confidence, not its label."""
+    possible = shares((probabilities > 0).astype(np.float32)) * row_sums(probabilities)
+    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (possible - probabilities)
