@@ -60,7 +60,9 @@ def seed_words_alone(features: Features, truth: np.ndarray) -> list[float]:
 
 
 def new_texts(model: Model, later: Features, truth: np.ndarray) -> list[float]:
-    probabilities = with_none(model.predictor.probabilities(later.texts), len(model.labels.classes))
+    probabilities = with_none(
+        model.predictor.probabilities(model.predictor.reading.bodies(later.texts)), len(model.labels.classes)
+    )
     score = evaluate(truth.tolist(), decide(probabilities, model.labels.classes)[0]).macro_f1
     return [100 * score, calibration_error(probabilities, model.labels.classes, truth)]
 

@@ -87,6 +87,13 @@ def holders(rows: sparse.csr_array) -> Places:
     return np.bincount(rows.indices, minlength=rows.shape[1])
 
 
+def with_rows(rows: sparse.csr_array, places: Places, others: sparse.csr_array) -> sparse.csr_array:
+    """Return a copy of `rows` that has `others` at those places. The order of each row's entries stays."""
+    order = np.arange(rows.shape[0])
+    order[places] = rows.shape[0] + np.arange(len(places))
+    return sparse.vstack([rows, others], "csr")[order]
+
+
 def common_first(rows: sparse.csr_array, least: int = 1) -> sparse.csr_array:
     """The columns that `least` rows hold, the most held first. Products then find more in the processor's cache."""
     counts = holders(rows)

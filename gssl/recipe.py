@@ -28,6 +28,7 @@ class Recipe:
     neighbours: int = 15  # enough to join a class's parts, few enough to stay inside a small class
     topics: int = 96  # more than most corpora have classes
     topic_smoothing: int = 4  # steps over the neighbours, which even out the noise of a short text
+    link_share: float = 0.8  # of a walk along links that moves on at each step
 
     # Examples
     seed_documents: int = 100  # at most this many stand for a seed word, so that a common one stays sharp
@@ -39,6 +40,7 @@ class Recipe:
     walk_share: float = 0.93  # of a walk that moves on at each step
     walk_steps: int = 12  # far enough to cross a class
     ridge_penalty: float = 0.5  # the L2 penalty on the regression's coefficients
+    least_relevance: float = 0.1  # of a term that goes with no class or tag, which may still speak against one
     topic_weight: float = 0.3  # of the topics or embeddings beside the words, in the regression and in EM
 
     # EM
@@ -50,6 +52,7 @@ class Recipe:
     # The stack
     main_weight: float = 1.5  # the prior weight of even EM if the classes are of one size, or else of the regression
     minor_weight: float = 0.2  # that of every other view
+    link_weight: float = 20  # that of the regression along links, if linked documents are as alike as neighbours
     even_odds: float = 4  # the log odds that the classes are of one size, before the graph is asked
     even_cut_cost: float = 100  # less this times the assortativity that equal sizes lose
     weight_penalty: float = 0.5  # the L2 penalty that keeps the views' weights near their priors
@@ -67,6 +70,7 @@ class Recipe:
     graph_weight: float = 12  # log odds for a fit in which the classes keep all of their neighbours
     partial_power: float = 1.2  # of the number of subjects in a fit's prior, if the classes are partial
     example_worth: float = 1.5  # in answers: all examples together, as evidence of where the classes end
+    likeness_slope: float = 10  # with partial classes, from the scores of the kernel regression to log odds
 
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms
@@ -83,7 +87,6 @@ class Recipe:
     tag_folds: int = 5
     tag_parts: tuple[float, ...] = 0.7, 0.45, 0.7, 0.22  # beside the detail: X, the topics or else V, and a constant
     tag_penalties: tuple[float, float] = 0.3, 0.5  # of the ridge that all tags share, and of each one's own
-    least_relevance: float = 0.1  # so that a term can still speak against a tag
     tag_priors: tuple[float, ...] = 5, 6, 1  # log odds for a score of 1 by those two, and among the neighbours
     tag_link_prior: float = 0.25
     tag_intercept: float = -4.7  # so that a score of about 0.4 is an even chance

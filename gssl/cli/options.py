@@ -173,7 +173,9 @@ ingest_options = _together(
 learning_options = _together(
     click.option("--method", type=click.Choice(METHODS, case_sensitive=False)),
     click.option(
-        "--embedding", metavar="MODEL", help="`default`, an ONNX model's name or folder, a .npy file, or `none`."
+        "--embedding",
+        metavar="MODEL",
+        help="`auto` at first. Or `default`, an ONNX model's name or folder, a .npy file, or `none` for words alone.",
     ),
     click.option(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
@@ -194,5 +196,4 @@ learning_options = _together(
 
 def named(options: dict[str, Any]) -> dict[str, Any]:
     """Without the options that the user left out, so that the corpus's own apply."""
-    given = {name: value for name, value in options.items() if value not in (None, (), {})}
-    return given | ({"embedding": None} if given.get("embedding", "").lower() == "none" else {})
+    return {name: value for name, value in options.items() if value not in (None, (), {})}

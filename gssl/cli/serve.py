@@ -11,7 +11,7 @@ MEGABYTE = 1_000_000
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs GSSL_TOKEN.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A name that clients use for this machine.")
-@click.option("--embedding", metavar="MODEL", help="`default`, or an ONNX model's name or folder, for every run.")
+@click.option("--embedding", metavar="MODEL", help="For every run: `default`, an ONNX model, or `none`.")
 @click.option("--max-upload", type=click.IntRange(1), default=500, show_default=True, metavar="MB", help="Of a file.")
 @click.option("--browser-url", metavar="URL", help="Of Neo4j Browser, for the page's links, if NEO4J_URI is set.")
 def serve(

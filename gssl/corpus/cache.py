@@ -169,7 +169,8 @@ class Cache:
             self._on_disk = snapshot.features
             if len(snapshot.documents) >= kept.LEAST_DOCUMENTS:
                 without_texts: dict[str, object] = vars(snapshot.features) | {"texts": [], "counted_tokens": None}
-                without_texts.pop("tokens", None)
+                for holds_texts in ("tokens", "shortened", "shortened_tokens"):
+                    without_texts.pop(holds_texts, None)
                 bare = replace(snapshot, features=replace(snapshot.features, texts=[], counted_tokens=None))
                 kept.keep(reader.record.name, (bare, without_texts))
 

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from gssl.corpus.staleness import LABELS_PART, Said
+from gssl.features.automatic import AUTO
+from gssl.features.model_files import DEFAULT_MODEL, POOLED
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
@@ -45,7 +47,8 @@ def as_record(model: Model) -> str:
     method = {
         "name": chosen.method,
         "options": chosen.options,
-        "model": chosen.embedding_model,
+        "model": AUTO if chosen.is_auto else chosen.embedding_model,
+        "reads_layers": True,
         "min_confidence": chosen.min_confidence,
         "partial": bool(chosen.partial),
         "min_precision": chosen.min_precision,
@@ -68,6 +71,8 @@ def settings(reader: Reader, *, with_vectors: bool = True) -> LearningSettings:
     if not (method := json.loads(reader.record.propagation).get("method")):
         return LearningSettings()
     embedding = method["model"]
+    if embedding and not method.get("reads_layers"):  # it was learned with the vectors as they are pooled
+        embedding += POOLED
     if with_vectors and (data := read_part(reader, "vectors")):
         stored = np.load(io.BytesIO(data))
         place = {name: i for i, name in enumerate(json.loads(stored["names"].tobytes()))}
@@ -89,7 +94,10 @@ def continued(reader: Reader, asked: LearningSettings, named: set[str]) -> Learn
     if "method" in named and asked.method != last["method"]:
         del last["options"], last["partial"]
     kept = {name: value for name, value in last.items() if name not in named}
-    if said := [_in_words(name, value) for name, value in kept.items() if _differs(value, usual[name])]:
+    unusual = {name: value for name, value in kept.items() if _differs(value, usual[name])}
+    if not isinstance(embedding := unusual.get("embedding"), np.ndarray) and embedding in (None, DEFAULT_MODEL):
+        unusual.pop("embedding", None)  # "auto" may have chosen either
+    if said := [_in_words(name, value) for name, value in unusual.items()]:
         note(f"As in the last propagation: {', '.join(said)}.")
     return replace(asked, **kept)
 

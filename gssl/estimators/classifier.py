@@ -28,9 +28,10 @@ from gssl.estimators.columns import (
 from gssl.estimators.loaded import LoadedModel
 from gssl.estimators.validation import check_helper, check_scorer
 from gssl.features import Features
+from gssl.features.automatic import WordsAlone
 from gssl.methods.base import Labels
 from gssl.model.decision import decide_new, shown
-from gssl.model.discover import discover, group
+from gssl.model.discover import discover
 from gssl.model.find import likeliest_members, progress
 from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
@@ -57,7 +58,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     options : a dict of the thesis's options and of weighting options.
     seed_words : {word: label} or {label: [words]}. A word may be a phrase.
     links : names of DataFrame columns, or {name: a value for each text}. Texts that share a value are related.
-    embedding : an ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
+    embedding : "auto" adds a sentence model to the words where that pays and is quick, and None never does. Or an
+        ONNX model's name or folder, a function from texts to vectors, or an array (texts, dimensions).
     min_confidence : a text predicted with less gets None.
     partial : the classes cover only a part of the texts. A single class implies it.
     classes : names of classes, or {name: description}. They need no label.
@@ -90,7 +92,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         options: Mapping[str, Any] | None = None,
         seed_words: Mapping[Any, Any] | None = None,
         links: Any = None,
-        embedding: Any = None,
+        embedding: Any = "auto",
         min_confidence: float = 0.0,
         partial: bool = False,
         classes: Any = None,
@@ -198,11 +200,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         if texts is None:
             check_is_fitted(self)
             return discover(self._model.features, self._model.labels, self._model.ids, top).groups
-        if labels is None and self.seed_words is None and self.classes is None:  # the words as written are not needed
-            texts, text_settings, settings = self._texts_and_settings(texts)
-            return group(
-                texts, text_settings, settings.vectors_of(texts), range(len(texts)), top, np.ones(len(texts), bool)
-            ).groups
         features, known, _, positions = self._inputs(texts, labels)
         return discover(features, known, positions, top).groups
 
@@ -265,7 +262,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(
                 "The check was drawn from more texts than these. Keep the texts, and add new ones at the end."
             )
-        features = settings.applied_to(features)
+        features = settings.applied_to(features, auto_keeps=False, tell=_warn_of_words_alone)
         return (
             features,
             with_hints(replace(known, check=check or Check()), features, settings),
@@ -293,6 +290,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _warn_of_words_alone(why: WordsAlone) -> None:
+    warnings.warn(why.sentence("embedding={!r}"), stacklevel=5)
 
 
 def _spelled_as(declared: dict[Any, str], labels: list[Any]) -> dict[Any, str]:

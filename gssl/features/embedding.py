@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ import numpy as np
 from gssl.arrays import Floats, slices
 from gssl.cluster import for_each
 from gssl.errors import GsslError, InputError
+from gssl.features.model_files import MODULES, ModelFiles, ModelName
 from gssl.home import embeddings_home
 from gssl.progress import stage
 
@@ -24,16 +26,20 @@ CHUNK = 256  # texts for one worker, and between two commits: an interrupted run
 LOCK_SECONDS = 60
 
 
-def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
-    """(texts, dimensions) unit vectors; zeros for a blank text. Without `keep`, none is read or left on disk."""
+def embed(texts: Sequence[str], model: str, *, keep: bool = True, whole_texts: Sequence[str] | None = None) -> Floats:
+    """Return (texts, dimensions) unit vectors, with zeros for a text without a letter or a digit.
+
+    Without `keep`, none is read or left on disk. If the texts are parts of `whole_texts`, their vectors are kept
+    under those, so that `forget` finds them.
+    """
     encoder, pinned_name = _opened(str(model))
-    anywhere = str(folder.absolute()) if (folder := Path(model).expanduser()).is_dir() else pinned_name
+    name = ModelName.of(str(model))
+    anywhere = str(replace(name, place=str(name.path))) if name.path else pinned_name
     path = embeddings_home() / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
         with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
-            ((_, probe),) = encoder.encode(["a"])
-            vectors = np.zeros((len(texts), probe.shape[1]), np.float32)
-            missing = _fill_from_cache(vectors, texts, cache)
+            vectors = np.zeros((len(texts), encoder.encode(["a"]).shape[1]), np.float32)
+            missing = _fill_from_cache(vectors, texts, whole_texts or texts, cache)
             advance(len(texts) - sum(map(len, missing.values())))
             hashes = list(missing)
             chunks = [hashes[span] for span in slices(len(hashes), CHUNK)]
@@ -51,6 +57,12 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True) -> Floats:
     return vectors
 
 
+@lru_cache(maxsize=1)
+def embed_in_memory(texts: tuple[str, ...], model: str) -> Floats:
+    """Return `embed` without writing to disk. The last answer is remembered, for a new fit with more labels."""
+    return embed(texts, model, keep=False)
+
+
 def vectors_of_new(embedding: Any, texts: Sequence[str]) -> Floats | None:
     """For texts outside the corpus, if the embedding is a model's name or a function."""
     if texts and callable(embedding):
@@ -60,12 +72,13 @@ def vectors_of_new(embedding: Any, texts: Sequence[str]) -> Floats | None:
 
 def forget(texts: Sequence[str]) -> None:
     """Delete their vectors under every model, and overwrite them on the disk."""
-    hashes = [(_hash(text.strip()),) for text in texts]
+    hashes = [_hash(text.strip()) for text in texts]
     for path in embeddings_home().glob("*.sqlite") if hashes else ():
         try:
             with closing(_open(path)) as cache, cache:
                 cache.execute("PRAGMA secure_delete = ON")
-                cache.executemany("DELETE FROM vectors WHERE text_hash = ?", hashes)
+                with_any_part = ((key, key + b"\xff" * len(key)) for key in hashes)
+                cache.executemany("DELETE FROM vectors WHERE text_hash BETWEEN ? AND ?", with_any_part)
         except sqlite3.Error as error:
             raise GsslError(f"Cannot delete the texts' embeddings in {path}: {error}. Delete that file.") from error
 
@@ -90,22 +103,34 @@ def own_vectors(vectors: Any, n_texts: int) -> Floats:
 
 
 def _opened(model: str) -> tuple["Encoder", str]:
-    from gssl.features.model_files import FILES, model_folder, split_pin
+    """Return the model's encoder and its pinned name."""
+    name = ModelName.of(model)
+    if name.path is None:
+        return _from_hub(name)
+    files = name.files()
+    paths = [files.folder / each for each in [*files.names(), MODULES]]
+    encoder = _encoder(files, name, tuple(path.stat().st_mtime_ns for path in paths if path.exists()))
+    if name.pin not in (None, encoder.fingerprint):
+        raise InputError(
+            f"The model in {name.place} is no longer the one that was learned with. Propagate with it again."
+        )
+    place = files.folder / (files.chosen_weights or "")
+    return encoder, str(replace(name, place=str(place), pin=encoder.fingerprint))
 
-    (name, pin), folder = split_pin(model), model_folder(model).resolve()
-    encoder = _encoder(folder, name, tuple(file.stat().st_mtime_ns for n in FILES if (file := folder / n).exists()))
-    if not Path(name).expanduser().is_dir():
-        return encoder, f"{name}@{folder.name}"  # the hub's client names a copy by its revision
-    if pin not in (None, encoder.fingerprint):
-        raise InputError(f"The model in {name} is no longer the one that was learned with. Propagate with it again.")
-    return encoder, f"{folder}@{encoder.fingerprint}"
+
+@lru_cache(maxsize=4)
+def _from_hub(name: ModelName) -> tuple["Encoder", str]:
+    """The files of one revision never change, so they are looked for once. Their folder is named by the revision."""
+    files = name.files()
+    pinned_name = replace(name, pin=files.folder.name)
+    return _encoder(files, pinned_name, ()), str(pinned_name)
 
 
 @lru_cache(maxsize=2)
-def _encoder(folder: Path, name: str, _change_times: tuple[int, ...]) -> "Encoder":
-    from gssl.features.encoder import Encoder
+def _encoder(files: ModelFiles, name: ModelName, _change_times: tuple[int, ...]) -> "Encoder":
+    from gssl.features.encoder import Encoder  # ONNX Runtime takes a while to load
 
-    return Encoder(folder, name)
+    return Encoder(files, name.place.removesuffix(f"/{files.chosen_weights}"))
 
 
 def _open(path: Path | None) -> sqlite3.Connection:
@@ -120,17 +145,21 @@ def _hash(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
-def _fill_from_cache(vectors: Floats, texts: Sequence[str], cache: sqlite3.Connection) -> dict[bytes, list[int]]:
-    """Returns the rows of the others, by their texts' hashes."""
+def _fill_from_cache(
+    vectors: Floats, texts: Sequence[str], whole_texts: Sequence[str], cache: sqlite3.Connection
+) -> dict[bytes, list[int]]:
+    """Return the rows of the others by their keys. A key is the whole text's hash, and then any part's."""
     missing = defaultdict(list)
-    for place, text in enumerate(map(str.strip, texts)):
-        if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [key := _hash(text)]).fetchone():
+    for place, (text, whole) in enumerate(zip(map(str.strip, texts), map(str.strip, whole_texts), strict=True)):
+        key = _hash(whole) if text == whole else _hash(whole) + _hash(text)
+        if not any(map(str.isalnum, text)):  # a model knows few emoji, and would invent a meaning for "-" or "?!"
+            continue
+        if row := cache.execute("SELECT vector FROM vectors WHERE text_hash = ?", [key]).fetchone():
             vectors[place] = np.frombuffer(row[0], np.float32)
-        elif text:
+        else:
             missing[key].append(place)
     return missing
 
 
-def _encoded(model: str, texts: list[str]) -> list[Floats]:
-    found = {place: vector for batch in _opened(model)[0].encode(texts) for place, vector in zip(*batch, strict=True)}
-    return [found[place] for place in range(len(texts))]
+def _encoded(model: str, texts: list[str]) -> Floats:
+    return _opened(model)[0].encode(texts)

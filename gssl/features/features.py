@@ -10,15 +10,19 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from gssl.arrays import TINY, Floats, Mask, Places, common_first, holders, presence, scaled, unit
+from gssl.arrays import TINY, Floats, Mask, Places, common_first, holders, presence, scaled, unit, with_rows
 from gssl.errors import InputError
 from gssl.features import terms, topics
+from gssl.features.languages import LanguageVotes
+from gssl.features.links import Linked, along_links
+from gssl.features.model_files import DEFAULT_REPOSITORY
 from gssl.features.neighbours import neighbour_graph
 from gssl.features.terms import Terms
 from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.graph.weighting import Weighting, weigh
 from gssl.recipe import Recipe
 from gssl.text import TextSettings, stop_words
+from gssl.text.boilerplate import Boilerplate
 from gssl.text.phrases import count_phrases
 
 T = TypeVar("T")
@@ -43,6 +47,9 @@ class Features:
     weighting: Weighting = field(default_factory=Weighting)
     recipe: Recipe = field(default_factory=Recipe)
     counted_tokens: Tokens | None = None  # those that `blocks` came from, if they are at hand
+    model_name: str | None = None  # the pinned name of the model that gave the vectors, if one did
+    reads_whole_texts: bool = False  # as the thesis does; otherwise signatures and quotes do not count
+    known_boilerplate: Boilerplate | None = None  # found earlier, perhaps in a corpus of which this is a part
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], settings: TextSettings, **more: Any) -> "Features":
@@ -64,17 +71,57 @@ class Features:
             groups={column: members[documents] for column, members in self.groups.items()},
             vectors=None if self.vectors is None else self.vectors[documents],
             counted_tokens=None,
+            known_boilerplate=self.boilerplate,
         )
 
     @_kept
+    def boilerplate(self) -> Boilerplate | None:
+        """What is left out of each text, or None if all of it counts."""
+        if self.reads_whole_texts or self.settings.preset == "thesis":
+            return None
+        return self.known_boilerplate or Boilerplate.of(self.texts)
+
+    def body(self, document: int) -> str:
+        """Return what counts of a document's text."""
+        text = self.texts[document]
+        return self.boilerplate.body(text) if self.boilerplate else text
+
+    @_kept
+    def shortened(self) -> dict[int, str]:
+        """The bodies of the documents in which something does not count."""
+        if not self.boilerplate:
+            return {}
+        return {place: body for place, text in enumerate(self.texts) if (body := self.boilerplate.body(text)) != text}
+
+    @property
+    def bodies(self) -> Sequence[str]:
+        """What counts of each text."""
+        shortened = self.shortened
+        return [shortened.get(place, text) for place, text in enumerate(self.texts)] if shortened else self.texts
+
+    @_kept
+    def shortened_tokens(self) -> Tokens:
+        return tokenize(list(self.shortened.values()), self.settings)
+
+    @_kept
+    def counts(self) -> sparse.csr_array:
+        """(documents, words of the blocks) how often each body has each word. The stored graph counts whole texts."""
+        if not self.shortened:
+            return self.blocks.DF
+        places = np.array(list(self.shortened))
+        return with_rows(self.blocks.DF, places, self.shortened_tokens.over(self.blocks.words).counts)
+
+    @_kept
     def tokens(self) -> Tokens:
-        """The words in their order, which the blocks lack."""
-        return self.counted_tokens or tokenize(self.texts, self.settings)
+        """The words of the bodies in their order, which the blocks lack."""
+        whole = self.counted_tokens or tokenize(self.texts, self.settings)
+        return whole.replacing(np.array(list(self.shortened)), self.shortened_tokens) if self.shortened else whole
 
     @_kept
     def weighted(self) -> Blocks:
-        """The blocks, with DF under `weighting`. Its dtype is an integer one only while it holds counts."""
-        return replace(self.blocks, DF=weigh(self.blocks, lambda: self.tokens, self.weighting))
+        """The blocks, with the bodies' `counts` under `weighting` as DF. Only counts have an integer dtype."""
+        counted = replace(self.blocks, DF=self.counts)
+        return replace(counted, DF=weigh(counted, lambda: self.tokens, self.weighting))
 
     @_kept
     def words(self) -> Terms:
@@ -93,9 +140,16 @@ class Features:
     def is_stop_word(self) -> Mask:
         """For each of `words`."""
         found = np.array([name in self.stop_words for name in self.words.names], bool)
-        if found.all() and self.vectors is None:
+        if found.all() and (self.vectors is None or not self.vectors.any()):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
         return found
+
+    @_kept
+    def languages(self) -> LanguageVotes | None:
+        """None if the documents have vectors that may join languages, as any but the default model's may."""
+        if self.vectors is not None and not (self.model_name or "").startswith(DEFAULT_REPOSITORY):
+            return None
+        return LanguageVotes.of(self.blocks.words, self.counts, self.settings)
 
     @_kept
     def mean_length(self) -> float:
@@ -113,7 +167,7 @@ class Features:
         """(documents, phrases) for phrases of any length, such as seeds. The texts are read only for a new one."""
         counted = self._counted_phrases
         if new := [phrase for phrase in phrases if phrase not in counted]:
-            columns = count_phrases(self.texts, self.settings, new).tocsc()
+            columns = count_phrases(self.bodies, self.settings, new).tocsc()
             counted.update({phrase: columns[:, [place]] for place, phrase in enumerate(new)})
         nothing = sparse.csc_array((len(self), 0), dtype=np.int32)
         return sparse.hstack([nothing, *map(counted.get, phrases)], "csr")
@@ -135,7 +189,7 @@ class Features:
     @_kept
     def first_copies(self) -> Places:
         """(documents,) for each, the first document with the same word counts."""
-        counts = self.blocks.DF if self.blocks.DF.has_sorted_indices else self.blocks.DF.sorted_indices()
+        counts = self.counts if self.counts.has_sorted_indices else self.counts.sorted_indices()
         fingerprints = counts @ np.random.default_rng(0).random(counts.shape[1])
         _, first, copy_of = np.unique(fingerprints, return_index=True, return_inverse=True)
         return first[copy_of]
@@ -206,7 +260,7 @@ class Features:
         if self.words.rows.nnz > self.recipe.detailed_corpus:
             return self.wording
         words = sparse.hstack([self.words.rows[:, holders(self.words.rows) > 1], self.phrases.rows], "csr")
-        parts = zip((words, terms.letter_runs(self.texts, self.recipe.piece_letters)), self.recipe.detail, strict=True)
+        parts = zip((words, terms.letter_runs(self.bodies, self.recipe.piece_letters)), self.recipe.detail, strict=True)
         return sparse.hstack(
             [unit(scaled(rows, self.idf(rows))) * np.float32(weight**0.5) for rows, weight in parts], "csr"
         )
@@ -225,10 +279,19 @@ class Features:
         return 0.5 * (by_words + neighbour_graph(self.meanings, self.recipe.neighbours))
 
     @_kept
+    def linked(self) -> list[Linked]:
+        """For each linked column, the topics of the words and any embeddings, averaged along its links."""
+        if not self.groups:
+            return []
+        vectors = [self._word_topics()] + ([] if self.meanings is None else [self.meanings])
+        return [along_links(members, vectors, self.graph, self.recipe.link_share) for members in self.groups.values()]
+
+    @_kept
     def topics(self) -> Floats:
         """(documents, topics) in unit rows, or V if there is one. A document that shares no word has zeros."""
-        if self.meanings is not None:
-            return self.meanings
+        return self._word_topics() if self.meanings is None else self.meanings
+
+    def _word_topics(self) -> Floats:
         vectors = topics.leading(self.topical, self.mass, self.recipe.topics)
         vectors /= (np.einsum("i,ij,ij->j", self.mass, vectors, vectors) + TINY) ** 0.25  # or large ones drown the rest
         return unit(vectors)

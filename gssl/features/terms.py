@@ -53,12 +53,14 @@ def pieces(words: Terms, stops: Collection[str], letters: int) -> sparse.csr_arr
 
 def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
     """(documents, shared runs) at 1 + log(count). Unlike pieces, they keep endings, punctuation and stop words."""
-    from sklearn.feature_extraction.text import HashingVectorizer  # it takes two seconds to load
 
-    runs = HashingVectorizer(
-        analyzer="char_wb", ngram_range=(letters, letters), alternate_sign=False, norm=None, dtype=np.float32
-    )
-    rows = sparse.csr_array(runs.transform(texts))
+    def runs(chunk: str) -> list[str]:
+        padded = f" {chunk} "
+        return [padded[i : i + letters] for i in range(max(1, len(padded) - letters + 1))]
+
+    # What lies between two spaces is cut into runs only once, however often it occurs.
+    chunks, by_chunk = _spell(texts, lambda text: text.lower().split())
+    rows = (by_chunk @ _spell(chunks, runs)[1]).astype(np.float32)
     rows.data = 1 + np.log(rows.data)
     return rows[:, holders(rows) > 1]
 

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gssl.arrays import with_rows
 from gssl.progress import stage
 from gssl.text import Analyzer, TextSettings, stop_words
 from gssl.text.analyzer import SENTENCE_END
@@ -50,6 +51,22 @@ class Tokens:
             opens_sentence=np.diff(sentences, prepend=0) > 0,
             offsets=np.searchsorted(np.flatnonzero(stays), self.offsets),
         )
+
+    def over(self, words: list[str]) -> "Tokens":
+        """Return the same tokens, numbered by another sorted vocabulary. Those that it lacks are dropped."""
+        numbers = {word: number for number, word in enumerate(words)}
+        new_numbers = np.array([numbers.get(word, -1) for word in self.words], np.int32)
+        known = self.keep(new_numbers >= 0)
+        return replace(known, words=words, ids=new_numbers[new_numbers >= 0][known.ids])
+
+    def replacing(self, documents: NDArray[np.intp], others: "Tokens") -> "Tokens":
+        """Return these tokens with `others` in place of those of the `documents`. The vocabulary stays."""
+        rows = with_rows(self._in_order(), documents, others.over(self.words)._in_order())
+        return Tokens(self.words, rows.indices.astype(np.int32), rows.data, rows.indptr.astype(np.int64))
+
+    def _in_order(self) -> sparse.csr_array:
+        """Return a matrix whose rows list each document's tokens in their order, true where one opens a sentence."""
+        return sparse.csr_array((self.opens_sentence, self.ids, self.offsets), (self.n_documents, len(self.words)))
 
 
 def tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> sparse.csr_array:

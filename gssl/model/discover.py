@@ -16,8 +16,7 @@ from gssl.model.scoring import complete_scores
 from gssl.model.settings import LearningSettings
 from gssl.model.typical import subject_words, telling_terms
 from gssl.recipe import Recipe
-from gssl.text import TextSettings
-from gssl.text.markup import plain
+from gssl.text.markup import without_addresses
 from gssl.threads import one_blas_thread
 from gssl.trust.check import Check
 
@@ -36,26 +35,18 @@ class Discovery(NamedTuple):
 
 
 def discover(features: Features, labels: Labels, ids: Sequence[Id], top: int | None) -> Discovery:
-    return group(features.texts, features.settings, features.vectors, ids, top, _unaccounted(features, labels))
-
-
-def group(
-    texts: Sequence[str],
-    settings: TextSettings,
-    vectors: Floats | None,
-    ids: Sequence[Id],
-    top: int | None,
-    among: Mask,
-) -> Discovery:
-    """At most `top` groups, largest first. Without `top`, the number that best divides the neighbour graph."""
+    """Return at most `top` groups, largest first. Without `top`, the number is that which best divides the graph."""
+    texts = features.texts
+    among = _unaccounted(features, labels)
     order, numbers = shuffled(len(texts)), np.zeros(len(texts), np.intp)
     chosen = np.sort(order[among[order]][:SAMPLE])
     if len(chosen) < LEAST_SIZE or (top is not None and top < 1):
         return Discovery([], numbers)
     part = Features.from_texts(
-        plain([texts[i] for i in chosen.tolist()]),
-        settings,
-        vectors=None if vectors is None else vectors[chosen],
+        [without_addresses(features.body(i)) for i in chosen.tolist()],  # they would name no group
+        features.settings,
+        reads_whole_texts=True,
+        vectors=None if features.vectors is None else features.vectors[chosen],
         recipe=Recipe(topics=min(Recipe.topics, max(LEAST_TOPICS, 2 * top))) if top else Recipe(),
     )
     if not (candidates := subject_words(part, least_pair_documents=LEAST_SIZE)).names:

@@ -30,7 +30,7 @@ from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.suggest import leads, next_to_label
-from gssl.model.typical import subject_words, telling_terms, typical_places
+from gssl.model.typical import can_name_a_subject, subject_words, telling_terms, typical_places
 from gssl.model.word_scores import word_scores
 from gssl.trust.estimate import Estimate, held_out_fact
 from gssl.trust.intervals import Cutoff, Evidence
@@ -55,7 +55,7 @@ class Model:
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
         """`settings` must have been applied to the features. With too few classes, it can only suggest."""
-        return cls(features, labels, settings.pinned(), ids, *complete_scores(settings, features, labels))
+        return cls(features, labels, settings.settled(features), ids, *complete_scores(settings, features, labels))
 
     def require_classes(self) -> Self:
         if lack := lack_of_classes(self.labels, self.settings):
@@ -179,7 +179,8 @@ class Model:
         blocks, stop_words, outcomes = self.features.blocks, self.features.stop_words, len(self.outcomes)
         chances = with_none(self.word_probabilities, outcomes)
         classes = winners(chances, self.settings.min_confidence)
-        classes[(classes == outcomes) | np.array([word in stop_words for word in blocks.words], bool)] = UNKNOWN
+        is_eligible = np.array([can_name_a_subject(word, stop_words) for word in blocks.words], bool)
+        classes[(classes == outcomes) | ~is_eligible] = UNKNOWN
         found = typical_places(classes, shown(chances.max(axis=1)), blocks.DF.sum(axis=0), SUMMARY_WORDS)
         return [[blocks.words[place] for place in found.get(number, ())] for number in range(outcomes)]
 

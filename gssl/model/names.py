@@ -37,7 +37,8 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     if len(features) * len(telling) > CELLS:
         features = features.only(chosen := np.sort(features.sample[: CELLS // len(telling)]))
     direct = _direct(features, [words[label] for label in telling])
-    vectors = vectors_of_new(settings.embedding_model or settings.embedding, [texts[label] for label in telling])
+    embedding = settings.embedding if callable(settings.embedding) else features.model_name
+    vectors = vectors_of_new(embedding, [texts[label] for label in telling])
     scores, says = _scores(features, direct, vectors)
     # Only names that stand for all classes divide the whole corpus among them.
     rivals = not (labels.tags or settings.partial) and 1 < says.sum() == len(labels.named)

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from gssl.arrays import (
     Floats,
     Mask,
     Places,
+    Rows,
     holders,
     presence,
     ridge,
@@ -28,12 +29,13 @@ from gssl.arrays import (
 )
 from gssl.errors import InputError
 from gssl.features import Features, terms
-from gssl.graph import tokenize
+from gssl.graph import Tokens
 from gssl.methods.default.evidence import log_shares, relevance
 from gssl.methods.default.stack import fit_weights
 from gssl.methods.default.tags import fit_odds
+from gssl.methods.default.unfamiliar import with_doubt
+from gssl.model.reading import Reading
 from gssl.model.telling import TellingStopWords
-from gssl.text import TextSettings
 
 MAX_WEIGHTS = 1_000_000  # terms times classes
 LEAST_TERMS, TERMS_A_CLASS = 5000, 25  # whatever those weights come to
@@ -42,6 +44,10 @@ MAX_CHECK_CELLS = 200_000
 NEVER = -1000  # the score of a class that no document has
 PENALTY = 1.2  # keeps the weights of its models near their priors
 WINNER_POWER = 3  # a fit to the probabilities at this power agrees more often with their winners
+NEWTON_STEPS = 2  # of the correction; more of them only learn the corpus's accidents
+CORRECTION_PENALTY = 0.5
+CORRECTION_POWER = 1.3  # of the probabilities that it aims at, since a penalised fit falls short of them
+LEAST_WORD_SHARE = 0.3  # beside embeddings; the correction to the words is divided by it
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 
 
@@ -53,7 +59,7 @@ class Predictor:
     and its bytes are part of the stored format.
     """
 
-    settings: TextSettings
+    reading: Reading
     names: list[str]  # of the terms
     telling: Mask  # (terms,) all words but the stop words that are no evidence: a text without one gets no label
     words: Floats  # (terms, classes)
@@ -65,16 +71,18 @@ class Predictor:
 
     @classmethod
     def fit(
-        cls, features: Features, labelled: Mask, probabilities: Floats, *, with_phrases: bool = True
+        cls, features: Features, labelled: Mask, probabilities: Floats, *, for_reasons: bool = False
     ) -> "Predictor":
         """Blend three models of the words, and one of the embeddings, to match documents left out of their fit.
 
         The models learn sharpened probabilities, and temperature scaling then restores the original confidence.
+        Logistic regression on all documents then corrects the blend, so that it repeats the corpus's own labels.
+        A predictor `for_reasons` has single words only, and no such correction, which would favour the rare ones.
         """
         if not (present := probabilities.sum(axis=0) > 0).all() and present.any():
-            return cls.fit(features, labelled, probabilities[:, present], with_phrases=with_phrases)._widened(present)
+            return cls.fit(features, labelled, probabilities[:, present], for_reasons=for_reasons)._widened(present)
         classes = probabilities.shape[1]
-        names, rows, telling, topical, wording = _Terms.of(features, labelled, probabilities, with_phrases)
+        names, rows, telling, topical, wording = _Terms.of(features, labelled, probabilities, not for_reasons)
         original = probabilities
         probabilities = shares(original**WINNER_POWER)
 
@@ -100,7 +108,7 @@ class Predictor:
         )
 
         scores = np.tensordot(mix, views, 1)
-        dimensions, offsets, word_share = np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1
+        dimensions, offsets, word_share = np.zeros((0, classes), np.float32), np.zeros(classes, np.float32), 1.0
         if (vectors := features.vectors) is not None:
             centre, sizes = (weights @ values / (weights.sum() + TINY) for values in (vectors[fit], targets))
             slopes = ridge([vectors[fit] - centre], targets - sizes, weights, 1, 15)[0] / np.sqrt(
@@ -108,15 +116,45 @@ class Predictor:
             )
             views = np.stack([scores, (vectors[check] - centre) @ slopes])
             word_share, weight = fit_weights(views, probabilities[check], np.array([0.5, 5], np.float32), PENALTY)
+            word_share = max(word_share, LEAST_WORD_SHARE)
             dimensions, offsets = weight * slopes, -weight * centre @ slopes
             scores = word_share * views[0] + weight * views[1]
 
         (cooling,) = fit_weights(scores[None], original[check], np.ones(1, np.float32), PENALTY)
-        words = _as_stored(cooling * words)
-        bias = cooling * mix[3] * log_sizes
-        return cls(
-            features.settings, names, telling, words, cooling * dimensions, cooling * offsets, float(word_share), bias
+        blend = cls(
+            Reading.of(features, labelled),
+            names,
+            telling,
+            cooling * words,
+            cooling * dimensions,
+            cooling * offsets,
+            float(word_share),
+            cooling * mix[3] * log_sizes,
         )
+        if not for_reasons:
+            some_vectors = None if vectors is None else vectors[documents]
+            blend = blend._corrected(rows[documents], some_vectors, original[documents], wording)
+        return replace(blend, words=_as_stored(blend.words))
+
+    def _corrected(self, rows: sparse.csr_array, vectors: Floats | None, wanted: Floats, scale: Floats) -> "Predictor":
+        """Take Newton steps of a logistic regression toward the `wanted` probabilities, from these weights.
+
+        `rows` and `vectors` are the documents', and `scale` says how freely each term's weight may move.
+        """
+        wanted = shares(wanted**CORRECTION_POWER)
+        parts: list[Rows] = [scaled(rows, scale / 2), *([] if vectors is None else [vectors])]
+        corrected = self
+        for _ in range(NEWTON_STEPS):
+            found = softmax(SHARPNESS * corrected._scores(rows, vectors))
+            # The mean of the two stands for the loss's curvature, so no step is larger than 2.
+            curvatures = (wanted + found) / 2 + 1e-4
+            steps = ridge(parts, (wanted - found) / curvatures / SHARPNESS, curvatures, CORRECTION_PENALTY, 8)
+            corrected = replace(
+                corrected,
+                words=corrected.words + scale[:, None] / 2 * steps[0] / self.word_share,
+                dimensions=corrected.dimensions + (0 if vectors is None else steps[1]),
+            )
+        return corrected
 
     @classmethod
     def of_tags(
@@ -150,7 +188,8 @@ class Predictor:
         (slope,), intercepts = fit_odds(scores[:, :, None], probabilities[check], prior, features.recipe)
         words, dimensions, (constants,) = (slope * slopes for slopes in regression(documents))
         bias = np.where(probabilities.any(axis=0), constants + intercepts, NEVER).astype(np.float32)
-        return cls(features.settings, names, telling, _as_stored(words), dimensions, 0 * bias, 1, bias, cutoffs)
+        reading = Reading.of(features, labelled)
+        return cls(reading, names, telling, _as_stored(words), dimensions, 0 * bias, 1, bias, cutoffs)
 
     def _widened(self, present: Mask) -> "Predictor":
         """With further classes, which no text gets."""
@@ -163,31 +202,43 @@ class Predictor:
         )
         return replace(self, words=words, dimensions=dimensions, offsets=offsets + never, bias=bias + never)
 
-    def read(self, texts: Sequence[str]) -> sparse.csr_array:
+    def read(self, tokens: Tokens) -> sparse.csr_array:
         """(texts, terms) which terms each text has, in unit rows."""
-        tokens = tokenize(texts, self.settings, cut=False)
         words, phrases = terms.split_unspaced(tokens.words, tokens.counts), terms.word_pairs(tokens, 1)
         places = np.array([self._places.get(name, -1) for name in words.names + phrases.names], np.int32)
         found = presence(sparse.hstack([words.rows, phrases.rows], "csr")[:, places >= 0])
         columns = places[places >= 0][found.indices]
-        return unit(sparse.csr_array((found.data, columns, found.indptr), shape=(len(texts), len(self.names))))
+        return unit(sparse.csr_array((found.data, columns, found.indptr), shape=(tokens.n_documents, len(self.names))))
 
-    def probabilities(self, texts: Sequence[str], vectors: Floats | None = None) -> Floats:
-        """(texts, classes). A row is zero if the text has neither a telling term nor a vector."""
-        rows = self.read(texts)
-        scores, readable = rows @ self.words + self.bias, rows @ self.telling > 0
+    def probabilities(self, bodies: Sequence[str], vectors: Floats | None = None) -> Floats:
+        """Return (texts, classes) for what counts of some texts, which `reading.bodies` gives.
+
+        A row is zero if the text has neither a telling term nor a vector.
+        """
+        tokens = self.reading.tokens(bodies)
+        rows = self.read(tokens)
+        readable = rows @ self.telling > 0
         if vectors is not None:
             if vectors.shape[1] != (width := len(self.dimensions)):
                 raise InputError(f"These vectors have {vectors.shape[1]} dimensions, but the corpus's have {width}.")
+            readable |= vectors.any(axis=1)
+        scores = self._scores(rows, vectors)
+        is_foreign = self.reading.are_foreign(tokens)
+        if self.cutoffs is not None:
+            return expit(scores).clip(TINY) * (readable & ~is_foreign)[:, None]
+        has_documents = np.asarray(self.bias) > NEVER / 2
+        found = softmax(SHARPNESS * scores, readable[:, None] & has_documents)
+        return with_doubt(found, is_foreign.astype(np.float32)) if is_foreign.any() else found
+
+    def _scores(self, rows: sparse.csr_array, vectors: Floats | None) -> Floats:
+        scores = rows @ self.words + self.bias
+        if vectors is not None:
             embedded = vectors.any(axis=1)
             scores[embedded] = self.word_share * scores[embedded] + vectors[embedded] @ self.dimensions + self.offsets
-            readable |= embedded
-        if self.cutoffs is not None:
-            return expit(scores).clip(TINY) * readable[:, None]
-        return softmax(SHARPNESS * scores, readable[:, None])
+        return scores
 
     def to_bytes(self) -> bytes:
-        file, header = io.BytesIO(), json.dumps([asdict(self.settings), self.names, self.word_share]).encode()
+        file, header = io.BytesIO(), json.dumps([self.reading.as_json(), self.names, self.word_share]).encode()
         arrays = (self.telling, self.words.astype(np.float16), self.dimensions, self.offsets, self.bias)
         np.savez_compressed(
             file, np.frombuffer(header, np.uint8), *arrays, *([] if self.cutoffs is None else [self.cutoffs])
@@ -198,9 +249,9 @@ class Predictor:
     def from_bytes(cls, data: bytes) -> "Predictor":
         """Format 1 has no bias, and only tags have cut-offs."""
         header, telling, words, dimensions, offsets, *more = np.load(io.BytesIO(data), allow_pickle=False).values()
-        settings, names, word_share = json.loads(header.tobytes())
+        reading, names, word_share = json.loads(header.tobytes())
         return cls(
-            TextSettings(**settings), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *more
+            Reading.from_json(reading), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *more
         )
 
     @cached_property

@@ -30,8 +30,8 @@ def word_odds(
     pair = probabilities[:, rivals]
     # Only the documents of these two classes say what tells them apart.
     pair = shares(pair) * (row_sums(pair) >= probabilities.max(axis=1, keepdims=True))
-    predictor = Predictor.fit(features, labels.observed, pair, with_phrases=False)
-    odds = _odds_by_word(predictor, features.texts[document], [1, -1])
+    predictor = Predictor.fit(features, labels.observed, pair, for_reasons=True)
+    odds = _odds_by_word(predictor, features.body(document), [1, -1])
     stops, telling = features.stop_words, TellingStopWords.find(features, labels.observed, probabilities)
     has_reason = any(weight > 0 for word, weight in odds.items() if word not in stops)
     listed = {features.words.names[i] for i in (telling.typical_of(rivals) if has_reason else telling.places)}
@@ -47,7 +47,7 @@ def tag_odds(
     predictor = Predictor.of_tags(features, labels.observed, reached, np.zeros(len(tags) + 1), with_phrases=False)
     stops, found = features.stop_words, []
     for direction in np.eye(len(tags) + 1)[:-1].tolist():
-        odds = _odds_by_word(predictor, features.texts[document], direction)
+        odds = _odds_by_word(predictor, features.body(document), direction)
         most = max((weight for word, weight in odds.items() if word not in stops), default=0)
         found.append({word: weight for word, weight in odds.items() if word not in stops or weight > max(most, 0) / 2})
     return found
@@ -55,10 +55,10 @@ def tag_odds(
 
 def _odds_by_word(predictor: Predictor, text: str, direction: Sequence[float]) -> dict[str, float]:
     """Each word has the odds of its terms. Words that have a term in common share its odds."""
-    row = predictor.read([text])
+    row = predictor.read(predictor.reading.tokens([text]))
     odds = row.data * (predictor.words[row.indices] @ direction)
     by_term = dict(zip((predictor.names[i] for i in row.indices), odds.tolist(), strict=True))
-    spelled = {word: terms.of_word(word) for word in sorted(set(Analyzer(predictor.settings).lemmas(text)))}
+    spelled = {word: terms.of_word(word) for word in sorted(set(Analyzer(predictor.reading.settings).lemmas(text)))}
     owners = Counter(term for parts in spelled.values() for term in parts)
     return {word: sum(by_term.get(term, 0) / owners[term] for term in parts) for word, parts in spelled.items()}
 

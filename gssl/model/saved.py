@@ -16,6 +16,7 @@ from gssl.checks import check_number
 from gssl.cluster import for_each
 from gssl.errors import InputError, some
 from gssl.features.embedding import own_vectors, vectors_of_new
+from gssl.features.model_files import POOLED
 from gssl.model.decision import Decision, confidences_of, decide_new
 from gssl.model.predictions import Prediction, Predictions, TagPrediction
 from gssl.model.predictor import Predictor
@@ -23,7 +24,7 @@ from gssl.model.results import Label
 from gssl.sources.archives import opened_archive, writing_archive
 from gssl.sources.columns import Columns
 
-KIND, FORMAT_VERSION = "model", 1
+KIND, FORMAT_VERSION = "model", 2
 TEXTS_AT_ONCE, EMBEDDED_AT_ONCE = 20_000, 512  # for one worker
 
 
@@ -64,9 +65,10 @@ class SavedModel:
 
     def _of_chunk(self, chunk: tuple[list[str], Floats | None]) -> Floats:
         texts, vectors = chunk
-        found = self.predictor.probabilities(
-            texts, vectors_of_new(self.embedding, texts) if vectors is None else vectors
-        )
+        bodies = self.predictor.reading.bodies(texts)
+        if vectors is None:
+            vectors = vectors_of_new(self.embedding, bodies)
+        found = self.predictor.probabilities(bodies, vectors)
         reached = np.float32(TINY) * found.any(axis=1, keepdims=True)
         return np.hstack([(found[:, : len(self.learned)] @ self._merging()).clip(max=1), reached])
 
@@ -106,11 +108,14 @@ class SavedModel:
     def load(cls, path: str | PathLike[str]) -> "SavedModel":
         with opened_archive(Path(path), KIND, FORMAT_VERSION) as (archive, about):
             predictor = Predictor.from_bytes(archive.read("predictor.npz"))
+            embedding = about["embedding"]
+            if embedding and about["format"] == 1:  # it was learned with the vectors as they are pooled
+                embedding += POOLED
             model = cls(
                 predictor,
                 about["classes"],
                 float(about["least_confidence"]),
-                about["embedding"],
+                embedding,
                 about["needs_function"],
                 Columns.from_json(json.dumps(about["columns"])),
             )

@@ -89,7 +89,7 @@ def _imitation(features: Features, labels: Labels, probabilities: Floats) -> Pre
         predictor = Predictor.of_tags(features, labels.observed, probabilities, np.zeros(classes, np.float32))
     else:
         predictor = Predictor.fit(features, labels.observed, telling_columns(with_none(probabilities, classes)))
-    return lambda others: predictor.probabilities(others.texts, others.vectors)[:, :classes]
+    return lambda others: predictor.probabilities(others.bodies, others.vectors)[:, :classes]
 
 
 def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:

@@ -1,7 +1,7 @@
 """How to learn: the method with its options, the embeddings, the least confidence, and what the classes cover."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from inspect import signature
 from pkgutil import resolve_name
@@ -13,10 +13,13 @@ from gssl.arrays import Floats
 from gssl.checks import check_choice, check_number
 from gssl.errors import InputError, some
 from gssl.features import Features
-from gssl.features.embedding import embed, own_vectors, pinned
+from gssl.features.automatic import AUTO, WordsAlone, reason_against_model
+from gssl.features.embedding import embed, embed_in_memory, own_vectors, pinned
+from gssl.features.model_files import DEFAULT_MODEL
 from gssl.graph.weighting import Weighting
 from gssl.methods import METHODS
 from gssl.methods.base import Method
+from gssl.progress import note
 
 
 def check_precision(precision: float, *, may_be_off: bool) -> None:
@@ -24,12 +27,16 @@ def check_precision(precision: float, *, may_be_off: bool) -> None:
         check_number("The precision", precision, 0.01, 0.9999)
 
 
+def _note_words_alone(why: WordsAlone) -> None:
+    note(why.sentence("--embedding {}"))
+
+
 @dataclass(frozen=True)
 class LearningSettings:
     method: str = "default"
     options: Any = None  # by name: those of the method and of the weighting
-    # A model's name or folder, a function of texts, or the corpus's own vectors as an array or a .npy file.
-    embedding: Any = field(default=None, compare=False)
+    # "auto", None, a model's name or folder, a function of texts, or the corpus's vectors as an array or a .npy file.
+    embedding: Any = field(default=AUTO, compare=False)
     min_confidence: float = 0.0
     partial: bool = False  # the classes are known to cover only a part of the corpus
     min_precision: float = 0.0  # predict only where the check shows that this many are right
@@ -42,6 +49,8 @@ class LearningSettings:
             raise InputError(f"`partial` must be True or False, and is {self.partial!r}.")
         if self.partial and not self.is_default:
             raise InputError(f"The method {self.method!r} gives every document a class, so it cannot be partial.")
+        if isinstance(self.embedding, str) and self.embedding.lower() in (AUTO, "none"):
+            object.__setattr__(self, "embedding", AUTO if self.embedding.lower() == AUTO else None)
         if (self.embedding_model or "").lower().endswith(".npy"):
             try:
                 object.__setattr__(self, "embedding", np.load(self.embedding))
@@ -50,16 +59,27 @@ class LearningSettings:
 
     @property
     def embedding_model(self) -> str | None:
-        return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) else None
+        """The name of the model, once there is one."""
+        return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) and not self.is_auto else None
+
+    @property
+    def is_auto(self) -> bool:
+        """Whether it is still open if a model is used."""
+        return isinstance(self.embedding, str) and self.embedding == AUTO
 
     @property
     def is_default(self) -> bool:
         """Only that method finds documents to be none of the classes, and learns from names, and learns tags."""
         return self.method == "default"
 
-    def pinned(self) -> "LearningSettings":
-        """Tied to the embedding model as it is now, so that new texts are never read by another."""
-        return replace(self, embedding=pinned(model)) if (model := self.embedding_model) else self
+    def settled(self, features: Features) -> "LearningSettings":
+        """Return these settings with the very model that gave the features' vectors, so that no other reads new texts.
+
+        With "auto", that also fixes the choice. It stays open under the methods that make no use of it.
+        """
+        if self.embedding_model or (self.is_auto and self.is_default):
+            return replace(self, embedding=features.model_name)
+        return self
 
     def make_method(self) -> Method:
         check_choice("method", self.method, METHODS)
@@ -72,19 +92,45 @@ class LearningSettings:
             )
         return make(**self._options_of(make))
 
-    def applied_to(self, features: Features) -> Features:
-        """With these settings' vectors and weighting. The same object if it has them, so that its work is kept."""
-        vectors, weighting = self.vectors_of(features.texts), Weighting(**self._options_of(Weighting))
-        if weighting == features.weighting and np.array_equal(np.asarray(vectors), np.asarray(features.vectors)):
-            return features
-        return replace(features, vectors=vectors, weighting=weighting)
+    def applied_to(
+        self, features: Features, *, auto_keeps: bool = True, tell: Callable[[WordsAlone], None] = _note_words_alone
+    ) -> Features:
+        """Return the features with these settings' vectors and weighting.
 
-    def vectors_of(self, texts: Sequence[str]) -> Floats | None:
-        if self.embedding is None:
+        They are the same object if they have those already, so that their work is kept. `auto_keeps` says whether
+        "auto" may leave its vectors on disk, and `tell` gets the reason if it chooses words alone.
+        """
+        weighting = Weighting(**self._options_of(Weighting))
+        reads_whole_texts = self.method == "thesis"
+        if reads_whole_texts != features.reads_whole_texts:
+            features = replace(features, reads_whole_texts=reads_whole_texts, vectors=None, model_name=None)
+        if weighting != features.weighting:
+            features = replace(features, weighting=weighting)
+
+        model = pinned(self.embedding_model) if self.embedding_model else None
+        if self.is_auto and self.is_default:
+            if reason := reason_against_model(features.texts, features.settings.language):
+                tell(reason)
+            else:
+                model = DEFAULT_MODEL
+        if model and model == features.model_name:
+            return features
+
+        if not model:
+            vectors = self._own_vectors(features)
+            if not features.model_name and np.array_equal(np.asarray(vectors), np.asarray(features.vectors)):
+                return features
+        elif auto_keeps or not self.is_auto:
+            vectors = embed(features.bodies, model, whole_texts=features.texts)
+        else:
+            vectors = embed_in_memory(tuple(features.bodies), model)
+        return replace(features, vectors=vectors, model_name=model, known_boilerplate=features.boilerplate)
+
+    def _own_vectors(self, features: Features) -> Floats | None:
+        if self.embedding is None or self.is_auto:
             return None
-        if model := self.embedding_model:
-            return embed(texts, model)
-        return own_vectors(self.embedding(texts) if callable(self.embedding) else self.embedding, len(texts))
+        vectors = self.embedding(features.bodies) if callable(self.embedding) else self.embedding
+        return own_vectors(vectors, len(features))
 
     def _options_of(self, make: Any) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if name in signature(make).parameters}

@@ -1,5 +1,6 @@
 """The words that say what a class or a group of documents is about."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 
@@ -11,15 +12,22 @@ from gssl.features import Features
 from gssl.features.terms import Terms, word_pairs
 from gssl.model.results import Label, Word
 
+# A number, a single letter, or one letter again and again, like the "xxxx" that stands in for a name.
+_MEANINGLESS = re.compile(r"[0-9].*|[a-z]|xx|([a-z])\1\1+")
+
+
+def can_name_a_subject(word: str, stop_words: Collection[str]) -> bool:
+    return word not in stop_words and not _MEANINGLESS.fullmatch(word)
+
 
 def typical_places(classes: Places, confidence: Floats, counts: Places, top: int) -> dict[int, dict[int, float]]:
     """By class number, its heaviest words' places with their weights. A word with a negative number is left out.
 
-    A word weighs its confidence above chance, times the logarithm of its count: confidence alone would put first the
-    words that were seen once. cypher/queries/typical-words.cypher ranks alike.
+    A word weighs its confidence above chance, times the root of its count. Confidence alone would put first the rare
+    words, such as people's names and misspellings. cypher/queries/typical-words.cypher ranks alike.
     """
     present = np.unique(classes[classes >= 0])
-    weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) * np.log(2 + counts)
+    weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) * np.sqrt(counts.clip(1))
     order = np.lexsort((-weights, classes))
     members = np.split(order, np.searchsorted(classes[order], present))[1:]
     return {
@@ -30,7 +38,7 @@ def typical_places(classes: Places, confidence: Floats, counts: Places, top: int
 
 def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) -> dict[Label, dict[Word, float]]:
     """The same by label, for words that were read back."""
-    kept = [word for word in words if word.label is not None and word.word not in left_out]
+    kept = [word for word in words if word.label is not None and can_name_a_subject(word.word, left_out)]
     labels = list(dict.fromkeys(word.label for word in kept))
     numbers = {label: number for number, label in enumerate(labels)}
     columns = ([numbers[word.label] for word in kept], [word.confidence or 1 for word in kept], [w.count for w in kept])
@@ -42,18 +50,15 @@ def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) ->
 
 
 def subject_words(features: Features, least_pair_documents: int | None = None) -> Terms:
-    """Return the shared words that can name a subject: no stop word, number or single letter.
+    """Return the shared words that can name a subject.
 
     With `least_pair_documents`, the pairs of such words that so many documents have are added.
     """
     words = features.blocks.words
-    counts = features.blocks.DF
-
-    def says_something(word: str) -> bool:
-        return word not in features.stop_words and not word[0].isdigit() and (len(word) > 1 or not word.isascii())
+    counts = features.counts
 
     kept = holders(counts) > 1
-    kept[kept] = list(map(says_something, compress(words, kept.tolist())))
+    kept[kept] = [can_name_a_subject(word, features.stop_words) for word in compress(words, kept.tolist())]
     found = Terms(list(compress(words, kept.tolist())), presence(counts[:, kept]))
     if least_pair_documents is None:
         return found

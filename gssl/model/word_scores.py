@@ -8,6 +8,8 @@ from gssl.methods.base import Labels, with_given
 from gssl.model.decision import telling_columns
 from gssl.model.scoring import columns_in_use, widened
 
+LEAST_BODY_SHARE = 0.25  # of a word's uses; with fewer it is a word of signatures and quotes, and gets no class
+
 
 def word_scores(features: Features, labels: Labels, documents: Floats) -> Floats:
     """(words, outcomes) from (documents, outcomes). A seed word is certain."""
@@ -16,6 +18,8 @@ def word_scores(features: Features, labels: Labels, documents: Floats) -> Floats
     columns, outcomes = columns_in_use(labels), documents.shape[1]
     used = documents if len(columns) == outcomes else documents[:, columns]
     words = (_closest_tags if labels.tags else _classes)(features, used)
+    if features.shortened:
+        words[features.counts.sum(axis=0) < LEAST_BODY_SHARE * features.blocks.DF.sum(axis=0)] = 0
     return with_given(widened(words, columns, outcomes), labels.words)
 
 

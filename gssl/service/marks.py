@@ -10,7 +10,7 @@ from gssl.text.analyzer import UNSPACED, UNSPACED_SCRIPTS
 
 Span = tuple[int, int, str]
 
-_CHUNK = regex.compile(r"[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?")
+_CHUNK = regex.compile(r"[\p{L}\p{N}](?:\S*[\p{L}\p{N}\p{M}])?(?:\+\+|#)?")
 _PART = regex.compile(rf"(?:(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}\p{{M}}\xad\u200c\u200d])+")
 
 

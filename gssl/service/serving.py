@@ -12,6 +12,7 @@ from gssl.corpus.database import Database
 from gssl.errors import InputError
 from gssl.features.embedding import embed
 from gssl.localdb import LocalDatabase, browser
+from gssl.model.settings import LearningSettings
 from gssl.progress import listening, note
 from gssl.service.app import create_app
 from gssl.service.settings import Settings, as_address
@@ -22,8 +23,8 @@ REQUEST_SECONDS = 3  # for open requests to end, after Ctrl-C
 def run(settings: Settings, port: int) -> None:
     """Serve until Ctrl-C or SIGTERM."""
     with _bind(settings.host, port) as listener, closing(Database()) as database:
-        if settings.embedding:
-            embed(["a"], settings.embedding, keep=False)
+        if model := LearningSettings(embedding=settings.embedding).embedding_model:
+            embed(["a"], model, keep=False)
         app = create_app(database, settings, _browser_link(database.connect().address, settings))
         # No access log: an address holds what the user searched for.
         config = uvicorn.Config(

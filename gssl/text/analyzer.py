@@ -13,7 +13,7 @@ from gssl.text import emoji
 from gssl.text.lemmas import Lemmatizer, lemmatizer, lemmatizer_version
 from gssl.text.settings import TextSettings
 
-RULES_VERSION = 2  # raise it when a text gets other words, so that stored corpora are counted again
+RULES_VERSION = 3  # raise it when a text gets other words, so that stored corpora are counted again
 SENTENCE_END = ""
 # A longer run of letters is cut into pieces, as Neo4j cannot index a value past 8 kB.
 MAX_WORD_CHARACTERS = 200
@@ -31,6 +31,8 @@ _TOKEN = regex.compile(_PATTERN.replace("RUN", "").replace("REST", f"{{0,{MAX_WO
 # The same for a short chunk of ASCII, where it need not count letters, and is much faster.
 _PLAINLY = {r"\p{Latin}": "a-zA-Z", r"\p{L}": "a-zA-Z", r"\p{N}": "0-9", r"\p{M}": "", "RUN": "++", "REST": "*+"}
 _PLAIN_TOKEN = re.compile(re.sub(r"\\p\{\w+}|RUN|REST", lambda found: _PLAINLY[found[0]], _PATTERN), re.VERBOSE)
+_PROGRAMMING_LANGUAGE = re.compile(r"(?<![\w+#])([cg]\+\+|[cfj]#)(?![a-z+#])")
+_UNITED_STATES = re.compile(r"US(?<!\wUS)(?:['’]s)?\b")
 _ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dr|prof|st|jr|sr|vs|inc|corp|ltd|gov|sen|rep|gen|fig|cf|bzw|ca|nr)\.")
 
 
@@ -52,6 +54,8 @@ class Analyzer:
     def chunks(self, text: str) -> list[str]:
         if self._language == "tr":
             text = text.replace("I", "ı")
+        if self._language == "en" and "US" in text and not self._as_in_thesis:
+            text = _UNITED_STATES.sub(_country_or_pronoun, text)
         return _BLANK_LINE.sub(" . ", text.replace("İ", "i")).lower().split()
 
     def words(self, chunk: str) -> list[str]:
@@ -76,10 +80,25 @@ class Analyzer:
         return words
 
     def _spaced_words(self, chunk: str) -> list[str]:
+        if self._as_in_thesis or not ("+" in chunk or "#" in chunk):
+            return self._plain_words(chunk)
+        words: list[str] = []
+        for place, part in enumerate(_PROGRAMMING_LANGUAGE.split(chunk)):
+            words += [part] if place % 2 else self._plain_words(part)
+        return words
+
+    def _plain_words(self, chunk: str) -> list[str]:
         if _ABBREVIATION.fullmatch(chunk):
             chunk = chunk[:-1]
         found = (_PLAIN_TOKEN if chunk.isascii() and len(chunk) <= MAX_WORD_CHARACTERS else _TOKEN).findall(chunk)
         return list(map(self._lemma, found))
+
+
+def _country_or_pronoun(found: re.Match[str]) -> str:
+    """Spell "US" as "U.S.", unless it follows another word in capitals, as in "CALL US"."""
+    before = found.string[max(0, found.start() - 12) : found.start()].split()
+    is_shouted = bool(before) and before[-1].isalpha() and before[-1].isupper() and len(before[-1]) > 1
+    return "us" if is_shouted else "u.s. "
 
 
 def _lemma(lemmatize: Lemmatizer, language: str, word: str) -> str:

@@ -58,10 +58,10 @@ def _by_script(letters: str) -> str | None:
 
 
 def _by_stop_words(counts: Counter[str], expected: str) -> str | None:
-    if counts.total() < LEAST_WORDS or expected not in _stop_lists():
+    if counts.total() < LEAST_WORDS or expected not in stop_lists():
         return None
     # One letter is a word in too many lists.
-    found = {code: {word for word in counts.keys() & listed if len(word) > 1} for code, listed in _stop_lists().items()}
+    found = {code: {word for word in counts.keys() & listed if len(word) > 1} for code, listed in stop_lists().items()}
 
     def uses(words: set[str]) -> int:
         return sum(map(counts.__getitem__, words))
@@ -73,5 +73,6 @@ def _by_stop_words(counts: Counter[str], expected: str) -> str | None:
 
 
 @cache
-def _stop_lists() -> dict[str, set[str]]:
+def stop_lists() -> dict[str, set[str]]:
+    """Return the stop words of every language that has a list, by its code."""
     return {code: stopwordsiso.stopwords(code) for code in NAMES if stopwordsiso.has_lang(code)}

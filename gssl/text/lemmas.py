@@ -9,12 +9,21 @@ from gssl.text.settings import TextSettings
 
 Lemmatizer = Callable[[str], str]
 
+# The English words of up to three letters that are forms of other words.
+_SHORT_FORMS = frozenset(
+    {"am", "are", "ate", "did", "dug", "fed", "got", "had", "has", "hid", "is", "isn", "led", "lit", "men", "met"}
+    | {"ran", "sat", "saw", "was", "won", "m", "ll", "ve"}
+)
+# Longer ones for which simplemma's dictionary has a rare reading.
+_MISREAD = {"gone": "go"} | {word: word for word in ("bare", "bios", "cola", "maria", "mars", "reed", "wales")}
+
 
 def lemmatizer(settings: TextSettings) -> Lemmatizer:
     if settings.lemmatizer == "none":
         return str
     if settings.lemmatizer == "simplemma":
-        return _simplemma(settings.language)
+        lemmatize = _simplemma(settings.language)
+        return _cautious(lemmatize) if (settings.language, settings.preset) == ("en", "default") else lemmatize
     try:
         import nltk  # noqa: F401
     except ImportError as error:
@@ -42,6 +51,20 @@ def _simplemma(language: str) -> Lemmatizer:
     if code == "de":  # in lower case, nouns are taken for verbs: "haus" would be a form of "hausen"
         return lambda word: lemmatize(word.capitalize(), code)
     return lambda word: lemmatize(word, code)
+
+
+def _cautious(lemmatize: Lemmatizer) -> Lemmatizer:
+    """Leave short English words as they are. Most are abbreviations or names, and the dictionary has a lemma for many.
+
+    It would turn "AI" into "be", "Sox" into "sock", "UPS" into "up" and "US" into "we".
+    """
+
+    def lemma(word: str) -> str:
+        if len(word) <= 3 and word not in _SHORT_FORMS:
+            return word
+        return _MISREAD.get(word) or lemmatize(word)
+
+    return lemma
 
 
 def _wordnet(language: str) -> Lemmatizer:

@@ -10,7 +10,7 @@ _ENGLISH_TOPICAL = """amount back bill bottom call cry describe detail down empt
     interest ltd mill move name off out part serious show side sincere system thick thin top up"""
 # And it lacks these.
 _ENGLISH_SPOKEN = """i'm i'd i'll i've im ive you're you'd you'll you've we're we'd we'll we've they're they'd they'll
-    they've he'd he'll she'd she'll it'd it'll just"""
+    they've he'd he'll she'd she'll it'd it'll just don"""
 
 
 @cache

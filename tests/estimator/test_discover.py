@@ -1,4 +1,3 @@
-import html
 from collections import Counter
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gssl import GraphClassifier
-from gssl.text.markup import plain
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SUBJECTS = ["parcel courier late", "invoice refund charge", "password login locked", "screen battery cracked"]
@@ -55,11 +53,6 @@ def test_naming_the_groups_labels_the_whole_corpus():
     assert np.mean(GraphClassifier().fit(texts, labels).transduction_ == truth) > 0.7
 
 
-@pytest.mark.parametrize("entity", ["#39;", "#151;", "#8217;", "quot;", "amp;", "lt;", "gt;", "nbsp;"])
-def test_an_entity_is_decoded_with_or_without_its_ampersand(entity):
-    assert plain([f"one {entity} two", f"one &{entity} two"]) == [f"one {html.unescape('&' + entity)} two"] * 2
-
-
 def test_markup_and_signatures_make_no_group(corpus):
     texts, truth = corpus
     extras = [
@@ -70,11 +63,6 @@ def test_markup_and_signatures_make_no_group(corpus):
     groups = GraphClassifier().discover(texts=[f"{text} {extras[i % 3]}" for i, text in enumerate(texts)])
     assert [group.size for group in groups] == [90, 70, 50, 30] and subjects(groups, truth) == [0, 1, 2, 3]
     assert not {"href", "39", "confidential", "typo"} & {w for group in groups for w in " ".join(group.words).split()}
-
-
-def test_an_answer_that_many_give_is_no_boilerplate():
-    texts = ["The price is far too high for us."] * 30 + [f"Too slow. Order #1234; box {i}." for i in range(30)]
-    assert [" ".join(text.split()) for text in plain(texts)] == texts
 
 
 def test_a_check_s_documents_are_not_shown(corpus):

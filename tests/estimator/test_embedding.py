@@ -1,19 +1,26 @@
 import json
 import pickle
 import shutil
+import sqlite3
 
 import huggingface_hub
 import numpy as np
+import onnxruntime
 import pytest
+import safetensors.numpy
 
 from gssl import GraphClassifier
 from gssl.errors import InputError
-from gssl.features.embedding import embed, pinned
+from gssl.features.embedding import embed, forget, pinned
 from gssl.features.encoder import Encoder
-from gssl.features.model_files import model_folder
+from gssl.features.model_files import DEFAULT_MODEL, POOLED, ModelName
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TEXTS = ["The cat chased a mouse.", "A kitten hunts a rat.", "Shares fell sharply.", "The stock market dropped."]
+
+
+def model_folder(name):
+    return ModelName.of(name).files().folder
 
 
 @pytest.fixture(autouse=True)
@@ -38,10 +45,11 @@ def test_texts_of_like_meaning_are_close_and_blank_ones_are_zero():
     assert np.argsort(-vectors[:4] @ vectors[:4].T)[:, 1].tolist() == [1, 0, 3, 2]
 
 
-def test_a_vector_does_not_depend_on_its_batch(home):
+@pytest.mark.parametrize("model", [MODEL, "default"])
+def test_a_vector_does_not_depend_on_its_batch(home, model):
     texts = [*TEXTS, "The dog chased a ball.", TEXTS[0]]
-    alone = np.vstack([embed([text], MODEL, keep=False) for text in texts])
-    np.testing.assert_allclose(embed(texts, MODEL, keep=False), alone, atol=1e-6)
+    alone = np.vstack([embed([text], model, keep=False) for text in texts])
+    np.testing.assert_allclose(embed(texts, model, keep=False), alone, atol=1e-6)
     assert not home.exists()
 
 
@@ -95,8 +103,74 @@ def test_a_half_fetched_model_is_completed(tmp_path, monkeypatch):
     assert (model_folder(MODEL) / "config.json").is_file()
 
 
+def test_a_cache_with_only_the_tokenizer_is_completed(tmp_path, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    huggingface_hub.hf_hub_download(MODEL, "tokenizer.json", revision=ModelName.of("default").pin)
+    files = ModelName.of("default").files()
+    assert files.folder.is_relative_to(tmp_path) and files.weights == "onnx/model_quantized.onnx"
+    assert not (files.folder / "onnx/model.onnx").exists()
+
+
+def test_the_8_bit_model_is_close_to_the_32_bit_one_and_can_be_a_file():
+    vectors = embed(TEXTS, "default")
+    assert (vectors * embed(TEXTS, MODEL)).sum(axis=1).min() > 0.98
+    file = model_folder("default") / "onnx/model_quantized.onnx"
+    np.testing.assert_array_equal(embed(TEXTS, pinned(str(file)), keep=False), vectors)
+
+
+def test_weights_in_a_file_of_any_name_belong_to_the_model(folder):
+    (folder / "model.onnx").unlink()
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.optimized_model_filepath = str(folder / "model.onnx")
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "tensors.bin")
+    onnxruntime.InferenceSession(model_folder("default") / "onnx/model_quantized.onnx", options)
+    assert "tensors.bin" in ModelName.of(str(folder)).files().names()  # these are the files that are fetched
+
+    other = shutil.copytree(folder, folder.with_name("other"))
+    weights = np.fromfile(other / "tensors.bin", np.uint8)
+    weights[len(weights) // 2 :][:1000] ^= 1
+    weights.tofile(other / "tensors.bin")
+    assert pinned(str(folder)).split("@")[1] != pinned(str(other)).split("@")[1]
+
+
+def with_modules(folder, *kinds):
+    modules = [{"type": f"sentence_transformers.models.{kind}", "path": f"{i}_{kind}"} for i, kind in enumerate(kinds)]
+    (folder / "modules.json").write_text(json.dumps(modules))
+
+
+def test_a_dense_layer_is_applied(folder):
+    pooled = embed(TEXTS, folder)
+    learned_before = pinned(str(folder))
+    with_modules(folder, "Transformer", "Pooling", "Normalize", "Dense")
+    rng = np.random.default_rng(0)
+    weight, bias = rng.normal(size=(16, 384)).astype(np.float32), rng.normal(size=16).astype(np.float32)
+    (folder / "3_Dense").mkdir()
+    (folder / "3_Dense/config.json").write_text('{"activation_function": "torch.nn.modules.activation.Tanh"}')
+    safetensors.numpy.save_file({"linear.weight": weight, "linear.bias": bias}, folder / "3_Dense/model.safetensors")
+    expected = np.tanh(pooled @ weight.T + bias)
+    np.testing.assert_allclose(embed(TEXTS, folder), expected / np.linalg.norm(expected, axis=1)[:, None], atol=1e-5)
+    np.testing.assert_allclose(embed(TEXTS, learned_before + POOLED), pooled, atol=1e-6)
+
+
+@pytest.mark.parametrize(("kind", "message"), [("LSTM", "'LSTM' layer"), ("Dense", "2_Dense/model.safetensors")])
+def test_a_layer_that_cannot_run_is_refused(folder, kind, message):
+    with_modules(folder, "Transformer", "Pooling", kind)
+    with pytest.raises(InputError, match=message):
+        embed(TEXTS, folder)
+
+
+def test_the_vector_of_a_part_is_forgotten_with_the_whole_text(home):
+    whole_texts = [f"{text}\n> An earlier message" for text in TEXTS]
+    embed(TEXTS, "default", whole_texts=whole_texts)
+    forget(whole_texts[1:])
+    (path,) = (home / "embeddings").iterdir()
+    assert sqlite3.connect(path).execute("SELECT count(*) FROM vectors").fetchone() == (1,)
+
+
 def test_new_texts_are_read_by_the_model_that_was_learned_with(folder):
-    assert pinned("default") == f"{MODEL}@{model_folder('default').name}" == pinned(pinned("default"))
+    assert pinned("default") == DEFAULT_MODEL == pinned(DEFAULT_MODEL)
+    assert pinned(MODEL) == f"{MODEL}@{model_folder(MODEL).name}"
     model = GraphClassifier(embedding=folder).fit(TEXTS, ["pets", None, "money", None])
     assert model.predict(["A puppy"]).tolist() == ["pets"]
     (folder / "1_Pooling/config.json").write_text('{"pooling_mode": "max"}')

@@ -63,9 +63,9 @@ def test_labels_outweigh_misleading_names():
 def test_a_class_that_nothing_leads_to_is_listed_and_takes_no_document():
     labels = TRUTH[:9] + [None] * 141
     with pytest.warns(UserWarning, match="Nothing leads to 'other', 'zoology'"):
-        model = GraphClassifier(classes=["zoology", "other"]).fit(TEXTS, labels)
+        model = GraphClassifier(embedding=None, classes=["zoology", "other"]).fit(TEXTS, labels)
     assert model.classes_.tolist() == ["cooking", "gardening", "other", "space_travel", "zoology"]
-    assert model.transduction_.tolist() == GraphClassifier().fit_predict(TEXTS, labels).tolist()
+    assert model.transduction_.tolist() == GraphClassifier(embedding=None).fit_predict(TEXTS, labels).tolist()
     assert model.predict_proba(TEXTS)[:, [2, 4]].max() < 1e-9 and model.explain(20).runner_up in SUBJECTS
 
 
@@ -90,4 +90,4 @@ def test_one_name_takes_only_its_own_documents():
 )
 def test_a_mistake_is_named(options, message):
     with pytest.raises(InputError, match=message):
-        GraphClassifier(**options).fit(TEXTS)
+        GraphClassifier(embedding=None, **options).fit(TEXTS)

@@ -21,7 +21,9 @@ def test_with_one_class_labelled_the_picks_are_of_the_others(three):
 
 def test_a_group_that_no_label_reaches_comes_first_and_a_lone_text_last(three, topics):
     texts, _, labels = three
-    model = GraphClassifier().fit([*texts, *topics(1, 20, prefix="far")[0], "zebra"], labels + [None] * 21)
+    model = GraphClassifier(embedding=None).fit(
+        [*texts, *topics(1, 20, prefix="far")[0], "zebra"], labels + [None] * 21
+    )
     picks = model.suggest(1000)
     assert 90 <= picks[0] < 110
     assert picks[-1] == 110

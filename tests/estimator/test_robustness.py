@@ -14,7 +14,7 @@ every_method = pytest.mark.parametrize("method", METHODS)
 def test_a_group_that_no_label_reaches_gets_no_label(method, three, topics):
     texts, truth, labels = three
     island = topics(1, 20, prefix="far")[0]
-    model = GraphClassifier(method=method).fit(texts + island, labels + [None] * 20)
+    model = GraphClassifier(embedding=None, method=method).fit(texts + island, labels + [None] * 20)
     assert model.transduction_[90:].tolist() == [None] * 20
     assert not model.label_distributions_[90:].any()
     assert np.mean(model.transduction_[:90] == truth) > 0.95
@@ -25,7 +25,7 @@ def test_a_group_that_no_label_reaches_gets_no_label(method, three, topics):
 @every_method
 def test_a_new_text_of_unknown_words_gets_no_label(method, three):
     texts, truth, labels = three
-    model = GraphClassifier(method=method).fit(texts, labels)
+    model = GraphClassifier(embedding=None, method=method).fit(texts, labels)
     new = ["zebra quagga", "", "?!", texts[50]]
     assert model.predict(new).tolist() == [None, None, None, truth[50]]
     assert not model.predict_proba(new)[:3].any()
@@ -74,7 +74,7 @@ def test_five_documents(method):
 @pytest.mark.parametrize("texts", [["the and of", "of the", "it is the", "and it"], ["", " ", "...", "?"]])
 def test_a_corpus_without_topical_words_gets_a_clear_message(method, texts):
     with pytest.raises(InputError, match="word"):
-        GraphClassifier(method=method).fit(texts, ["a", "b", None, None])
+        GraphClassifier(embedding=None, method=method).fit(texts, ["a", "b", None, None])
 
 
 ODD_TEXTS = {

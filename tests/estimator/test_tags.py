@@ -27,7 +27,7 @@ def right(found, truth=TRUTH):
 
 @pytest.fixture(scope="module")
 def model():
-    return GraphClassifier().fit([*TEXTS, "unheard of"], [*GIVEN, None])
+    return GraphClassifier(embedding=None).fit([*TEXTS, "unheard of"], [*GIVEN, None])
 
 
 def test_each_text_gets_any_number_of_tags(model):

@@ -52,12 +52,21 @@ def test_a_scorer_that_would_give_nan_is_refused(three, helper):
 
 def test_a_prediction_of_none_is_a_miss_and_no_class(three):
     texts, _, labels = three
-    model, some, truth = GraphClassifier().fit(texts, labels), [*texts[:3], "unheard", "of"], [*"abca", None]
+    model, some, truth = (
+        GraphClassifier(embedding=None).fit(texts, labels),
+        [*texts[:3], "unheard", "of"],
+        [*"abca", None],
+    )
     assert gssl.scorer("accuracy")(model, some, truth) == 0.75
     assert gssl.scorer("f1_macro")(model, some, truth) == pytest.approx((2 / 3 + 1 + 1) / 3)
     with pytest.raises(InputError, match="predicted None.*gssl.scorer"):
         cross_val_score(
-            GraphClassifier(), [*texts, "unheard"], [*three[1], "a"], cv=FOLDS, scoring="f1_macro", error_score="raise"
+            GraphClassifier(embedding=None),
+            [*texts, "unheard"],
+            [*three[1], "a"],
+            cv=FOLDS,
+            scoring="f1_macro",
+            error_score="raise",
         )
 
 

@@ -66,9 +66,9 @@ def test_a_method_that_cannot_use_a_phrase_refuses_it(method, message):
 def test_texts_in_another_language_get_a_warning_that_names_it():
     labels = ["money", *[None] * 16, "sport"]
     with pytest.warns(UserWarning, match="look like Chinese, but are read as English. Try language='zh'") as caught:
-        GraphClassifier().fit(MONEY + SPORT, labels)
+        GraphClassifier(embedding=None).fit(MONEY + SPORT, labels)
     assert caught[0].filename == __file__
-    GraphClassifier(language="Chinese").fit(MONEY + SPORT, labels)
+    GraphClassifier(language="Chinese", embedding=None).fit(MONEY + SPORT, labels)
 
 
 def test_in_a_handful_of_texts_a_shared_stop_word_does_not_outweigh_a_shared_word():

@@ -10,7 +10,7 @@ from gssl.methods.default.problem import Problem
 
 
 def fit(texts, labels, check=None):
-    return GraphClassifier(lemmatizer="none").fit(texts, labels, check=check)
+    return GraphClassifier(embedding=None, lemmatizer="none").fit(texts, labels, check=check)
 
 
 def hits(given, label, count):
@@ -97,6 +97,8 @@ def test_one_class_on_most_or_all_of_the_texts(task, labelled):
 
 def test_groups_are_found_beside_a_flood_of_copies(task):
     given = task([125] * 4, own=0.6)
-    groups = GraphClassifier(lemmatizer="none").discover(texts=["thank you very much"] * 50_000 + given.texts)
+    groups = GraphClassifier(embedding=None, lemmatizer="none").discover(
+        texts=["thank you very much"] * 50_000 + given.texts
+    )
     subjects = {group.words[0][:2] for group in groups}
     assert subjects >= {"c0", "c1", "c2", "c3"}

@@ -20,7 +20,7 @@ def accuracy(found, truth):
 
 
 def fit(given, labels, **options):
-    return GraphClassifier(lemmatizer="none", **options).fit(given.texts, labels)
+    return GraphClassifier(embedding=None, lemmatizer="none", **options).fit(given.texts, labels)
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +105,7 @@ def test_without_signal_the_class_with_one_label_does_not_win():
     taken = []
     for seed in range(12):
         labels = np.random.default_rng(seed).permutation(["routine"] * 12 + ["urgent"] * 8 + ["spam"] + [None] * 27)
-        model = GraphClassifier().fit(texts, labels)
+        model = GraphClassifier(embedding=None).fit(texts, labels)
         taken.append(model.transduction_.tolist().count("spam") - 1)
         confidences += model.confidence_[labels == None].tolist()  # noqa: E711
     assert np.count_nonzero(taken) <= 1 and max(taken) < 27 / 3
@@ -146,7 +146,7 @@ def test_a_closed_corpus_is_labelled_whole(task, per_class):
 
 @pytest.mark.parametrize("method", ["default", "spreading"])
 def test_an_exact_tie_is_no_label(method):
-    model = GraphClassifier(method=method).fit(["cat", "dog", "cat dog"], ["a", "b", None])
+    model = GraphClassifier(embedding=None, method=method).fit(["cat", "dog", "cat dog"], ["a", "b", None])
     assert model.transduction_.tolist() == ["a", "b", None]
     assert model.predict(["dog cat", "cat"]).tolist() == [None, "a"]
 

@@ -47,13 +47,13 @@ def test_a_slight_lean_is_no_evidence_however_large_the_corpus(task):
 def test_a_class_whose_examples_hold_only_stop_words(task):
     given = task([40] * 2, own=0.7)
     texts = [*given.texts, "how are you", "and how are you all"]
-    model = GraphClassifier().fit(texts, [*given.labels(3), 2, None])
+    model = GraphClassifier(embedding=None).fit(texts, [*given.labels(3), 2, None])
     assert model.transduction_[-1] == model.predict(["how are you now"])[0] == 2
 
 
 def test_top_up_counts_even_in_a_few_texts():
     texts = ["My top up failed", "I lost my card", "Trouble with my top up", "The card is lost"]
-    model = GraphClassifier().fit(texts, ["top up", "card", None, None])
+    model = GraphClassifier(embedding=None).fit(texts, ["top up", "card", None, None])
     assert model.transduction_[2] == model.predict(["About my top up"])[0] == "top up"
     assert {word for word, _ in model.explain(2).words} == {"top", "up"}
 

@@ -96,3 +96,16 @@ def test_blocks_hold_the_counts_of_the_sentences(texts):
 @given(st.lists(st.sampled_from([*"aAlu.s'09,;!?-_$", "dell", "qu", "u.s."]), max_size=12).map("".join))
 def test_the_quick_pattern_for_ascii_finds_the_same_words(chunk):
     assert analyzer._PLAIN_TOKEN.findall(chunk) == analyzer._TOKEN.findall(chunk)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The US, US-led, the US's and the U.S.", "the u.s. u.s. lead the u.s. and the u.s."),
+        ("Tell us. CALL US NOW", "tell us call us now"),
+        ("Red Sox, AI, UPS and iOS were gone", "red sox ai ups and ios be go"),
+        ("C++, C#/F# and C; a+b, item#3", "c++ c# f# and c a b item 3"),
+    ],
+)
+def test_short_names_keep_their_spelling(text, words):
+    assert Analyzer(TextSettings()).lemmas(text) == words.split()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Floats, Mask, presence, row_sums, shares
+from gssl.arrays import TINY, Floats, Mask, holders, presence, row_sums, scaled, shares
 from gssl.features import Features
 from gssl.methods.base import Labels
 
@@ -14,7 +14,10 @@ def examples(features: Features, labels: Labels) -> sparse.coo_array:
     """(documents, classes) 1 for a label, and less for each document that stands for a seed word or a class's name."""
     given, seeds, counts = labels.documents.tocoo(), labels.words.tocoo(), features.weighted.DF
     entries, lengths = [(given.row, given.col, given.data)], np.diff(counts.indptr)
-    seed_counts = sparse.hstack([counts[:, seeds.row], features.phrase_counts(list(labels.phrases))])
+    word_counts = counts[:, seeds.row]
+    if features.shortened:  # the user asked for the word, so it counts in signatures if no body has it
+        word_counts = word_counts + scaled(features.blocks.DF[:, seeds.row], holders(word_counts) == 0)
+    seed_counts = sparse.hstack([word_counts, features.phrase_counts(list(labels.phrases))])
     for label, uses in zip([*seeds.col, *labels.phrases.values()], seed_counts.T.tocsr(), strict=True):
         documents = uses.indices[np.argsort(-uses.data / lengths[uses.indices].clip(1), kind="stable")]
         documents = documents[~labels.observed[documents]][: features.recipe.seed_documents]

@@ -16,7 +16,7 @@ from gssl.methods.default.sizes import with_sizes
 from gssl.methods.default.stack import stacked
 from gssl.methods.default.subjects import MOST_UNNAMED
 from gssl.methods.default.tags import tag_scores
-from gssl.methods.default.unfamiliar import unfamiliarity, with_doubt
+from gssl.methods.default.unfamiliar import MOST_DOUBT, unfamiliarity, with_doubt
 from gssl.methods.default.views import EVEN_EM, views_of
 from gssl.progress import stage
 from gssl.threads import one_blas_thread
@@ -50,7 +50,7 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     """Until the end, the row of a document in a fold is what it would be without its label."""
     labels = problem.labels
     hidden = np.concatenate([np.array([], np.intp), *(fold for fold, _ in held_out)])
-    _ = problem.terms  # not in each thread
+    _ = problem.terms, problem.details, problem.features.linked  # not in each thread
     remainder = remainder_of(problem)
     closed_chance = 1 - remainder.chance if remainder else 1
 
@@ -58,10 +58,12 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     if remainder:
         probabilities = with_remainder(problem, probabilities, remainder, held_out, pool)
     probabilities = with_sizes(problem, probabilities, hidden, even)
-    unfamiliar = None
+    unfamiliar = problem.is_foreign.astype(np.float32)
     if closed_chance > 0:
-        unfamiliar = closed_chance * unfamiliarity(problem)
-        probabilities = with_doubt(probabilities, unfamiliar)
+        unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem))
+    probabilities = with_doubt(probabilities, unfamiliar)
+    if labels.partial:
+        probabilities[problem.is_foreign] *= 1 - MOST_DOUBT
 
     was_hidden = np.isin(labels.given, hidden)
     return Scores(probabilities, held_out=probabilities[labels.given] * was_hidden[:, None], unfamiliar=unfamiliar)

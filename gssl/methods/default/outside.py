@@ -1,5 +1,6 @@
 """The documents outside the classes' own subjects. They are none of the classes, or belong to a broad one."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from gssl.checks import NONE
 from gssl.methods.base import class_numbers
 from gssl.methods.default.broad import broad_class
 from gssl.methods.default.em import neighbour_agreement
+from gssl.methods.default.likeness import with_likeness
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
 
@@ -65,6 +67,8 @@ def with_remainder(
     opened[:, classes] = shares(probabilities[:, classes]) * (1 - outside[:, None])
     if remainder.owner is not None:
         opened[:, remainder.owner] = outside
+    if problem.labels.partial or (os.environ.get("BROAD") and NONE not in problem.labels.classes):
+        opened = with_likeness(problem, opened, classes, remainder.owner)
     # Where only one side leads to a document, the fits know nothing that the stack does not.
     is_judged = problem.reached & probabilities[:, classes].any(axis=1)
     return probabilities + remainder.chance * is_judged[:, None].astype(np.float32) * (opened - probabilities)

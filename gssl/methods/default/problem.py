@@ -34,10 +34,11 @@ class Problem:
         is_like_bare_example = self._like_bare_examples()
         self.allowed[is_like_bare_example] = True
         self.reached: Mask = self.allowed.any(axis=1) & has_company | is_like_bare_example
-        # (documents,) how much each one counts. Copies count once together, and what no label reaches does not count.
-        self.mass: Floats = features.mass * self.reached
+        self.is_foreign: Mask = self._in_other_languages()
+        # (documents,) how much each one counts. Copies count once together, and one that is out of reach not at all.
+        self.mass: Floats = features.mass * (self.reached & ~self.is_foreign)
 
-        sample = features.sample[self.reached[features.sample]]
+        sample = features.sample[self.mass[features.sample] > 0]
         unlabelled = sample[~labels.observed[sample]]
         self.sample: Places = (unlabelled if len(unlabelled) >= LEAST_UNLABELLED else features.sample)[:SAMPLE]
 
@@ -49,12 +50,26 @@ class Problem:
         """
         return min(self.features.gist, self.features.wording, key=lambda rows: rows.nnz)
 
+    @property
+    def details(self) -> sparse.csr_array:
+        """Return the terms for the wording regression. Runs of letters are worth their time only in a small corpus."""
+        features = self.features
+        return features.detail if features.words.rows.nnz <= self.recipe.small_corpus else features.wording
+
     def _joined_by_words(self) -> Mask:
         """Say for each document and class whether a chain of shared words, not stop words, joins it to an example."""
         components = self.features.components
         has_example = np.zeros((components.max() + 1, len(self.labels.classes)), bool)
         has_example[components[self.examples.row], self.examples.col] = True
         return has_example[components]
+
+    def _in_other_languages(self) -> Mask:
+        """Find the documents in a language that no example is in. A few shared names are all that leads to them."""
+        if not (votes := self.features.languages):
+            return np.zeros(len(self.features), bool)
+        is_foreign = votes.are_outside(votes.languages_of(self.examples.row), self.features.graph)
+        is_foreign[self.examples.row] = False
+        return is_foreign
 
     def _like_bare_examples(self) -> Mask:
         """Find the texts of stop words alone that share one with an example of that kind, such as "Nothing".

@@ -39,7 +39,7 @@ def tag_scores(problems: Sequence[Problem], folds: Sequence[Places], pool: Execu
         [whole.reached[:0], *(problem.reached[fold] for problem, fold in zip(problems, folds, strict=False))]
     )
     held_out[np.searchsorted(labels.given, hidden)] = probabilities(hidden_views @ weights + intercepts, reached)
-    return Scores(probabilities(odds, whole.reached), held_out=held_out)
+    return Scores(probabilities(odds, whole.reached & ~whole.is_foreign), held_out=held_out)
 
 
 def cutoffs(probabilities: Floats, least: float) -> Floats:

@@ -41,11 +41,15 @@ def views_of(problem: Problem) -> Views:
     """Run the walk, the regression on two sets of features, and EM in three ways."""
     features = problem.features
     recipe = problem.recipe
-    embeddings = [] if features.meanings is None else [(features.meanings, 1.0)]
+    topical = [(features.gist, 1.0), (features.smooth_topics, recipe.topic_weight)]
+    detailed = [(problem.details, 1.0)]
+    if features.meanings is not None:
+        topical.append((features.meanings, 1.0))
+        detailed.append((features.meanings, recipe.topic_weight))
 
     walk = problem.standardised(problem.walk(problem.examples.toarray()))
-    ridge = regression(problem, [(features.gist, 1), (features.smooth_topics, recipe.topic_weight), *embeddings])
-    wording_ridge = regression(problem, [(features.wording, 1), *embeddings])
+    ridge = problem.standardised(regression(problem, topical))
+    wording_ridge = problem.standardised(regression(problem, detailed, weigh_terms=True))
     even = em(problem, problem.terms, walk, sizes=np.ones(walk.shape[1]), rounds=recipe.even_rounds)
     free = em(problem, features.gist, ridge)
     wording = em(problem, features.wording, wording_ridge, smooth=False)
@@ -57,7 +61,7 @@ def views_of(problem: Problem) -> Views:
         (free.scores, recipe.minor_weight),
         (wording.scores, recipe.minor_weight),
         (walk, recipe.minor_weight),
-        (wording_ridge, 0),
+        (wording_ridge, recipe.minor_weight),
     ]
     views = Views(
         scores=np.stack([scores for scores, _ in weighted]),
@@ -88,14 +92,23 @@ def _assortativity(graph: sparse.csr_array, probabilities: Floats) -> float:
 
 
 def _with_links(problem: Problem, views: Views) -> Views:
-    """Add a view for each linked column. Its scores are log odds already, so its prior weight is 1."""
+    """Add two views for each linked column: the classes of a document's fellows, and a regression along the links.
+
+    The first has log odds already, so its prior weight is 1. That of the second grows with the column's homophily.
+    """
     by_text = with_given(views.probabilities(views.prior_weights), problem.labels.documents)
     scores, linked = zip(
         *(through_groups(members, by_text) for members in problem.features.groups.values()), strict=True
     )
+    ridges = []
+    ridge_weights = []
+    for column in problem.features.linked:
+        parts = [(vectors, 1 / len(column.vectors)) for vectors in column.vectors]
+        ridges.append(problem.standardised(regression(problem, parts)))
+        ridge_weights.append(problem.recipe.link_weight * column.homophily**2)
     return Views(
-        scores=np.concatenate([views.scores, scores], dtype=np.float32),
-        prior_weights=np.pad(views.prior_weights, (0, len(scores)), constant_values=1),
+        scores=np.concatenate([views.scores, scores, ridges], dtype=np.float32),
+        prior_weights=np.concatenate([views.prior_weights, np.ones(len(scores)), ridge_weights], dtype=np.float32),
         offsets=views.offsets,
         allowed=views.allowed | np.any(linked, axis=0),
     )

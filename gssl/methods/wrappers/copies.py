@@ -55,7 +55,7 @@ def _copies_of_labelled(features: Features, labels: Labels) -> tuple[Places, Pla
     candidates = np.flatnonzero(has_copies & np.isin(first, first[labels.given]))
     by_text: dict[str, list[int]] = {}
     for document in candidates.tolist():
-        if text := " ".join(features.texts[document].casefold().split()):
+        if text := " ".join(features.body(document).casefold().split()):
             by_text.setdefault(text.rstrip(".! ") or text, []).append(document)
     groups = [group for group in by_text.values() if len(group) > 1 and labels.observed[group].any()]
     copies = np.array([document for group in groups for document in group], np.intp)
