@@ -3,6 +3,7 @@
 import json
 import mmap
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -142,6 +143,7 @@ class ModelName:
 
     def _from_hub(self) -> ModelFiles:
         """A whole copy is never updated, so that vectors stay comparable."""
+        warnings.filterwarnings("ignore", "IProgress not found")  # the client says so as it loads in a notebook
         from huggingface_hub import get_cached_repo_tree  # it takes a while to load
         from huggingface_hub.errors import CachedRepoTreeNotFoundError, LocalEntryNotFoundError
 

@@ -123,7 +123,7 @@ def test_from_the_names_of_classes(on):
         "classes.csv",
         [["class", "description"], *([name, f"{name}0 {name}1"] for name in ("red", "green", "blue")), ["gold", ""]],
     )
-    assert "Nothing leads to 'gold'" in on("run", "in.csv", "--classes", "classes.csv").stderr
+    assert "Nothing leads to 'gold'" in on("run", "in.csv", "--classes", "classes.csv", "--embedding", "none").stderr
     right = [row["label"] == stored.topic_of(i) for i, row in enumerate(rows_of(on("predictions")))]
     assert sum(right) > 85 and rows_of(on("classes"))[-1] == {"class": "gold", "given": "0", "predicted": "0"}
     assert (

@@ -26,7 +26,7 @@ def test_from_a_file_without_labels_to_a_labelled_one_by_naming_groups(page, api
         expect(documents).to_have_text(group["texts"])
         name = Counter(examples[key]["truth"] for key in group["ids"]).most_common(1)[0][0]
         for key in group["ids"]:
-            if examples[key]["truth"] == name:
+            if examples[key]["truth"] == name and key != group["ids"][-1]:
                 expected[key] = name
             else:
                 page.locator(f"[data-id={key}] input").click()

@@ -86,8 +86,8 @@ def test_a_damaged_model_is_refused_or_answers_alike(model_file, place, bit):
 
 
 def test_a_newer_file_and_one_of_the_other_kind_are_refused(corpus, model_file):
-    with pytest.raises(InputError, match="format 2.*Upgrade gssl"):
-        gssl.load(rewritten(model_file, "about.json", lambda data: data.replace(b'"format": 1', b'"format": 2')))
+    with pytest.raises(InputError, match="format 3.*Upgrade gssl"):
+        gssl.load(rewritten(model_file, "about.json", lambda data: data.replace(b'"format": 2', b'"format": 3')))
     with pytest.raises(InputError, match="is a model, not a backup"):
         corpus.restore(model_file)
 

@@ -10,9 +10,11 @@ import pytest
 from gssl import NONE, Corpus, GraphClassifier
 from gssl.corpus import kept, snapshot_reading
 from gssl.errors import InputError, NotFoundError, NotReadyError
+from gssl.features import automatic
 from gssl.home import embeddings_home, features_home
 from gssl.methods import METHODS
 from gssl.model import tagged
+from gssl.progress import Listener, listening
 from tests import stored
 
 DOCUMENTS = stored.topical(60)
@@ -37,7 +39,9 @@ def test_run_propagate_and_the_estimator_agree(corpus, driver, method):
 
 
 def test_documents_and_words_get_their_classes(corpus, driver):
-    summary = corpus.run([*DOCUMENTS, {"id": "blank", "text": ""}, {"id": "alone", "text": "zebra quartz"}])
+    summary = corpus.run(
+        [*DOCUMENTS, {"id": "blank", "text": ""}, {"id": "alone", "text": "zebra quartz"}], embedding=None
+    )
     assert predicted(corpus) == TRUTH | {"blank": None, "alone": None}
     assert [row.source for row in corpus.predictions()] == ["given"] * 6 + ["predicted"] * 54 + ["none"] * 2
     assert (summary.given, summary.predicted, summary.unlabelled) == (6, 54, 2)
@@ -50,7 +54,7 @@ def test_documents_and_words_get_their_classes(corpus, driver):
 
 def test_no_prediction_of_an_earlier_run_is_left(corpus, driver):
     island = [{"id": f"i{i}", "text": f"zebra quartz jade{i}", "label": None if i else "island"} for i in range(3)]
-    corpus.run(DOCUMENTS + island)
+    corpus.run(DOCUMENTS + island, embedding=None)
     assert predicted(corpus)["i2"] == "island"
     corpus.label({"i0": None})
     assert predicted(corpus)["i0"] is None
@@ -214,7 +218,7 @@ def test_new_texts_are_labelled_and_not_stored(corpus, driver):
     corpus.ingest(DOCUMENTS)
     with pytest.raises(NotReadyError, match="gssl propagate"):
         corpus.predict(["red0"])
-    corpus.propagate()
+    corpus.propagate(embedding=None)
     before = stored.everything(driver, corpus.name)
     rows = Corpus(corpus.name, driver).predict(["red0 red1", "blue0 blue2", "unheard words"])
     assert [(row.label, row.source) for row in rows] == [("red", "predicted"), ("blue", "predicted"), (None, "none")]
@@ -255,20 +259,63 @@ def test_callers_at_once_each_see_their_own_label(corpus):
 
 def test_cached_embeddings_go_with_their_texts(new_corpus):
     def cached():
-        with closing(sqlite3.connect(next(embeddings_home().glob("*.sqlite")))) as cache:
-            return cache.execute("SELECT count(*) FROM vectors").fetchone()[0]
+        count = 0
+        for path in embeddings_home().glob("*.sqlite"):
+            with closing(sqlite3.connect(path)) as cache:
+                count += cache.execute("SELECT count(*) FROM vectors").fetchone()[0]
+        return count
 
     corpus = new_corpus()
-    texts = ["A secret about cats.", "A secret about shares.", "A secret about kittens."]
-    corpus.run(
-        [{"id": i, "text": text, "label": "ab"[i % 2]} for i, text in enumerate(texts)],
-        embedding="Xenova/all-MiniLM-L6-v2",
-    )
+    texts = ["A secret about cats.\n> Any secrets?", "A secret about shares.", "A secret about kittens."]
+    corpus.run([{"id": i, "text": text, "label": "ab"[i % 2]} for i, text in enumerate(texts)])
     before = cached()
     corpus.remove("0")
     assert cached() == before - 1
     corpus.drop()
     assert cached() == before - 3
+
+
+KITTENS = [
+    {"id": "cat", "text": "My cat sleeps all day.", "label": "pets"},
+    {"id": "shares", "text": "Shares fell sharply.", "label": "money"},
+    {"id": "kitten", "text": "A kitten purrs.", "label": None},
+]
+
+
+@pytest.mark.parametrize("first_choice", ["pets", None])
+def test_a_corpus_keeps_the_embedding_that_it_first_chose(corpus, monkeypatch, first_choice):
+    def room_for_model(has_room):
+        monkeypatch.setattr(automatic, "MOST_TOKENS", 1000 if has_room else 1)
+
+    room_for_model(first_choice)
+    with listening(listener := Listener()):
+        corpus.run(KITTENS)
+        room_for_model(not first_choice)
+        corpus.propagate()
+    assert predicted(corpus)["kitten"] == corpus.predict(["A puppy"])[0].label == first_choice
+    assert sum("--embedding" in note for note in listener.notes) == (first_choice is None)
+    corpus.propagate(embedding="auto")
+    assert predicted(corpus)["kitten"] == (None if first_choice else "pets")
+
+
+def test_another_method_leaves_the_choice_of_embedding_open(corpus):
+    corpus.run(DOCUMENTS + KITTENS, method="spreading")
+    assert predicted(corpus)["kitten"] is None
+    corpus.propagate(method="default")
+    assert predicted(corpus)["kitten"] is not None
+
+
+def test_signatures_are_stored_but_do_not_count(corpus, new_corpus, driver):
+    signature = "\n\nKind regards,\nThe red0 red1 red2 office\nPlease do not print this message."
+    signed = [row | {"text": row["text"] + signature * (number % 2)} for number, row in enumerate(DOCUMENTS)]
+    corpus.run(signed)
+    (clean := new_corpus()).run(DOCUMENTS)
+    again = Corpus(corpus.name, driver)
+    again.propagate()
+    assert predicted(again) == predicted(clean) == TRUTH
+    assert again.predict([f"blue0{signature}"])[0][1:] == again.predict(["blue0"])[0][1:]
+    assert stored.everything(driver, corpus.name)["documents"]["d1"]["text"].endswith(signature)
+    assert "predicted_label" not in stored.nodes(driver, corpus.name, "Feature")["office"]
 
 
 def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, monkeypatch):

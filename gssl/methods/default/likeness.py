@@ -23,7 +23,7 @@ class _Scores(NamedTuple):
 
 
 def with_likeness(problem: Problem, probabilities: Floats, classes: Places, owner: int | None) -> Floats:
-    """Multiply the odds of the `classes`, and of lying outside them, by those from the regression.
+    """Average the log odds of the `classes`, and of lying outside them, with those from the regression.
 
     `owner` is the column for lying outside, if there is one. The border lies halfway between the scores of held-out
     examples and those of the least like documents. The earlier probabilities count by the square of their correlation
@@ -41,7 +41,8 @@ def with_likeness(problem: Problem, probabilities: Floats, classes: Places, owne
 
     earlier = np.column_stack([probabilities[:, classes], (1 - inside).clip(1e-6)])
     by_likeness = np.column_stack([scores.documents, np.full(len(inside), border, np.float32)])
-    both = softmax(trust * np.log(earlier + 1e-9) + problem.recipe.likeness_slope * by_likeness, earlier > 0)
+    log_odds = (trust * np.log(earlier + 1e-9) + problem.recipe.likeness_slope * by_likeness) / (trust + 1)
+    both = softmax(log_odds, earlier > 0)
     result = np.zeros_like(probabilities)
     result[:, classes] = both[:, :-1]
     if owner is not None:

@@ -1,6 +1,5 @@
 """The documents outside the classes' own subjects. They are none of the classes, or belong to a broad one."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
@@ -67,7 +66,7 @@ def with_remainder(
     opened[:, classes] = shares(probabilities[:, classes]) * (1 - outside[:, None])
     if remainder.owner is not None:
         opened[:, remainder.owner] = outside
-    if problem.labels.partial or (os.environ.get("BROAD") and NONE not in problem.labels.classes):
+    if problem.labels.partial:
         opened = with_likeness(problem, opened, classes, remainder.owner)
     # Where only one side leads to a document, the fits know nothing that the stack does not.
     is_judged = problem.reached & probabilities[:, classes].any(axis=1)
