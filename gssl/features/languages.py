@@ -59,16 +59,18 @@ class LanguageVotes:
     def are_outside(self, languages: Collection[str], graph: sparse.csr_array | None = None) -> Mask:
         """Say for each document whether it is plainly in none of those languages. If none is named, none is outside.
 
-        With a `graph` of neighbours, a document without any sign of those languages goes with most of its neighbours.
+        With a `graph` of neighbours, a document whose own words leave it open goes with most of its neighbours.
         """
         if not (known := [number for number, name in enumerate(self.names) if name in languages]):
             return np.zeros(len(self.lengths), bool)
         for_known = self.votes[:, known].max(axis=1).toarray()
         needed = np.maximum.reduce([for_known + LEAST_LEAD, 2 * for_known, LEAST_SHARE * self.lengths])
-        is_plain = self.votes.max(axis=1).toarray() >= needed
+        for_any = self.votes.max(axis=1).toarray()
+        is_plain = for_any >= needed
         if graph is None or not is_plain.any():
             return is_plain
-        return is_plain | (for_known == 0) & (graph @ is_plain > graph.sum(axis=1) / 2)
+        is_open = (for_known == 0) | (for_any > for_known)
+        return is_plain | is_open & (graph @ is_plain > graph.sum(axis=1) / 2)
 
 
 @cache

@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from tqdm import tqdm
+
 from gssl.errors import InputError
 from gssl.progress import stage
 
@@ -33,6 +35,13 @@ MODULES = "modules.json"
 _HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:/(?P<weights>(?:\w[\w.-]*/)*\w[\w.-]*\.onnx))?")
 # An ONNX file names each file that holds weights in a protocol buffer: the key "location", a length, and the name.
 _LOCATION = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
+
+
+class _NoBar(tqdm):
+    """Stands in for the hub client's progress bars, since each front shows a stage in its own way."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options | {"disable": True})
 
 
 @dataclass(frozen=True)
@@ -176,7 +185,11 @@ class ModelName:
 
         def with_files(names: list[str]) -> ModelFiles:
             folder = snapshot_download(
-                repository, revision=self.pin, allow_patterns=names, local_files_only=local_files_only
+                repository,
+                revision=self.pin,
+                allow_patterns=names,
+                local_files_only=local_files_only,
+                tqdm_class=_NoBar,
             )
             return ModelFiles(Path(folder), weights, self.is_pooled)
 

@@ -228,7 +228,8 @@ class Predictor:
             return expit(scores).clip(TINY) * (readable & ~is_foreign)[:, None]
         has_documents = np.asarray(self.bias) > NEVER / 2
         found = softmax(SHARPNESS * scores, readable[:, None] & has_documents)
-        return with_doubt(found, is_foreign.astype(np.float32)) if is_foreign.any() else found
+        found[is_foreign] = with_doubt(found[is_foreign], np.ones(is_foreign.sum(), np.float32))
+        return found
 
     def _scores(self, rows: sparse.csr_array, vectors: Floats | None) -> Floats:
         scores = rows @ self.words + self.bias

@@ -107,6 +107,12 @@ def test_a_language_without_examples_gets_a_low_confidence(fitted, foreign):
     assert taught.predict_proba(foreign).max(axis=1).mean() > 0.6
 
 
+def test_another_language_is_unsure_though_its_words_lead_to_one_class_only():
+    texts = ["late parcel", "parcel lost", "wrong invoice", "invoice twice", "app crash", "app frozen", *GERMAN]
+    model = GraphClassifier(embedding=None).fit(texts, ["post", None, "bill", None, "app", None] + [None] * 9)
+    assert model.confidence_[6:].max() < 0.5
+
+
 def test_typical_words_are_no_numbers_or_masks():
     texts = [f"{text} XXXX 0 x" if i % 2 else text for i, text in enumerate(TEXTS)]
     labels = [("masked" if i % 2 else "plain") if i < 20 else None for i in range(len(texts))]

@@ -1,6 +1,7 @@
 """Saved models and backups."""
 
 import json
+import shutil
 import zipfile
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 import gssl
 from gssl.errors import InputError, NotReadyError
 from gssl.store.access import Writer
+from gssl.model.saved import SavedModel
 from tests import stored
 
 ROWS = [
@@ -90,6 +92,14 @@ def test_a_newer_file_and_one_of_the_other_kind_are_refused(corpus, model_file):
         gssl.load(rewritten(model_file, "about.json", lambda data: data.replace(b'"format": 2', b'"format": 3')))
     with pytest.raises(InputError, match="is a model, not a backup"):
         corpus.restore(model_file)
+
+
+def test_a_model_of_format_1_is_read_as_it_was_learned(tmp_path):
+    shutil.copy(HERE / "format-1.model", file := tmp_path / "earlier.model")
+    named = rewritten(file, "about.json", lambda data: data.replace(b'"embedding": null', b'"embedding": "a/b@1"'))
+    model = SavedModel.load(named)
+    assert model.embedding == "a/b@1#pooled"
+    assert model.predictor.reading.bodies(["a cat\n> the dog"]) == ["a cat\n> the dog"]
 
 
 def with_a_past(corpus):

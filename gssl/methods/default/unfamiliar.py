@@ -25,6 +25,7 @@ def unfamiliarity(problem: Problem) -> Floats:
 
 
 def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
-    """Share each document's `doubt` evenly among its possible classes. That lowers its confidence, not its label."""
-    possible = shares((probabilities > 0).astype(np.float32)) * row_sums(probabilities)
-    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (possible - probabilities)
+    """Share each document's `doubt` evenly among the classes. That lowers its confidence, and keeps its label."""
+    in_use = probabilities.any(axis=0)
+    even = shares(in_use.astype(np.float32)) * row_sums(probabilities)
+    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (even - probabilities)
