@@ -73,7 +73,7 @@ GROUPS = {
         Task("agnews", shape=PARTIAL),
         Task("20ng-train", shape=PARTIAL),
     ],
-    "untouched": [
+    "others": [
         Task(corpus, habit) for corpus in ("app-reviews", "injuries", "cora") for habit in (keyword_hits, first_rows)
     ],
 }
@@ -103,6 +103,8 @@ RECIPES = {
     "`graph_weight` = 0": Recipe(graph_weight=0),
     "`partial_power` = 0": Recipe(partial_power=0),
     "`example_worth` = 0": Recipe(example_worth=0),
+    "`likeness_slope` = 0": Recipe(likeness_slope=0),
+    "terms not weighed by relevance": Recipe(least_relevance=1000),
 }
 
 

@@ -84,7 +84,7 @@ def main() -> None:
     means = []
     for name in args.names or dict.fromkeys(cell.corpus for cell in CELLS):
         features, truth = load_corpus(args.corpora, name)
-        features = replace(features, vectors=embed(features.texts, args.embedding) if args.embedding else None)
+        features = replace(features, vectors=embed(features.bodies, args.embedding) if args.embedding else None)
         rows = tf_idf(features.texts)
         graph = nearest(rows, 15)
         for cell in (cell for cell in CELLS if cell.corpus == name):

@@ -34,7 +34,9 @@ def main() -> None:
     if args.fit:
         (texts, truth), known = generate(args.documents, args.fit), PER_CLASS * args.fit
         started = time.perf_counter()
-        found = GraphClassifier().fit_predict(texts, [*truth[:known].tolist(), *[None] * (len(texts) - known)])
+        found = GraphClassifier(embedding=None).fit_predict(
+            texts, [*truth[:known].tolist(), *[None] * (len(texts) - known)]
+        )
         accuracy = np.mean((found == truth)[known:])
         print(f"fit {time.perf_counter() - started:.1f} s, accuracy {accuracy:.1%}", file=sys.stderr)
         return

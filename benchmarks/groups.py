@@ -28,15 +28,17 @@ def main() -> None:
             order = rng.permutation(len(truth))
             texts, given = all_texts[order], np.where(draw(truth[order], 10, rng), truth[order], None)
             started = time.perf_counter()
-            groups = GraphClassifier().discover(classes, texts=texts)
+            groups = GraphClassifier(embedding=None).discover(classes, texts=texts)
             discovered = time.perf_counter()
-            GraphClassifier().fit(texts, given)
+            GraphClassifier(embedding=None).fit(texts, given)
             ratio = (discovered - started) / (time.perf_counter() - discovered)
 
             rows, answers = reshaped(truth, MISSED, rng)
             given = np.where(draw(answers, 10, rng) & (answers != NONE), answers, None)
             missing = set(truth[rows][answers == NONE])
-            found = classes_of(GraphClassifier().discover(10, texts=all_texts[rows], labels=given), truth[rows])
+            found = classes_of(
+                GraphClassifier(embedding=None).discover(10, texts=all_texts[rows], labels=given), truth[rows]
+            )
             figures.append((len(classes_of(groups, truth[order])), ratio, len(found & missing), len(missing)))
         print(
             "{}: {} groups stand for {:.1f} classes, in {:.2f} times fit's time; "

@@ -65,7 +65,7 @@ def main() -> None:
         with scratch_home() as home:
             with (home / "generated.jsonl").open("w", encoding="utf-8") as file:
                 file.writelines(json.dumps(row) + "\n" for row in generate(posts, size))
-            cost = gssl("run", file.name)
+            cost = gssl("run", file.name, "--embedding", "none")
             server_bytes = psutil.Process(LocalDatabase(home).start().pid).memory_info().rss
             with Corpus("generated") as corpus:
                 words, edges = corpus.record().features, corpus.query("MATCH ()-[r]->() RETURN count(r) AS n")[0]["n"]

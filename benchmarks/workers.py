@@ -49,7 +49,7 @@ def prepare(corpora: Path, folder: Path) -> None:
         parquet.write_table(pyarrow.Table.from_pylist(part), folder / "parts" / f"{number}.parquet")
         if not number:
             texts, labels = zip(*((row["text"], row["label"]) for row in part[:10_000]), strict=True)
-            GraphClassifier().fit(texts, labels).save(folder / "model")
+            GraphClassifier(embedding=None).fit(texts, labels).save(folder / "model")
 
 
 def predict(folder: Path, parts: int, client: Client | None) -> tuple[float, int, list[bytes]]:
@@ -95,7 +95,7 @@ def sample(corpora: Path, _folder: Path) -> None:
         for size in (1000, 3000, len(truth)):
             chosen = known.copy()
             chosen[rng.permutation(np.flatnonzero(~known))[:size]] = True
-            model = GraphClassifier().fit(texts[chosen], np.where(known, truth, None)[chosen])
+            model = GraphClassifier(embedding=None).fit(texts[chosen], np.where(known, truth, None)[chosen])
             found = np.empty(len(texts), object)
             found[chosen], found[~chosen] = model.transduction_, model.predict(texts[~chosen])
             scores.append(f"{100 * evaluate(truth[~known].tolist(), found[~known].tolist()).macro_f1:.1f}")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 import icu4py
@@ -17,6 +17,7 @@ RULES_VERSION = 3  # raise it when a text gets other words, so that stored corpo
 SENTENCE_END = ""
 # A longer run of letters is cut into pieces, as Neo4j cannot index a value past 8 kB.
 MAX_WORD_CHARACTERS = 200
+REMEMBERED_LEMMAS = 200_000  # about 40 MB
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 UNSPACED = regex.compile(rf"([{UNSPACED_SCRIPTS}]+)")
@@ -40,7 +41,7 @@ class Analyzer:
     """Works a chunk at a time, a chunk being what lies between spaces, so that callers can cache by chunk."""
 
     def __init__(self, settings: TextSettings) -> None:
-        self._lemma = cache(partial(_lemma, lemmatizer(settings), settings.language))
+        self._lemma = _remembered_lemmas(settings)
         self._language = settings.language
         self._as_in_thesis = settings.preset == "thesis"  # which knows no emoji, and cuts at spaces only
 
@@ -99,6 +100,12 @@ def _country_or_pronoun(found: re.Match[str]) -> str:
     before = found.string[max(0, found.start() - 12) : found.start()].split()
     is_shouted = bool(before) and before[-1].isalpha() and before[-1].isupper() and len(before[-1]) > 1
     return "us" if is_shouted else "u.s. "
+
+
+@lru_cache(maxsize=2)
+def _remembered_lemmas(settings: TextSettings) -> Lemmatizer:
+    """Most words are met again: in the corpus's shortened texts, in a fit with more labels, and in texts to predict."""
+    return lru_cache(maxsize=REMEMBERED_LEMMAS)(partial(_lemma, lemmatizer(settings), settings.language))
 
 
 def _lemma(lemmatize: Lemmatizer, language: str, word: str) -> str:

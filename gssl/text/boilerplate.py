@@ -16,6 +16,7 @@ from gssl.text.markup import without_markup, without_quotes
 SAMPLE_CHARACTERS = 2_000_000  # so much of a larger corpus shows what it repeats
 LONGEST_COUNTED = 1000  # characters of one text toward that, so that the sample has 2,000 texts or more
 MOST_SAMPLED = 20_000  # texts
+HEAD, TAIL = 300, 2000  # characters at a text's start and end, in which banners and signatures stand
 LEAST_TEXTS = 5  # different ones, for a sentence to count as repeated
 LEAST_TEXTS_WITHIN_A_LINE = 10  # people often write the same sentence by chance, but seldom on a line of its own
 LONG_SENTENCE = 5  # words; a shorter one within a line may well be what many people have to say
@@ -184,7 +185,10 @@ def _likeness(groups: Sequence[Sequence[str]], any_texts: Sequence[str]) -> tupl
 
 
 def _lines(text: str) -> Lines:
-    """Split a text into its lines, and each line into its sentences."""
+    """Split a text into its lines, and each line into its sentences. The middle of a long text stays in one piece."""
+    start, stop = text.find("\n", HEAD), text.rfind("\n", 0, max(0, len(text) - TAIL))
+    if 0 < start < stop:
+        return [*_lines(text[:start]), [text[start + 1 : stop]], *_lines(text[stop:])]
     for words in _SIGN_OFFS:
         if words in text:
             text = text.replace(f" {words}", f"\n{words}")

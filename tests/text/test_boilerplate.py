@@ -41,6 +41,11 @@ def test_signatures_are_left_out(line_break):
     assert found == own
 
 
+def test_a_long_text_loses_its_banner_and_its_signature_alone():
+    own = ["\n".join(f"{line} {number}" for line in messages(100)) for number in range(12)] + messages(40)
+    assert bodies([f"{BANNER}\n{text}\n{SIGNATURES[1]}" for text in own]) == own
+
+
 def test_a_banner_is_left_out():
     own = messages(60)
     assert bodies([f"{BANNER}\n{text}" if i % 2 else text for i, text in enumerate(own)]) == own
