@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import gssl
 from gssl.errors import InputError, NotReadyError
-from gssl.store.access import Writer
 from gssl.model.saved import SavedModel
+from gssl.store.access import Writer
 from tests import stored
 
 ROWS = [
