@@ -2,7 +2,7 @@
 FROM python:3.12-slim AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/gssl && /opt/gssl/bin/pip install --no-cache-dir ".[embeddings,dask]"
+RUN python -m venv /opt/gssl && /opt/gssl/bin/pip install --no-cache-dir ".[dask]"
 
 FROM python:3.12-slim
 COPY --from=build /opt/gssl /opt/gssl

@@ -33,6 +33,10 @@ def hundred_each(features: Features, truth: np.ndarray, rng: np.random.Generator
     return draw(truth, 100, rng)
 
 
+def six_hundred_rows(features: Features, truth: np.ndarray, rng: np.random.Generator) -> Mask:
+    return np.arange(len(truth)) < 600
+
+
 class Task(NamedTuple):
     corpus: str
     habit: Habit = at_random
@@ -64,6 +68,7 @@ GROUPS = {
         Task("r8-words", clear),
         Task("agnews", bulk_of_hits),
         Task("r8-words", first_rows),
+        Task("sms", six_hundred_rows),
     ],
     "open": [
         Task("20ng-train", shape=FALLING),
@@ -103,6 +108,8 @@ RECIPES = {
     "`graph_weight` = 0": Recipe(graph_weight=0),
     "`partial_power` = 0": Recipe(partial_power=0),
     "`example_worth` = 0": Recipe(example_worth=0),
+    "`broad_worth` = 10,000": Recipe(broad_worth=10_000),
+    "`broad_fading` = 0": Recipe(broad_fading=0),
     "`likeness_slope` = 0": Recipe(likeness_slope=0),
     "terms not weighed by relevance": Recipe(least_relevance=1000),
 }

@@ -70,6 +70,8 @@ class Recipe:
     graph_weight: float = 12  # log odds for a fit in which the classes keep all of their neighbours
     partial_power: float = 1.2  # of the number of subjects in a fit's prior, if the classes are partial
     example_worth: float = 1.5  # in answers: all examples together, as evidence of where the classes end
+    broad_worth: float = 10  # the same for the examples of a broad class
+    broad_fading: float = 0.2  # the power of its further examples, by which a broad class is left to the stack
     likeness_slope: float = 10  # with partial classes, from the scores of the kernel regression to log odds
 
     # Class names

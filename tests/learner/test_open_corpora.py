@@ -155,3 +155,28 @@ def test_the_classes_names_decide_nothing(task):
     given = task([120, 60, 60], own=0.4)
     one, other = (fit(given, labelled(given, names)[0]) for names in (list("abc"), list("cba")))
     np.testing.assert_allclose(one.label_distributions_, other.label_distributions_[:, ::-1], atol=0.01)
+
+
+def test_hundreds_of_labels_of_a_broad_class_do_not_shrink_the_other_class(task):
+    given = task([160] + [120] * 12, own=0.25)
+    truth = np.where(given.truth == 0, "rare", "other")
+    labels = [*truth[:400].tolist(), *[None] * 1200]
+    found = GraphClassifier(embedding=None, lemmatizer="none").fit_predict(given.texts, labels)
+    assert np.mean(found[400:] == truth[400:]) > 0.96
+
+
+def test_partial_classes_of_very_different_sizes_keep_their_traffic(task):
+    given = task([400, 40, 40, 40] + [20] * 15, own=0.6, length=6)
+    labels = [label if label in (0, 1, 2, 3) else None for label in given.labels(20)]
+    found = GraphClassifier(embedding=None, lemmatizer="none", partial=True).fit_predict(given.texts, labels)
+    assert np.mean(found[given.truth == 0] == 0) > 0.85
+    assert np.mean(np.equal(found[given.truth > 3], None)) > 0.85
+
+
+def test_words_spread_along_links_to_texts_that_say_little(task):
+    given = task([200] * 3, own=0.12, length=8)
+    rng = np.random.default_rng(0)
+    fellows = [np.flatnonzero(given.truth == label) for label in range(3)]
+    cites = [[paper, *rng.choice(fellows[label], 2).tolist()] for paper, label in enumerate(given.truth)]
+    model = GraphClassifier(embedding=None, lemmatizer="none", links={"cites": cites})
+    assert np.mean(model.fit_predict(given.texts, given.labels(10)) == given.truth) > 0.95

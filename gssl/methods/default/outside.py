@@ -70,7 +70,17 @@ def with_remainder(
         opened = with_likeness(problem, opened, classes, remainder.owner)
     # Where only one side leads to a document, the fits know nothing that the stack does not.
     is_judged = problem.reached & probabilities[:, classes].any(axis=1)
-    return probabilities + remainder.chance * is_judged[:, None].astype(np.float32) * (opened - probabilities)
+    chance = remainder.chance * _worth_beside_stack(problem, remainder)
+    return probabilities + chance * is_judged[:, None].astype(np.float32) * (opened - probabilities)
+
+
+def _worth_beside_stack(problem: Problem, remainder: Remainder) -> float:
+    """Return how far the fits count. The more examples a broad class has, the better the stack knows it."""
+    labels = problem.labels
+    if remainder.owner is None or NONE in labels.classes:
+        return 1
+    examples = labels.documents.sum(axis=0)[remainder.owner]
+    return float(min(1, problem.recipe.broad_worth / examples) ** problem.recipe.broad_fading)
 
 
 def _averaged_fits(problem: Problem, classes: Places, pool: Executor) -> tuple[Floats, float]:
@@ -118,7 +128,8 @@ def _label_evidence(problem: Problem, outside: Floats, classes: Places) -> float
 
     A label is judged by its neighbours, since the fit knew the label itself. Clear examples lie inside under every
     fit, so they favour none. The answers that tell are those to documents on which the fits disagree, and a user who
-    has answered `(none)` has been asked about those. Without such answers, the examples count for little.
+    has answered `(none)` has been asked about those. Without such answers, the examples count for little, and
+    those of a broad class for a few labels at most: hundreds of them would push all the other classes aside.
     """
     recipe = problem.recipe
     labels = problem.labels
@@ -128,5 +139,8 @@ def _label_evidence(problem: Problem, outside: Floats, classes: Places) -> float
     is_named = np.isin(class_numbers(labels.documents)[labels.given], classes)
     named = np.log(1 - around[is_named & has_neighbours] + recipe.stray)
     others = np.log(around[~is_named & has_neighbours] + recipe.stray)
-    named_worth = 1 if NONE in labels.classes else min(1, recipe.example_worth / max(len(named), 1))
-    return float(named_worth * named.sum() + others.sum())
+    if NONE in labels.classes:
+        return float(named.sum() + others.sum())
+    named_worth = min(1, recipe.example_worth / max(len(named), 1))
+    others_worth = min(1, recipe.broad_worth / max(len(others), 1))
+    return float(named_worth * named.sum() + others_worth * others.sum())
