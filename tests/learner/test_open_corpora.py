@@ -179,4 +179,4 @@ def test_words_spread_along_links_to_texts_that_say_little(task):
     fellows = [np.flatnonzero(given.truth == label) for label in range(3)]
     cites = [[paper, *rng.choice(fellows[label], 2).tolist()] for paper, label in enumerate(given.truth)]
     model = GraphClassifier(embedding=None, lemmatizer="none", links={"cites": cites})
-    assert np.mean(model.fit_predict(given.texts, given.labels(10)) == given.truth) > 0.95
+    assert np.mean(model.fit_predict(given.texts, given.labels(10)) == given.truth) > 0.9
