@@ -37,7 +37,7 @@ def embed(texts: Sequence[str], model: str, *, keep: bool = True, whole_texts: S
     anywhere = str(replace(name, place=str(name.path))) if name.path else pinned_name
     path = embeddings_home() / f"{encoder.fingerprint}.sqlite" if keep else None
     try:
-        with closing(_open(path)) as cache, stage("Embedding texts", len(texts)) as advance:
+        with closing(_open_or_in_memory(path)) as cache, stage("Embedding texts", len(texts)) as advance:
             vectors = np.zeros((len(texts), encoder.encode(["a"]).shape[1]), np.float32)
             missing = _fill_from_cache(vectors, texts, whole_texts or texts, cache)
             advance(len(texts) - sum(map(len, missing.values())))
@@ -139,6 +139,14 @@ def _open(path: Path | None) -> sqlite3.Connection:
     cache = sqlite3.connect(path or ":memory:", timeout=LOCK_SECONDS)
     cache.execute("CREATE TABLE IF NOT EXISTS vectors (text_hash BLOB PRIMARY KEY, vector BLOB)")
     return cache
+
+
+def _open_or_in_memory(path: Path | None) -> sqlite3.Connection:
+    """A home that cannot be written only costs time."""
+    try:
+        return _open(path)
+    except (OSError, sqlite3.OperationalError):
+        return _open(None)
 
 
 def _hash(text: str) -> bytes:

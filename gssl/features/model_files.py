@@ -176,7 +176,8 @@ class ModelName:
         except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
             raise InputError(
                 f"There is no folder {self.place!r}, and the Hugging Face hub gave no such model "
-                f"({type(error).__name__}). Check the name and the connection."
+                f"({type(error).__name__}). Check the name and the connection, or learn from words alone with the "
+                "embedding `none`."
             ) from error
 
     def _snapshot(self, repository: str, weights: str | None, *, local_files_only: bool) -> ModelFiles:

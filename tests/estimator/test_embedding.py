@@ -61,6 +61,11 @@ def test_each_text_is_embedded_once(monkeypatch):
     assert [text for text in asked if text in TEXTS] == TEXTS[3:]
 
 
+def test_a_home_that_cannot_be_written_is_no_obstacle(home):
+    home.write_text("a file in place of the folder")
+    np.testing.assert_array_equal(embed(TEXTS, "default"), embed(TEXTS, "default", keep=False))
+
+
 def test_a_folder_is_read_as_its_configuration_says(folder):
     mean = embed(TEXTS, folder)
     np.testing.assert_allclose(mean, embed(TEXTS, MODEL), atol=1e-6)

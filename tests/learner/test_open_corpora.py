@@ -158,11 +158,11 @@ def test_the_classes_names_decide_nothing(task):
 
 
 def test_hundreds_of_labels_of_a_broad_class_do_not_shrink_the_other_class(task):
-    given = task([160] + [120] * 12, own=0.25)
-    truth = np.where(given.truth == 0, "rare", "other")
+    given = task([500] + [20] * 55, own=0.4, length=8)
+    truth = np.where(given.truth == 0, "named", "other")
     labels = [*truth[:400].tolist(), *[None] * 1200]
     found = GraphClassifier(embedding=None, lemmatizer="none").fit_predict(given.texts, labels)
-    assert np.mean(found[400:] == truth[400:]) > 0.96
+    assert np.mean(found[400:] == truth[400:]) > 0.98
 
 
 def test_partial_classes_of_very_different_sizes_keep_their_traffic(task):
