@@ -9,7 +9,7 @@ MATCH (w:Feature {corpus: corpus, gssl: true})
 WHERE w.word IS NOT NULL AND w.predicted_label IS NOT NULL
 WITH per_class, min_count, collect(w) AS words, 1.0 / count(DISTINCT w.predicted_label) AS chance
 UNWIND [w IN words WHERE w.in_weight >= min_count AND NOT w.word =~ '[0-9].*|[a-z]|xx|([a-z])\\1\\1+'] AS w
-WITH per_class, w ORDER BY (w.confidence - chance) * sqrt(abs(w.confidence - chance) * w.in_weight) DESC, w.word
+WITH per_class, w ORDER BY (w.confidence - chance) * sqrt(abs(w.confidence - chance) * abs(w.in_weight - 1)) DESC, w.word
 WITH per_class, w.predicted_label AS label, collect(w) AS words
 UNWIND range(1, size(words[..per_class])) AS rank
 WITH label, rank, words[rank - 1] AS w

@@ -283,6 +283,7 @@ class Model:
         return Explanation(
             id=id,
             text=texts[i],
+            body=self.features.body(i),
             given=classes[winner] if self.labels.observed[i] else None,
             label=classes[winner],
             confidence=round(float(self.probabilities[i, winner]), 4),

@@ -73,6 +73,7 @@ class Explanation:
     against: list[tuple[str, float]]  # the same for the runner-up over the label
     documents: list[Example]  # the labelled documents that weighed most
     tags: list[TagReasons] | None = None
+    body: str = ""  # what counted of the text: all but its markup, quotes and signature
 
 
 class Word(NamedTuple):

@@ -150,6 +150,7 @@ class TagModel(Model):
         return Explanation(
             id=id,
             text=texts[i],
+            body=self.features.body(i),
             given=label if self.labels.observed[i] else None,
             label=label,
             confidence=round(float(self.documents.confidence[i]), 4),

@@ -23,11 +23,11 @@ def can_name_a_subject(word: str, stop_words: Collection[str]) -> bool:
 def typical_places(classes: Places, confidence: Floats, counts: Places, top: int) -> dict[int, dict[int, float]]:
     """By class number, its heaviest words' places with their weights. A word with a negative number is left out.
 
-    A word weighs its confidence above chance to the power 1.5, times the root of its count. Confidence alone would put
-    first the rare words, such as people's names and misspellings. cypher/queries/typical-words.cypher ranks alike.
+    A word weighs its confidence above chance to the power 1.5, times the root of its uses after the first. Confidence
+    alone would put first the rare words, such as people's names. cypher/queries/typical-words.cypher ranks alike.
     """
     present = np.unique(classes[classes >= 0])
-    weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) ** 1.5 * np.sqrt(counts.clip(1))
+    weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) ** 1.5 * np.sqrt((counts - 1).clip(1e-6))
     order = np.lexsort((-weights, classes))
     members = np.split(order, np.searchsorted(classes[order], present))[1:]
     return {

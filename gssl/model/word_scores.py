@@ -6,8 +6,10 @@ from gssl.arrays import TINY, Floats, presence, row_sums, shares
 from gssl.features import Features
 from gssl.methods.base import Labels, with_given
 from gssl.model.decision import telling_columns
+from gssl.model.predictor import WINNER_POWER
 from gssl.model.scoring import columns_in_use, widened
 
+AVERAGE_DOCUMENTS = 10
 LEAST_BODY_SHARE = 0.25  # of a word's uses; with fewer it is a word of signatures and quotes, and gets no class
 
 
@@ -24,11 +26,18 @@ def word_scores(features: Features, labels: Labels, documents: Floats) -> Floats
 
 
 def _classes(features: Features, documents: Floats) -> Floats:
-    """The classes of a word's documents, as if all classes were of one size, and with one undecided document more."""
-    columns, documents = documents.shape[1], telling_columns(documents)
+    """Return the classes of each word's documents, as if all classes were of one size.
+
+    Each class gets some average documents, so that a tiny one does not take common words by chance. Each word gets
+    one undecided document, so that a rare one stays unsure.
+    """
+    columns = documents.shape[1]
+    documents = shares(telling_columns(documents) ** WINNER_POWER)
     counts = presence(features.weighted.DF).T @ documents
     seen = row_sums(counts)
-    counts /= documents.sum(axis=0) + TINY
+    sizes = documents.sum(axis=0)
+    counts += AVERAGE_DOCUMENTS * seen / (sizes.sum() + TINY)
+    counts /= sizes + AVERAGE_DOCUMENTS
     counts = shares(counts)
     counts *= seen / (seen + 1)
     counts += (seen > 0) / (seen + 1) / documents.shape[1]

@@ -21,9 +21,13 @@ class Marker:
         self._literals = [word for word in words if UNSPACED.search(word)] + list(literals)
         self._words = {word for word in words if not UNSPACED.search(word)}
 
-    def pieces(self, text: str) -> list[Piece]:
-        """They add up to the text. Offsets would not do: Python and JavaScript count characters differently."""
-        return _cut(text, self._spans(text), 0, len(text))
+    def pieces(self, text: str, body: str | None = None) -> list[Piece]:
+        """They add up to the text. Offsets would not do: Python and JavaScript count characters differently.
+
+        With a `body`, a spelling that only the rest of the text has, such as its signature, gets no mark.
+        """
+        spans = [span for span in self._spans(text) if not body or text[span[0] : span[1]] in body]
+        return _cut(text, spans, 0, len(text))
 
     def excerpt(self, text: str, length: int) -> list[Piece]:
         """About `length` characters around the first mark."""

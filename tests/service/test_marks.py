@@ -38,3 +38,8 @@ def test_the_pieces_add_up_to_the_text(text, literal):
     pieces = Marker(ENGLISH, words, [literal] * bool(literal)).pieces(text)
     assert "".join(piece.text for piece in pieces) == text
     assert {piece.word for piece in pieces} <= {None, literal, *words}
+
+
+def test_a_spelling_that_only_the_signature_has_gets_no_mark():
+    pieces = Marker(ENGLISH, ["good"]).pieces("Very good care.\nBest wishes", "Very good care.")
+    assert [piece.text for piece in pieces if piece.word] == ["good"]

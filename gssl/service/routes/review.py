@@ -73,7 +73,7 @@ def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
     """Why the last propagation gave a document its label."""
     why = corpus.explain(id, top)
     marked = [*why.words, *why.against, *(pair for tag in why.tags or () for pair in tag.words)]
-    pieces = Marker(corpus.record().settings, [word for word, _ in marked]).pieces(why.text[:MARKED])
+    pieces = Marker(corpus.record().settings, [word for word, _ in marked]).pieces(why.text[:MARKED], why.body)
 
     def reasons(words: list[tuple[str, float]]) -> list[Reason]:
         return [Reason(word=word, weight=weight) for word, weight in words]
