@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from gssl.arrays import Floats
+from gssl.text.analyzer import UNSPACED
 from gssl.text.markup import without_markup, without_quotes
 
 SAMPLE_CHARACTERS = 2_000_000  # so much of a larger corpus shows what it repeats
@@ -113,7 +114,7 @@ class _Uses:
             return False
         if not any(map(str.isalpha, sentence)):
             return False
-        is_long = len(sentence.split()) >= LONG_SENTENCE
+        is_long = _count_words(sentence) >= LONG_SENTENCE
         if not is_long and sentence[:1].islower() and sentence.endswith("."):  # the end of a wrapped sentence
             return False
         if self.as_opening > self.texts / 2:  # a banner is on many texts, and a title on few
@@ -149,11 +150,11 @@ def _record_uses(
     sentences = list(chain.from_iterable(lines))
     # The text's own part is what no others repeat, or else its first sentence after any greeting.
     own = set(sentences) - repeated or {next((each for each in sentences if each not in greetings), sentences[0])}
-    says_little = sum(map(str.isalpha, " ".join(own).replace(".", " ").split())) < LEAST_OWN_WORDS
+    says_little = _count_words(" ".join(sorted(own))[:HEAD]) < LEAST_OWN_WORDS
     on_own_line = {sentence for line in lines if own.isdisjoint(line) for sentence in line}
     last_own_line = max(place for place, line in enumerate(lines) if not own.isdisjoint(line))
     closing = set(chain.from_iterable(lines[last_own_line + 1 :]))
-    is_long_closing = len(" ".join(closing).split()) >= LONG_CLOSING
+    is_long_closing = _count_words(" ".join(closing)) >= LONG_CLOSING
     for sentence in repeated.intersection(sentences):
         use = uses[sentence]
         use.messages.append(number)
@@ -195,6 +196,12 @@ def _lines(text: str) -> Lines:
     for end, pattern in _SENTENCE_ENDS.items():
         text = pattern.sub(end, text)
     return [line.split("\0") for each in text.splitlines() if (line := each.strip(" \t\0"))]
+
+
+def _count_words(text: str) -> int:
+    """Count roughly, without numbers. In a script without spaces, two characters make a word."""
+    unspaced = 0 if text.isascii() else sum(map(len, UNSPACED.findall(text)))
+    return unspaced // 2 + sum(any(map(str.isalpha, chunk)) for chunk in text.split())
 
 
 def _hash(sentence: str) -> int:

@@ -56,7 +56,10 @@ def test_new_texts_are_tagged_alike_also_after_pickling(model):
 )
 def test_other_spellings_of_a_list_give_the_same(model, spelled):
     labels = pd.Series([np.nan if tags is None else spelled(tags) for tags in [*GIVEN, None]])
-    assert GraphClassifier().fit_predict([*TEXTS, "unheard of"], labels).tolist() == model.transduction_.tolist()
+    assert (
+        GraphClassifier(embedding=None).fit_predict([*TEXTS, "unheard of"], labels).tolist()
+        == model.transduction_.tolist()
+    )
 
 
 def test_a_tag_that_labelled_documents_lack_is_learned_as_absent():

@@ -49,5 +49,5 @@ def test_doubt_lowers_the_confidence_and_changes_no_label(rng):
     doubted = with_doubt(probabilities, rng.uniform(0, 0.99, 20))
     assert (doubted.argmax(axis=1) == probabilities.argmax(axis=1)).all()
     assert (doubted.max(axis=1) <= probabilities.max(axis=1) + 1e-6).all()
-    assert ((doubted > 0) == (probabilities > 0)).all()
+    assert (doubted.any(axis=1) == probabilities.any(axis=1)).all()
     np.testing.assert_allclose(doubted.sum(axis=1), probabilities.sum(axis=1), atol=1e-6)

@@ -46,6 +46,12 @@ def test_a_long_text_loses_its_banner_and_its_signature_alone():
     assert bodies([f"{BANNER}\n{text}\n{SIGNATURES[1]}" for text in own]) == own
 
 
+def test_a_signature_is_left_out_in_a_script_without_spaces():
+    rng = np.random.default_rng(0)
+    own = ["".join(rng.choice(list("包裹没有到账单错误退款质量很好"), 10)) for _ in range(40)]
+    assert bodies([f"{text}\n此致敬礼\n本邮件仅供收件人使用，如有误收请立即删除。" for text in own]) == own
+
+
 def test_a_banner_is_left_out():
     own = messages(60)
     assert bodies([f"{BANNER}\n{text}" if i % 2 else text for i, text in enumerate(own)]) == own

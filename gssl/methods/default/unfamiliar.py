@@ -26,6 +26,6 @@ def unfamiliarity(problem: Problem) -> Floats:
 
 def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
     """Share each document's `doubt` evenly among the classes. That lowers its confidence, and keeps its label."""
-    in_use = probabilities.any(axis=0)
-    even = shares(in_use.astype(np.float32)) * row_sums(probabilities)
+    in_use = (probabilities.sum(axis=0) > 0).astype(np.float32)
+    even = shares(in_use) * row_sums(probabilities)
     return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (even - probabilities)
