@@ -119,6 +119,12 @@ def test_a_broad_class_takes_the_subjects_without_labels_whatever_its_name(task,
     assert accuracy(fit(given, labels).transduction_, truth) > 0.95
 
 
+def test_a_broad_class_is_sure_of_the_documents_far_from_the_others(task):
+    given = task([60] * 16, own=0.6)
+    labels, _ = labelled(given, ["m", "n", *["other"] * 14])
+    assert np.median(fit(given, labels).confidence_[given.truth > 1]) > 0.85
+
+
 def test_a_rare_class_stays_rare(task):
     given = task([40, *[100] * 12], own=0.6)
     labels, _ = labelled(given, ["rare", *["rest"] * 12])

@@ -61,6 +61,8 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     unfamiliar = problem.is_foreign.astype(np.float32)
     if closed_chance > 0:
         unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem))
+    if remainder and remainder.owner is not None:  # a broad class is meant to hold subjects without examples
+        unfamiliar[(probabilities.argmax(axis=1) == remainder.owner) & ~problem.is_foreign] = 0
     probabilities = with_doubt(probabilities, unfamiliar)
     if labels.partial:
         probabilities[problem.is_foreign] *= 1 - MOST_DOUBT

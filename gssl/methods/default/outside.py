@@ -71,7 +71,13 @@ def with_remainder(
     # Where only one side leads to a document, the fits know nothing that the stack does not.
     is_judged = problem.reached & probabilities[:, classes].any(axis=1)
     chance = remainder.chance * _worth_beside_stack(problem, remainder)
-    return probabilities + chance * is_judged[:, None].astype(np.float32) * (opened - probabilities)
+    mixed = probabilities + chance * is_judged[:, None].astype(np.float32) * (opened - probabilities)
+    if remainder.owner is None:
+        return mixed
+    # Where the broad class wins even so, the stack's doubt comes only from sizes that do not suit such a class.
+    is_surer = is_judged & (mixed.argmax(axis=1) == remainder.owner) & (outside > mixed[:, remainder.owner])
+    mixed[is_surer] += remainder.chance * (opened - mixed)[is_surer]
+    return mixed
 
 
 def _worth_beside_stack(problem: Problem, remainder: Remainder) -> float:
