@@ -27,7 +27,7 @@ CELLS = [
     *(Cell("r8-words", k, even=False) for k in (10, 100)),
     *(Cell("webkb", k) for k in (10, 100)),
     Cell("webkb", 10, even=False),
-    *(Cell("banking77", k) for k in (1, 10)),
+    *(Cell(corpus, k) for corpus in ("banking77", "patients", "app-reviews") for k in (1, 10)),
 ]
 SEED_WORDS = ("market stock profit", "software internet space", "game team season", "government minister war")
 

@@ -57,6 +57,7 @@ class Recipe:
     even_cut_cost: float = 100  # less this times the assortativity that equal sizes lose
     weight_penalty: float = 0.5  # the L2 penalty that keeps the views' weights near their priors
     ease_power: float = 5  # how quickly held-out labels lose their say as they prove easier than the corpus
+    sound_agreement: float = 0.75  # where views and neighbours back labels this far, as many are right; below, fewer
 
     # Sizes
     bias_power: float = 5  # how quickly the counts of labels lose their say as they look less like a random sample

@@ -47,6 +47,7 @@ WINNER_POWER = 3  # a fit to the probabilities at this power agrees more often w
 NEWTON_STEPS = 2  # of the correction; more of them only learn the corpus's accidents
 CORRECTION_PENALTY = 0.5
 CORRECTION_POWER = 1.3  # of the probabilities that it aims at, since a penalised fit falls short of them
+CORRECTED_SCALE = 0.85  # of the corrected scores, which are surer than new texts bear out
 LEAST_WORD_SHARE = 0.3  # beside embeddings; the correction to the words is divided by it
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 
@@ -154,7 +155,17 @@ class Predictor:
                 words=corrected.words + scale[:, None] / 2 * steps[0] / self.word_share,
                 dimensions=corrected.dimensions + (0 if vectors is None else steps[1]),
             )
-        return corrected
+        return corrected._scaled(CORRECTED_SCALE)
+
+    def _scaled(self, factor: float) -> "Predictor":
+        """Return a predictor whose scores are these times `factor`. It gives the same labels."""
+        return replace(
+            self,
+            words=factor * self.words,
+            dimensions=factor * self.dimensions,
+            offsets=factor * self.offsets,
+            bias=factor * self.bias,
+        )
 
     @classmethod
     def of_tags(

@@ -48,11 +48,13 @@ def broad_class(problem: Problem) -> tuple[int, float] | None:
 def _share_a_keyword(problem: Problem, documents: Places) -> bool:
     """Say whether most of the documents hold one word that chance does not explain, as the hits of a search do.
 
-    Such hits may differ in all else, but nobody searches for a word to find examples of "other".
+    Such hits may differ in all else, but nobody searches for a word to find examples of "other". A stop word, such
+    as "did" among questions, counts only if all of them hold it, since long texts share many.
     """
     features = problem.features
     holders_here = holders(features.words.rows[documents])
-    words = np.flatnonzero((holders_here > len(documents) / 2) & ~features.is_stop_word)
+    least_holders = np.where(features.is_stop_word, len(documents), len(documents) // 2 + 1)
+    words = np.flatnonzero(holders_here >= least_holders)
     corpus_shares = holders(features.words.rows)[words] / len(features)
     p_values = bdtrc(holders_here[words] - 1, len(documents), corpus_shares)  # the binomial distribution's tail
     return bool((p_values < 0.01 / len(holders_here)).any())  # with Bonferroni's correction

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 from joblib import cpu_count
@@ -10,6 +11,7 @@ from joblib import cpu_count
 from gssl.arrays import Floats, Places, softmax
 from gssl.features import Features
 from gssl.methods.base import Labels, Scores
+from gssl.methods.default.confidence import guessed_accuracy, tempered
 from gssl.methods.default.outside import remainder_of, with_remainder
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.sizes import with_sizes
@@ -54,16 +56,18 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     remainder = remainder_of(problem)
     closed_chance = 1 - remainder.chance if remainder else 1
 
-    probabilities, even = _among_classes(problem, held_out, pool)
+    probabilities, even, view_agreement = _among_classes(problem, held_out, pool)
     if remainder:
         probabilities = with_remainder(problem, probabilities, remainder, held_out, pool)
     probabilities = with_sizes(problem, probabilities, hidden, even)
+    accuracy = guessed_accuracy(problem, probabilities, view_agreement)
     unfamiliar = problem.is_foreign.astype(np.float32)
     if closed_chance > 0:
-        unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem))
+        unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem, probabilities))
     if remainder and remainder.owner is not None:  # a broad class is meant to hold subjects without examples
         unfamiliar[(probabilities.argmax(axis=1) == remainder.owner) & ~problem.is_foreign] = 0
     probabilities = with_doubt(probabilities, unfamiliar)
+    probabilities = tempered(problem, probabilities, hidden, accuracy)
     if labels.partial:
         probabilities[problem.is_foreign] *= 1 - MOST_DOUBT
 
@@ -71,21 +75,27 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     return Scores(probabilities, held_out=probabilities[labels.given] * was_hidden[:, None], unfamiliar=unfamiliar)
 
 
-def _among_classes(
-    problem: Problem, held_out: Sequence[tuple[Places, Problem]], pool: Executor
-) -> tuple[Floats, Floats]:
-    """Return the documents' probabilities if some class fits, and those of the folds' documents under equal sizes."""
+class _Stacked(NamedTuple):
+    probabilities: Floats  # (documents, classes) if some class fits
+    even: Floats  # those of the folds' documents under equal sizes
+    view_agreement: float  # the share of the views that give a document the stack's label, on average
+
+
+def _among_classes(problem: Problem, held_out: Sequence[tuple[Places, Problem]], pool: Executor) -> _Stacked:
+    """Run the views with all labels and without each fold, and stack them."""
     if len(problem.labels.classes) == 1:
         only = problem.allowed.astype(np.float32)
         for fold, hiding in held_out:
             only[fold] = hiding.allowed[fold]
-        return only, only[:0]
+        return _Stacked(only, only[:0], 1)
     whole = pool.submit(views_of, problem)
     hidden_views = list(pool.map(lambda each: views_of(each[1]).only(each[0]), held_out))
     views = whole.result()
     even = np.concatenate([views.scores[EVEN_EM, :0], *(each.scores[EVEN_EM] for each in hidden_views)])
     probabilities = stacked(problem, views, [fold for fold, _ in held_out], hidden_views)
-    return probabilities, softmax(problem.recipe.sharpness * even) if len(even) else even
+    votes = views.only(problem.sample).scores.argmax(axis=2)
+    agreement = float(np.mean(votes == probabilities[problem.sample].argmax(axis=1)))
+    return _Stacked(probabilities, softmax(problem.recipe.sharpness * even) if len(even) else even, agreement)
 
 
 class _Rounds:

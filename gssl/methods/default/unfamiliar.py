@@ -9,17 +9,19 @@ from gssl.methods.default.subjects import Competition
 MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
 
 
-def unfamiliarity(problem: Problem) -> Floats:
+def unfamiliarity(problem: Problem, probabilities: Floats) -> Floats:
     """Return each document's chance of belonging to a subject that no example is near.
 
     A fourth of the corpus is given to unnamed subjects. One of them is unfamiliar as far as it holds fewer of the
-    examples' neighbours than its size would lead one to expect.
+    examples' neighbours than it would if each class's examples lay evenly over that class, by the (documents, classes)
+    `probabilities`. So a large class is not unfamiliar for having no more examples than a small one.
     """
     classes = len(problem.labels.classes)
     fit = Competition(problem, np.arange(classes)).fit(classes * 4 / 3)
     near_examples = problem.examples.data @ shares(problem.features.graph[problem.examples.row] @ fit)
-    sizes = problem.mass @ fit
-    lack = 1 - shares(near_examples) / (shares(sizes) + TINY)
+    examples_per_member = problem.examples.sum(axis=0) / (problem.mass @ probabilities + 1)
+    expected = (problem.mass * (probabilities @ examples_per_member)) @ fit
+    lack = 1 - shares(near_examples) / (shares(expected) + TINY)
     found = fit[:, classes:] @ np.square(lack[classes:].clip(0, 1))
     return (found * problem.reached).astype(np.float32)
 
