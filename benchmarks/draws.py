@@ -42,7 +42,9 @@ def tf_idf(texts: Sequence[str]) -> sparse.csr_array:
 def load(folder: Path, name: str) -> tuple[Features, np.ndarray]:
     """The non-blank documents, and their labels."""
     documents = sources.read(folder / f"{name}.jsonl.gz")
-    texts, truth = zip(*(r for r in zip(documents.texts, documents.labels, strict=True) if r[0].strip()), strict=True)
+    texts, truth = zip(
+        *(r for r in zip(documents.texts, documents.single_labels, strict=True) if r[0].strip()), strict=True
+    )
     return Features.from_texts(texts, TextSettings()), np.array(truth, object)
 
 

@@ -54,7 +54,9 @@ def main() -> None:
     with scratch_home() as home:
         answers = with_few_labels(sources.read(corpora / "patients.jsonl.gz"), 20)
         file = home / "answers.csv"
-        write_table(("id", "text", "label"), list(zip(answers.ids, answers.texts, answers.labels, strict=True)), file)
+        write_table(
+            ("id", "text", "label"), list(zip(answers.ids, answers.texts, answers.single_labels, strict=True)), file
+        )
         gssl("run", file, "--corpus", "warm-up", "--embedding", "none")
         times = []
         for run in range(RUNS):

@@ -27,7 +27,7 @@ LABELS_A_CLASS = 10
 def generate(posts: sources.Documents, size: int) -> Iterator[dict[str, str | None]]:
     """Each sentence is a Markov chain over the word pairs of one class, which jumps to a random word now and then."""
     tokens, chance = tokenize(posts.texts, TextSettings(lemmatizer="none")), np.random.default_rng(0)
-    classes, codes = np.unique(np.array(posts.labels), return_inverse=True)
+    classes, codes = np.unique(np.array(posts.single_labels), return_inverse=True)
     token_classes, words = codes[tokens.documents()], np.array(tokens.words, object)
     keys = token_classes * len(words) + tokens.ids
     places = np.argsort(keys, kind="stable")  # of tokens, by class and word

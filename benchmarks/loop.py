@@ -31,12 +31,16 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, required=True)
     truth = sources.read(parser.parse_args().corpora / "20ng-train.jsonl.gz")
     few, texts = with_few_labels(truth, 10), list(truth.texts)
-    spare = [(id, label) for id, label, known in zip(truth.ids, truth.labels, few.labels, strict=True) if not known]
+    spare = [
+        (id, label)
+        for id, label, known in zip(truth.ids, truth.single_labels, few.single_labels, strict=True)
+        if not known
+    ]
     batches = (dict(spare[start : start + 10]) for start in range(0, len(spare), 10))
-    fits = [seconds(lambda: GraphClassifier().fit(texts, few.labels)) for _ in range(ROUNDS)]
+    fits = [seconds(lambda: GraphClassifier().fit(texts, few.single_labels)) for _ in range(ROUNDS)]
     print(f"fit: {(fit := median(fits)):.2f} s; the process's first, which also loads the lemmas, {fits[0]:.2f} s")
     with scratch_home() as home, Corpus("posts") as corpus:
-        write_table(["id", "text", "label"], zip(few.ids, texts, few.labels, strict=True), home / "posts.jsonl")
+        write_table(["id", "text", "label"], zip(few.ids, texts, few.single_labels, strict=True), home / "posts.jsonl")
         gssl("run", home / "posts.jsonl")  # which also warms the server up
         times = [two_propagations(f"copy {number}", home / "posts.jsonl", next(batches)) for number in range(ROUNDS)]
         first, second = map(median, zip(*times, strict=True))

@@ -61,7 +61,7 @@ def gssl(*arguments: object) -> Cost:
 
 def with_few_labels(documents: Documents, per_class: int) -> Documents:
     """A seeded draw among the non-blank documents keeps its labels."""
-    labels: list[str | None] = [None] * len(documents.ids)
+    labels: list[tuple[str, ...]] = [()] * len(documents.ids)
     drawn: Counter[str | None] = Counter()
     for i in np.random.default_rng(0).permutation(len(labels)).tolist():
         if drawn[label := documents.labels[i]] < per_class and documents.texts[i].strip():

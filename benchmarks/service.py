@@ -66,7 +66,7 @@ def service() -> Iterator[str]:
 
 
 def as_file(documents: Documents, copies: range) -> bytes:
-    rows = zip(documents.ids, documents.texts, documents.labels, strict=True)
+    rows = zip(documents.ids, documents.texts, documents.single_labels, strict=True)
     records = ({"id": f"{name}-{copy}", "text": text, "label": label} for name, text, label in rows for copy in copies)
     return "\n".join(map(json.dumps, records)).encode()
 
@@ -140,7 +140,7 @@ def main() -> None:
     truth = sources.read(arguments.corpora / f"{arguments.corpus}.jsonl.gz")
     few, more = with_few_labels(truth, PER_CLASS), with_few_labels(truth, PER_CLASS + 2)
     file = as_file(few, range(arguments.copies))
-    more_labels = {f"{name}-0": label for name, label in zip(more.ids, more.labels, strict=True) if label}
+    more_labels = {f"{name}-0": label for name, label in zip(more.ids, more.single_labels, strict=True) if label}
 
     with scratch_home(), service() as url:
         print("| corpus | first propagation (s) | after new labels (s) | ratio |\n| --- | --- | --- | --- |")

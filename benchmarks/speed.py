@@ -36,7 +36,7 @@ def in_turn(ours: Callable[[], object], theirs: Callable[[], object], rounds: in
 
 
 def memory(documents: Documents, _corpora: Path) -> None:
-    texts, labels = list(documents.texts), documents.labels
+    texts, labels = list(documents.texts), documents.single_labels
     codes = np.unique([label or "" for label in labels], return_inverse=True)[1] - 1
 
     def label_spreading() -> None:
@@ -57,7 +57,9 @@ def store(documents: Documents, corpora: Path) -> None:
     blocks, later = count(tokenize(documents.texts, TextSettings())), sources.read(corpora / "20ng-test.jsonl.gz")
     with scratch_home() as home:
         file, more = home / "posts.jsonl", home / "more.jsonl"
-        write_table(["id", "text", "label"], zip(documents.ids, documents.texts, documents.labels, strict=True), file)
+        write_table(
+            ["id", "text", "label"], zip(documents.ids, documents.texts, documents.single_labels, strict=True), file
+        )
         more_ids = [f"later {i}" for i in range(100)]
         write_table(["id", "text"], zip(more_ids, later.texts, strict=False), more)
 

@@ -29,7 +29,7 @@ def main() -> None:
     arguments = parser.parse_args()
     posts = sources.read(arguments.corpora / "20ng-train.jsonl.gz")
     texts = [str(row["text"]) for row in generate(posts, arguments.size)]
-    n_classes = len(set(posts.labels))
+    n_classes = len(set(posts.single_labels))
     truth, given = np.arange(len(texts)) % n_classes, LABELS_A_CLASS * n_classes  # the classes take turns
     features = Features.from_texts(texts, TextSettings(lemmatizer="none"))
     labels = [*truth[:given].tolist(), *[None] * (len(texts) - given)]

@@ -34,7 +34,7 @@ READ = """MATCH (f:Feature {corpus: $corpus})-[r:%s]->(t) WHERE f.word IS NOT NU
 def write_with_merge(driver: Driver, corpus: str, documents: Documents, blocks: Blocks) -> None:
     """UNWIND one map an edge, MATCH by key, MERGE. The counting is done beforehand, and is not timed."""
     words, df, ff = blocks.with_markers()
-    columns = documents.ids, documents.texts, documents.labels, df.sum(axis=1).tolist()
+    columns = documents.ids, documents.texts, documents.single_labels, df.sum(axis=1).tolist()
     weights = ff.sum(axis=0).tolist(), (ff.sum(axis=1) + df.sum(axis=0)).tolist()
     tables = {
         "documents": (

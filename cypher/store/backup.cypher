@@ -5,9 +5,15 @@ RETURN collect([node] + [key IN $keys | d[key]]);
 
 // name: labels
 MATCH (d:Document {corpus: $corpus})
-WHERE d.name > $after AND d.gssl AND (d.label IS NOT NULL OR d.file_label IS NOT NULL)
+WHERE d.name > $after AND d.gssl AND (d.label IS NOT NULL OR d.class_ids IS NOT NULL)
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, d {.label, .file_label, .confirmed}]);
+RETURN collect([d.name, d {.label, .class_ids, .class_names, .confirmed}]);
+
+// name: words
+MATCH (f:Feature {corpus: $corpus})
+WHERE f.word > $after AND f.gssl
+WITH f ORDER BY f.corpus, f.word LIMIT $limit
+RETURN collect([f.word, f.label, f.class_ids, f.class_names, f.predicted_label, f.confidence]);
 
 // name: changes
 MATCH (c:GsslChange {corpus: $corpus})

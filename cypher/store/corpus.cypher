@@ -7,7 +7,7 @@ MATCH (c:Corpus {name: $corpus, gssl: true})
 RETURN properties(c);
 
 // name: create
-CREATE (c:Corpus {gssl: true}), (:GsslLedger {corpus: $corpus, version: 0, changes: 0, classes: [], declared: []})
+CREATE (c:Corpus {gssl: true}), (:GsslLedger {corpus: $corpus, version: 0, changes: 0, classes: '[]'})
 SET c += $properties;
 
 // name: mark

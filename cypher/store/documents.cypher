@@ -14,10 +14,16 @@ WHERE d.gssl
 RETURN collect(d.name), collect(elementId(d)), collect(coalesce(d.id % 4294967296, 0)), collect(coalesce(d.in_weight, 0)),
   collect(coalesce(d.out_weight, 0)), collect(coalesce(d.label, ''));
 
-// name: as_last_ingested
+// name: counted_digests
 UNWIND $nodes AS node
 MATCH (d) WHERE elementId(d) = node
-RETURN collect([node, d.digest, d.file_label]);
+RETURN collect([node, d.digest]);
+
+// name: copies
+UNWIND $keys AS first
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name STARTS WITH first + '-' AND d.gssl
+RETURN collect(d.name);
 
 // name: digests
 MATCH (d:Document {corpus: $corpus})

@@ -19,10 +19,16 @@ CREATE (f:Feature {
 })
 RETURN collect([i, elementId(f)]);
 
-// A word stays when its last document goes if it has a label or a relationship of the user's.
+// name: unused
+MATCH (f:Feature {corpus: $corpus})
+WHERE f.word IS NOT NULL AND f.gssl AND f.out_weight = 0 AND f.label IS NULL
+  AND (f.class_ids IS NULL OR f.class_names IS NOT NULL) AND NOT EXISTS { (f)-[:!is_in&!followed_by&!typical]-() }
+RETURN collect(elementId(f));
+
+// A word stays when its last document goes if it has a relationship of the user's or a label, even of a removed class.
 // name: delete_unused
 UNWIND $nodes AS node
 MATCH (f) WHERE elementId(f) = node
 REMOVE f.predicted_label, f.confidence
-WITH f WHERE f.label IS NULL AND NOT EXISTS { (f)-[:!is_in&!followed_by&!typical]-() }
+WITH f WHERE f.label IS NULL AND (f.class_ids IS NULL OR f.class_names IS NOT NULL) AND NOT EXISTS { (f)-[:!is_in&!followed_by&!typical]-() }
 DETACH DELETE f;

@@ -10,7 +10,7 @@ RETURN properties(l);
 
 // name: set_ledger
 MERGE (l:GsslLedger {corpus: $corpus})
-SET l += $ledger;
+SET l = $ledger, l.corpus = $corpus;
 
 // name: record
 CREATE (c:GsslChange {corpus: $corpus})
@@ -20,55 +20,55 @@ SET c += $piece;
 // name: repeated
 MATCH (c:GsslChange {corpus: $corpus})
 WHERE c.number > $after AND c.key = $key AND c.place = $place
-RETURN c.number, size(c.keys);
+RETURN c.number, c.labels;
 
 // name: number_of
 MATCH (c:GsslChange {corpus: $corpus})
 WHERE c.number >= 0 AND c.key = $key
 RETURN min(c.number);
 
+// Change 0 may hold nothing but the labels that files gave before the history began. It is not listed then.
 // name: newest
 MATCH (c:GsslChange {corpus: $corpus})
-WHERE c.number >= $first AND c.number <= $last
-  AND ($name IS NULL OR (c.kind = 'documents' AND $name IN c.keys))
-  AND NOT ($standing AND (c.undone IS NOT NULL OR c.action = 'earlier'))
-WITH c, CASE WHEN $name IS NULL THEN 0 ELSE [i IN range(0, size(c.keys) - 1) WHERE c.keys[i] = $name][0] END AS i
-ORDER BY c.place
-WITH c.number AS number, sum(size(c.keys)) AS labels, collect(c.kind) AS kinds, count(*) = count(c.undone) AS undone,
-  collect(c {.time, .origin, .who, .file, .action, .old, .new,
-    key: c.keys[i], before: c.before[i], after: c.after[i]})[0] AS entry
+WHERE c.number >= $first AND c.number <= $last AND (c.number > 0 OR c.labels > 0)
+  AND ($numbers IS NULL OR c.number IN $numbers OR c.classes_before IS NOT NULL)
+  AND NOT ($standing AND (c.undone_at IS NOT NULL OR c.action = 'earlier'))
+WITH c ORDER BY c.place
+WITH c.number AS number, sum(c.labels) AS labels, collect(c.kind) AS kinds, count(*) AS pieces, collect(c)[0] AS first
 ORDER BY number DESC LIMIT $limit
-RETURN number, labels, kinds, undone, entry;
+RETURN number, labels, kinds, pieces, first {.number, .time, .made_at, .undone_at, .origin, .who, .file, .action, .old, .new,
+  .classes_before, keys: CASE labels WHEN 1 THEN first.keys END, entries: CASE labels WHEN 1 THEN first.entries END};
 
-// name: last_standing_piece
+// name: with_keys
+MATCH (c:GsslChange {corpus: $corpus})
+WHERE c.number >= 0 AND c.kind = $kind
+WITH c, c.keys AS keys WHERE $keys IS NULL OR any(key IN keys WHERE key IN $keys)
+RETURN c {.number, .made_at, .undone_at, .entries, keys: keys} ORDER BY c.made_at, c.place;
+
+// name: pieces
 MATCH (c:GsslChange {corpus: $corpus, number: $number})
-WHERE c.undone IS NULL
-WITH c ORDER BY c.place DESC LIMIT 1
-RETURN elementId(c), properties(c);
+RETURN c.place, CASE c.kind WHEN 'features' THEN c.keys ELSE [] END, c.class_ids ORDER BY c.place;
+
+// name: piece
+MATCH (c:GsslChange {corpus: $corpus, number: $number, place: $place})
+RETURN c.kind, c.keys;
 
 // name: mark_undone
-MATCH (c) WHERE elementId(c) = $node
-SET c.undone = $time;
-
-// name: changed_later
-MATCH (c:GsslChange {corpus: $corpus})
-WHERE c.number > $number AND c.kind = $kind AND c.undone IS NULL
-UNWIND c.keys AS key
-WITH DISTINCT key WHERE key IN $keys
-RETURN collect(key);
-
-// name: replaced_labels
-MATCH (c:GsslChange {corpus: $corpus})
-WHERE c.number >= 0 AND c.kind = 'documents' AND c.undone IS NULL
-UNWIND range(0, size(c.keys) - 1) AS i
-WITH c, i WHERE c.before[i] <> ''
-RETURN collect([c.ids[i], c.before[i]]);
-
-// name: words_before
 MATCH (c:GsslChange {corpus: $corpus, number: $number})
-WHERE c.kind = 'features'
-UNWIND range(0, size(c.keys) - 1) AS i
-RETURN collect([c.keys[i], nullIf(c.before[i], '')]);
+WHERE c.undone_at IS NULL
+SET c.undone = $time, c.undone_at = $version
+RETURN count(*);
+
+// name: refers_to
+RETURN EXISTS { MATCH (c:GsslChange {corpus: $corpus}) WHERE c.number >= 0 AND c.undone_at IS NULL AND $id IN c.class_ids };
+
+// The number of the last change is given again.
+// name: delete_change
+MATCH (l:GsslLedger {corpus: $corpus})
+SET l.changes = CASE l.changes WHEN $number THEN $number - 1 ELSE l.changes END
+WITH l
+MATCH (c:GsslChange {corpus: $corpus, number: $number})
+DETACH DELETE c;
 
 // name: delete_some
 MATCH (c:GsslChange {corpus: $corpus})

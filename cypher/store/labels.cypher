@@ -2,14 +2,31 @@
 UNWIND $keys AS name
 MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl
-RETURN collect([name, elementId(n), n.id % 4294967296, n.label, n.file_label]);
+RETURN collect([name, elementId(n), n.id % 4294967296, n.label, n.class_ids, n.class_names]);
 
 // A word is known by its spelling alone, since a phrase's node comes and goes.
 // name: of_features
 UNWIND $keys AS word
 MATCH (n:Feature {corpus: $corpus, word: word})
 WHERE n.gssl
-RETURN collect([word, elementId(n), 0, n.label, null]);
+RETURN collect([word, elementId(n), 0, n.label, n.class_ids, n.class_names]);
+
+// name: stored_documents
+MATCH (n:Document {corpus: $corpus})
+WHERE n.name > $after AND n.gssl AND (n.label IS NOT NULL OR n.class_ids IS NOT NULL)
+WITH n ORDER BY n.corpus, n.name LIMIT $limit
+RETURN collect([n.name, n.label, n.class_ids, n.class_names]);
+
+// name: stored_features
+MATCH (n:Feature {corpus: $corpus})
+WHERE n.word > $after AND n.gssl AND (n.label IS NOT NULL OR n.class_ids IS NOT NULL)
+WITH n ORDER BY n.corpus, n.word LIMIT $limit
+RETURN collect([n.word, n.label, n.class_ids, n.class_names]);
+
+// name: set_classes
+UNWIND $rows AS row
+MATCH (n) WHERE elementId(n) = row[0]
+SET n.class_ids = row[1], n.class_names = row[2];
 
 // A propagation repeats a given label as its prediction, with confidence 1. That echo goes with the label.
 // name: set
@@ -18,7 +35,7 @@ MATCH (n) WHERE elementId(n) = row[0]
 WITH n, row, n.confidence = 1 AND n.predicted_label IN [n.label, toStringOrNull(n.label)]
   AND n.predicted_label <> coalesce(row[1], '') AS stale
 SET n.confirmed = CASE WHEN $renaming OR n.label = row[1] THEN n.confirmed END
-SET n.label = row[1], n.file_label = row[2]
+SET n.label = row[1], n.class_ids = row[2], n.class_names = row[3]
 WITH n WHERE stale
 REMOVE n.predicted_label, n.confidence, n.tag_confidences;
 
@@ -84,8 +101,11 @@ SET n.predicted_label = $labels[i], n.confidence = $confidences[i];
 // name: set_best_guesses
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (n) WHERE elementId(n) = $nodes[i]
+WITH n, i, [] + coalesce(n.predicted_label, []) AS was, [] + coalesce($labels[i], []) AS now
+WITH n, i, $compared[i] AND (size(was) <> size(now) OR any(name IN now WHERE NOT name IN was)) AS changed
 SET n.predicted_label = $labels[i], n.confidence = $confidences[i],
-  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i], n.tag_confidences = $tag_confidences[i];
+  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i], n.tag_confidences = $tag_confidences[i]
+RETURN count(CASE WHEN changed THEN 1 END);
 
 // name: rename_some_predictions
 CALL () {
@@ -118,9 +138,10 @@ WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
 RETURN collect([d.name, d.id % 4294967296, d.label, d.predicted_label, d.confidence, d.tag_confidences]);
 
+// A phrase of a removed class keeps its node for an undo, and is no word meanwhile.
 // name: features_page
 MATCH (f:Feature {corpus: $corpus})
-WHERE f.word > $after AND f.gssl
+WHERE f.word > $after AND f.gssl AND NOT (f.label IS NULL AND f.class_ids IS NOT NULL AND f.out_weight = 0)
 WITH f ORDER BY f.corpus, f.word LIMIT $limit
 RETURN collect([f.word, f.in_weight, f.label, f.predicted_label, f.confidence]);
 

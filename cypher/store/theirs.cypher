@@ -38,6 +38,13 @@ UNWIND $nodes AS node
 MATCH (d) WHERE elementId(d) = node
 RETURN collect([node, d.written]);
 
+// name: forget_some_written
+MATCH (d:Document {corpus: $corpus})
+WHERE d.name IS NOT NULL AND d.gssl AND d.written IS NOT NULL
+WITH d LIMIT $limit
+REMOVE d.written
+RETURN count(*);
+
 // A row has the node, its document, the value that was seen, the new properties, and their note for the document.
 // The property that comes and goes locks the node, so that a value which someone has set meanwhile stays.
 // name: write

@@ -45,6 +45,7 @@ def run(source: str | None, corpus_name: str | None, out: Path | None, detach: b
     Without any label, it shows the subjects that the documents hold.
     """
     corpus = open_for(source, options["nodes"], corpus_name)
+    options["only_if_related"] = corpus_name is None
     summary = asking_to_detach(lambda detach: corpus.run(source, out=out, detach=detach, **named(options)), detach)
     (_report if summary.groups is None else _report_groups)(corpus, summary, out)
 
@@ -123,7 +124,7 @@ def predict(
         return click.echo(label_parts(parts, saved, out, min_confidence))
     documents = read(source, saved.columns, label_column="", **named(options))
     rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
-    return tables.write_rows(rows[0]._fields, rows, out, saved.columns.label_separator)
+    return tables.write_rows(rows[0]._fields, rows, out, saved.tag_style)
 
 
 def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:

@@ -29,6 +29,7 @@ file_option = click.option(
 def ingest(source: str | None, corpus_name: str | None, detach: bool, **options: Any) -> None:
     """Add a file, a folder or your own nodes to a corpus, updating what changed."""
     corpus = open_for(source, options["nodes"], corpus_name)
+    options["only_if_related"] = corpus_name is None
     changes = asking_to_detach(lambda detach: corpus.ingest(source, detach=detach, **named(options)), detach)
     click.echo(f"Corpus {corpus.name!r}: {changes}")
 

@@ -16,16 +16,17 @@ from gssl.corpus import backup, checking, classes, export, history, inputs, labe
 from gssl.corpus.background import in_background
 from gssl.corpus.database import Database
 from gssl.corpus.history import Author, Change, Step, Undone
-from gssl.corpus.ingest import Load, ingest
+from gssl.corpus.ingest import Load, ingest, under_stored_ids
 from gssl.corpus.inputs import IngestOptions, TextOptions
 from gssl.corpus.migration import migrate
-from gssl.corpus.node_labels import write_labels
 from gssl.corpus.node_source import read_nodes
 from gssl.corpus.results import Changes
-from gssl.corpus.returned import with_copies_matched
 from gssl.corpus.staleness import is_stale, note_if_stale
+from gssl.corpus.unfinished import settle
 from gssl.errors import InputError
 from gssl.graph import END, START, Blocks, tokenize
+from gssl.labels.classes import TYPED_NOW, Naming
+from gssl.labels.label import as_label, listed
 from gssl.model.predictions import Prediction, Predictions, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Point, Suggestion, Summary, Word
 from gssl.progress import note
@@ -42,13 +43,12 @@ from gssl.sources import (
 from gssl.sources.streams import size_on_disk
 from gssl.sources.tables import check_output
 from gssl.store import Connection
-from gssl.store.access import Reader, Writer, read_whole, whole_record, writing
+from gssl.store.access import Reader, UnfinishedLabels, Writer, read_whole, whole_record, writing
 from gssl.store.labels import confirm, confirmed, labelled_rows, mark_sought
 from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.store.search import standings
 from gssl.text import TextSettings
-from gssl.text.tags import as_label, listed
 from gssl.trust.evaluation import Evaluation, TagEvaluation, evaluate, evaluate_tags
 from gssl.trust.report import Report
 
@@ -89,7 +89,7 @@ class Corpus:
         """
         load = self._prepare(source, options)
         with self.writing() as writer:
-            return ingest(writer, load)[0]
+            return ingest(writer, under_stored_ids(writer, load))[0]
 
     def propagate(self, *, seed_words: LabelSource | None = None, out: table.Out = None, **settings: Any) -> Summary:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
@@ -132,6 +132,7 @@ class Corpus:
         )
         load = self._prepare(source, options)
         with self.writing() as writer:
+            load = under_stored_ids(writer, load)
             summary = run(writer, self._cache, request, load)
             if out is not None:
                 table.write_source(writer, load.source, out)
@@ -190,22 +191,25 @@ class Corpus:
     def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation | TagEvaluation:
         """Score the predictions against true labels. Documents with a given label do not count."""
         rows = read_label_rows(truth, "id", *self._memory(truth), **options)
-        true_labels = self.read(lambda reader: labels.true_labels(reader, rows.own))
+        true_labels = self.read(lambda reader: labels.true_labels(reader, rows))
         scored = [row for row in self.predictions() if row.source != "given" and row.id in true_labels]
         truths, guesses = [true_labels[row.id] for row in scored], [as_label(row.label) for row in scored]
         if rows.tags or any(isinstance(row, TagPrediction) for row in scored):
             return evaluate_tags(*([listed(label, tags=True) or [] for label in each] for each in (truths, guesses)))
-        return evaluate(truths, guesses)
+        return evaluate(list(map(listed, truths)), list(map(listed, guesses)))
 
     def label(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
         """Set labels by id; None clears one. Returns their number."""
         rows = read_label_rows(given, "id", *self._memory(given), **options)
-        return labels.label_documents(self.change(self.author.of_file(rows.file)), rows, None)
+        return labels.label_documents(
+            self.change(self.author.of_file(rows.file), naming=rows.naming), rows, self.writing
+        )
 
     def label_words(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
         """Set or clear seed words, which may be phrases. Returns how many the corpus has of them."""
         rows = read_label_rows(given, "word", **options)
-        return labels.label_words(self.change(self.author.of_file(rows.file)), rows.labels, self.writing)
+        change = self.change(self.author.of_file(rows.file), naming=rows.naming)
+        return labels.label_words(change, rows.labels, self.writing)
 
     def history(self, top: int | None = None, *, id: str | None = None, before: int | None = None) -> list[Step]:
         """The changes of labels, newest first: all, or those of one document."""
@@ -221,20 +225,18 @@ class Corpus:
     def classes(self) -> "list[classes.ClassSize]":
         return self.read(classes.sizes)
 
-    def add_class(self, name: str, description: str | None = None, *, author: Author | None = None) -> str:
+    def add_class(self, name: str, description: str | None = None) -> str:
         """Name or describe a class. Its words then lead to its documents. Returns its stored spelling."""
-        return classes.add(self.reader(), name, description, author or self.author)
+        return classes.add(self.change(self.author), name, description)
 
     def allow_tags(self, on: bool = True) -> None:
         """Let a document have several labels, or only one again."""
         classes.switch_tags(self.reader(), on)
 
-    def rename_class(self, old: str, new: str | None, *, author: Author | None = None) -> int:
+    def rename_class(self, old: str, new: str | None) -> int:
         """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
         with self.writing() as writer:
-            changed = classes.rename(writer, old, new, author or self.author).changed
-            write_labels(writer)
-        return changed
+            return classes.rename(writer, Change(writer, self.author), old, new)
 
     def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
         """The documents to label next. With `find`, that class's likeliest members; the report follows that search."""
@@ -340,7 +342,7 @@ class Corpus:
 
     def record(self) -> CorpusRecord:
         """The corpus's settings, sizes and state."""
-        return whole_record(self.connection, self.name, patience=self.patience)
+        return self._settled(lambda: whole_record(self.connection, self.name, patience=self.patience))
 
     def exists(self) -> bool:
         return read_record(self.connection, self.name) is not None
@@ -353,14 +355,18 @@ class Corpus:
             return
         with writing(self.connection, self.name, None if patiently else self.patience) as self._thread.writer:
             try:
-                migrate(self._thread.writer)
+                if not self._thread.writer.record.is_scrap:
+                    migrate(self._thread.writer)
+                    settle(self._thread.writer)
                 yield self._thread.writer
             finally:
                 del self._thread.writer
 
     def read(self, work: Callable[[Reader], T], *, predictions: bool = True) -> T:
         """Do `work` on the corpus, and with `predictions` on those too, as they stand between two writers."""
-        return read_whole(self.connection, self.name, work, predictions=predictions, patience=self.patience)
+        return self._settled(
+            lambda: read_whole(self.connection, self.name, work, predictions=predictions, patience=self.patience)
+        )
 
     @property
     def connection(self) -> Connection:
@@ -386,9 +392,9 @@ class Corpus:
 
         return Cache()
 
-    def change(self, author: Author, key: str | None = None) -> Change:
+    def change(self, author: Author, key: str | None = None, naming: Naming = TYPED_NOW) -> Change:
         """A change of labels that is yet to be made. Of two with one `key`, only the first is."""
-        return Change(self.reader(), author, key=key or uuid4().hex)
+        return Change(self.reader(), author, key or uuid4().hex, naming)
 
     def columns(self) -> Columns:
         """Those that it remembers; none if there is no such corpus yet."""
@@ -399,10 +405,7 @@ class Corpus:
         if isinstance(source, Documents):
             return source
         remembered, names = self._memory(source)
-        documents = read(source, remembered, names if remembered.names else (), **options)
-        if documents.returned and not documents.has_ids and remembered.names:
-            return with_copies_matched(Reader(self.connection, CorpusRecord(name=self.name)), documents)
-        return documents
+        return read(source, remembered, names if remembered.names else (), **options)
 
     def reader(self) -> Reader:
         """For work that needs no lock, on the whole corpus in today's format."""
@@ -410,6 +413,15 @@ class Corpus:
             with self.writing() as writer:
                 record = writer.record
         return Reader(self.connection, record)
+
+    def _settled(self, read: Callable[[], T]) -> T:
+        """Call `read` until it meets no unfinished change of labels. Taking the claim awaits or settles one."""
+        while True:
+            try:
+                return read()
+            except UnfinishedLabels:
+                with self.writing() as writer:
+                    settle(writer)
 
     def _memory(self, source: Any) -> tuple[Columns, list[str]]:
         """The corpus's columns and classes. No server is started for a source that is not there."""
@@ -421,7 +433,7 @@ class Corpus:
         columns, ledger = Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record))
         if ledger.tags or columns.label_separator:
             columns = replace(columns, label_separator=table.separator_of(columns, ledger))
-        return columns, ledger.names
+        return columns, ledger.classes.names
 
     def _request(self, settings: Mapping[str, Any], seed_words: Any, out: table.Out, source: Any = None) -> "Request":
         from gssl.corpus.propagation import Request

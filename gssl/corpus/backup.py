@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from gssl.corpus import upkeep
+from gssl.corpus.checking import check_part
+from gssl.corpus.migration import migrate
+from gssl.corpus.node_labels import leave_nodes_to_others
+from gssl.corpus.staleness import LABELS_PART
 from gssl.errors import InputError
 from gssl.progress import note
 from gssl.sources.archives import opened_archive, writing_archive
@@ -18,10 +21,10 @@ from gssl.store.ledger import Ledger
 from gssl.store.model import read_part, write_part
 from gssl.store.nodes import all_nodes
 from gssl.store.picture import draw_classes
+from gssl.store.record import FORMAT_VERSION as GRAPH_FORMAT
 from gssl.store.record import CorpusRecord
-from gssl.text.tags import JOINT, parts
 
-KIND, FORMAT_VERSION = "backup", 1
+KIND, FORMAT_VERSION = "backup", 2
 _SETTINGS = (
     "language",
     "lemmatizer",
@@ -29,7 +32,6 @@ _SETTINGS = (
     "lemmatizer_version",
     "predictions",
     "next_document",
-    "guesses",
     "checks",
 )
 _JSON = "columns", "propagation"
@@ -44,21 +46,23 @@ def write_backup(reader: Reader, path: Path) -> None:
     }
     if record.predictions == "current" and (len(documents) != record.documents or read_texts(reader, documents)[1]):
         settings["predictions"] = "outdated"  # documents were edited in Browser
+    parts = [part for (part,) in reader.rows("backup.parts")]
     about = {
         "name": record.name,
         "documents": len(documents),
         "settings": settings,
-        "ledger": asdict(ledger),
+        "ledger": ledger.properties,
+        "parts": parts,
         "picture": list(map(list, reader.rows("backup.picture"))),
     }
     rows = (
-        row | ({"links": {column: parts(values[place]) for column, values in links.items()}} if links else {})
+        row | ({"links": {column: list(values[place]) for column, values in links.items()}} if links else {})
         for place, row in enumerate(backup.document_rows(reader, documents, labels))
     )
     with writing_archive(path, KIND, FORMAT_VERSION, about) as archive:
         for name, each in {"documents": rows, "words": words, "history": changes}.items():
             _write_lines(archive, name, each)
-        for (part,) in reader.rows("backup.parts"):
+        for part in parts:
             archive.writestr(f"parts/{part}", read_part(reader, part))
 
 
@@ -73,7 +77,10 @@ def check_backup(path: Path) -> None:
         if damaged := archive.testzip():
             raise ValueError(f"the checksum of {damaged} is wrong")
         record = CorpusRecord(name="", **_record_of(about))
-        _ = record.settings, Ledger(**about["ledger"]), about["picture"]
+        _ = record.settings, Ledger.of(_ledger_of(about)), about["picture"]
+        for part in about.get("parts") or _needed_parts(record):
+            if f"parts/{part}" not in archive.namelist():
+                raise ValueError(f"it lacks the part {part!r}")
         numbers = {row["name"]: row["id"] for row in _lines(archive, "documents")}
         if not about["documents"] == len(set(numbers.values())) or any(
             n >= record.next_document for n in numbers.values()
@@ -92,7 +99,8 @@ def restore(writer: Writer, path: Path) -> None:
         upkeep.drop(writer)
     with opened_archive(path, KIND, FORMAT_VERSION) as (archive, about):
         stored = _record_of(about)
-        writer.begin(state="restoring", **stored)
+        graph_format = 3 if about["format"] == 1 else GRAPH_FORMAT
+        writer.begin(state="restoring", format_version=graph_format, **stored)
         backup.put_documents(writer, _lines(archive, "documents"), about["documents"])
         backup.put_words(writer, list(_lines(archive, "words")))
         upkeep.recount(writer)
@@ -101,14 +109,14 @@ def restore(writer: Writer, path: Path) -> None:
             all_nodes(writer, "documents"),
         )
         for column in sorted({column for each in links.values() for column in each}):
-            groups.move(
-                writer, column, documents.handles, [JOINT.join(links[name].get(column, ())) for name in documents.keys]
-            )
-        backup.put_history(writer, Ledger(**about["ledger"]), _lines(archive, "history"))
+            groups.move(writer, column, documents.handles, [links[name].get(column, ()) for name in documents.keys])
+        backup.put_history(writer, _ledger_of(about), _lines(archive, "history"))
         for name in archive.namelist():
             if name.startswith("parts/"):
                 write_part(writer, name.removeprefix("parts/"), archive.read(name))
         draw_classes(writer, about["picture"])
+    migrate(writer)
+    leave_nodes_to_others(writer)
     if writer.record.lemmatizer_version != stored["lemmatizer_version"] and writer.record.predictions == "current":
         note("This release cuts texts into words differently, so the next propagation may change some predictions.")
         writer.mark(predictions="outdated")
@@ -119,6 +127,20 @@ def _record_of(about: dict[str, Any]) -> dict[str, Any]:
     return {name: about["settings"][name] for name in _SETTINGS} | {
         name: json.dumps(about["settings"][name]) for name in _JSON
     }
+
+
+def _ledger_of(about: dict[str, Any]) -> dict[str, Any]:
+    """Return the properties of the ledger's node. A backup of format 1 gives those of graph format 3."""
+    ledger = about["ledger"]
+    if about["format"] > 1:
+        return ledger
+    return ledger | {"declared": list(ledger["declared"]), "descriptions": list(ledger["declared"].values())}
+
+
+def _needed_parts(record: CorpusRecord) -> list[str]:
+    """Return the parts that a corpus in this state has. A backup of format 1 does not list its own."""
+    of_model = ["predictor", LABELS_PART] if record.predictions in ("current", "outdated") else []
+    return of_model + ([check_part(record)] if record.checks else [])
 
 
 def _write_lines(archive: ZipFile, name: str, rows: Iterable[dict[str, Any]]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from gssl.corpus import table
 from gssl.corpus.api import Corpus
+from gssl.corpus.propagated import LastPropagation
 from gssl.corpus.staleness import changed_labels
 from gssl.corpus.table import Out, columns_of, other_column
 from gssl.errors import NotFoundError
@@ -35,7 +36,18 @@ from gssl.text.analyzer import UNSPACED
 from gssl.text.phrases import count_phrases, spell_phrase
 
 # The store's, for the fronts.
-__all__ = ["Filter", "Order", "Parameter", "Query", "Source", "Standing", "Tally", "confirm", "queries"]
+__all__ = [
+    "Filter",
+    "LastPropagation",
+    "Order",
+    "Parameter",
+    "Query",
+    "Source",
+    "Standing",
+    "Tally",
+    "confirm",
+    "queries",
+]
 
 PHRASE_DOCUMENTS = 20_000  # in which a phrase is counted
 
@@ -64,6 +76,9 @@ def tallies(corpus: Corpus) -> tuple[Pulse, list[Tally], int]:
         now = pulse(corpus, may_be_interrupted=False)
         if now.record.state != "ready":
             return now, [], 0
+        if now.record.unfinished:
+            corpus.record()  # waits for its writer, or settles it
+            continue
         reader = Reader(corpus.connection, now.record)
         rows, changed = search.tally(reader), changed_labels(reader) if now.record.predictions != "writing" else 0
         if read_record(corpus.connection, corpus.name) == now.record:
@@ -166,7 +181,7 @@ def write_predictions(corpus: Corpus, out: Out, *, with_texts: bool = False) -> 
 
 def write_rows(corpus: Corpus, header: Sequence[str], rows: Sequence[Any], out: Out) -> None:
     """With lists of tags as the corpus's own files have them."""
-    tables.write_rows(header, rows, out, table.tag_separator(Reader(corpus.connection, corpus.record())))
+    tables.write_rows(header, rows, out, table.tag_style(Reader(corpus.connection, corpus.record())))
 
 
 def class_words(corpus: Corpus, top: int) -> dict[Any, list[tuple[Word, bool]]]:
@@ -210,7 +225,7 @@ def _phrase(reader: Reader, typed: str, parts: list[str]) -> dict[str, Any]:
     counts = count_phrases(
         read_texts(reader, find_nodes(reader, "documents", names))[0], reader.record.settings, [phrase]
     )
-    seeds = find_nodes(reader, "features", [phrase]).labels
+    seeds = [name for label in find_nodes(reader, "features", [phrase]).labels for name in label]
     if not (counts.nnz or seeds):
         raise NotFoundError(f"No text of corpus {reader.record.name!r} holds the phrase {typed!r}. Try another.")
     found = Prediction.of(phrase, next(iter(seeds), None), None, None)._asdict()

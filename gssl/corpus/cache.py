@@ -1,7 +1,6 @@
 """What a Corpus keeps in memory between calls, so that a change of labels alone costs little."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -11,10 +10,12 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from gssl.corpus import kept, last_run
-from gssl.corpus.snapshot import Snapshot, just_stored
+from gssl.corpus.snapshot import KEPT_TYPES, Snapshot, just_stored
 from gssl.corpus.snapshot_reading import SnapshotReading
 from gssl.corpus.staleness import Said, learned_from
 from gssl.features import Features
+from gssl.labels.label import listed
+from gssl.labels.spelling import class_counts, respelled, spellings
 from gssl.methods.base import Labels
 from gssl.model import tagged
 from gssl.model.discover import Discovery, discover
@@ -27,9 +28,7 @@ from gssl.model.results import Group, Point
 from gssl.model.settings import LearningSettings
 from gssl.store.access import Reader
 from gssl.store.nodes import Nodes
-from gssl.text.class_names import spellings
 from gssl.text.seeds import held
-from gssl.text.tags import listed, parts
 
 T = TypeVar("T")
 Purpose = Literal["current", "stored", "predictor"]
@@ -37,18 +36,17 @@ Purpose = Literal["current", "stored", "predictor"]
 
 def folded_labels(said: Said, ids: Sequence[str], words: Sequence[str], classes: Sequence[str]) -> Labels:
     """Labels typed in Browser may spell a class in other ways than it is stored."""
-    spelled: dict[Any, str] = spellings(
-        Counter(filter(None, [*said.documents.values(), *said.words.values()])), classes
-    )
-    given = [listed(spelled.get(said.documents.get(name)), said.tags) for name in ids]
-    seeds = {word: next(iter(parts(spelled.get(label))), None) for word, label in said.words.items()}
+    spelled = spellings(class_counts([*said.documents.values(), *said.words.values()]), classes)
+    by_id = {id: listed(respelled(label, spelled), said.tags) for id, label in said.documents.items() if label}
+    given = list(map(by_id.get, ids))
+    seeds = {word: respelled(label, spelled)[0] for word, label in said.words.items() if label}
     return Labels.of(given, seeds, words, said.classes, tags=said.tags)
 
 
 def _labels(snapshot: Snapshot, said: Said) -> Labels:
     features, words = snapshot.features, snapshot.features.blocks.words
     said = said._replace(words={seed: said.words[seed] for seed in held(said.words, words, features.phrase_counts)})
-    classes = [*said.classes, *snapshot.ledger.names]
+    classes = [*said.classes, *snapshot.ledger.classes.names]
     return replace(folded_labels(said, snapshot.documents.keys, words, classes), check=snapshot.check)
 
 
@@ -152,10 +150,11 @@ class Cache:
         self._to_disk(reader)
 
     def _from_disk(self, reader: Reader) -> Snapshot | None:
-        if reader.record.documents < kept.LEAST_DOCUMENTS or not (found := kept.read_kept(reader.record.name)):
+        if reader.record.documents < kept.LEAST_DOCUMENTS:
             return None
-        snapshot, computed = found
-        vars(snapshot.features).update(computed)
+        if not (found := kept.read_kept(reader.record.name, KEPT_TYPES)):
+            return None
+        snapshot = Snapshot.from_kept(found)
         self._on_disk = snapshot.features
         return snapshot
 
@@ -168,11 +167,7 @@ class Cache:
         ):
             self._on_disk = snapshot.features
             if len(snapshot.documents) >= kept.LEAST_DOCUMENTS:
-                without_texts: dict[str, object] = vars(snapshot.features) | {"texts": [], "counted_tokens": None}
-                for holds_texts in ("tokens", "shortened", "shortened_tokens"):
-                    without_texts.pop(holds_texts, None)
-                bare = replace(snapshot, features=replace(snapshot.features, texts=[], counted_tokens=None))
-                kept.keep(reader.record.name, (bare, without_texts))
+                kept.keep(reader.record.name, snapshot.to_keep())
 
     def _as_it_stands(self, reader: Reader) -> tuple[Snapshot, Labels]:
         with self._turn:

@@ -2,27 +2,28 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from gssl.checks import NONE
-from gssl.corpus import guesses
-from gssl.corpus.labels import check_new_classes, class_names
-from gssl.corpus.migration import KINDS
-from gssl.corpus.staleness import rename_learned
-from gssl.errors import InputError, NotFoundError, some
+from gssl.corpus.labels import check_new_classes
+from gssl.corpus.unfinished import Unfinished, all_or_nothing, finish
+from gssl.errors import InputError, NotFoundError, NotReadyError, some
+from gssl.labels.classes import NONE_ID, Class, Classes
+from gssl.labels.label import as_label
+from gssl.labels.spelling import class_counts, note_spellings
 from gssl.sources.classes import read_classes
 from gssl.sources.values import MAX_LABEL, as_category
-from gssl.store.access import Reader, Writer
-from gssl.store.history import Author, Change
-from gssl.store.labels import class_sizes, given_labels, rename_predictions, rename_sought, set_tags
+from gssl.store.access import Reader, Run, Writer
+from gssl.store.change import Change, Piece, piece_of_classes
+from gssl.store.history import number_of
+from gssl.store.labels import class_sizes, given_labels, set_tags
 from gssl.store.ledger import Ledger
-from gssl.store.nodes import Kind
-from gssl.store.phrases import phrase_nodes
+from gssl.store.nodes import KINDS
 from gssl.store.search import tally
-from gssl.text.class_names import check_class_count, spellings
-from gssl.text.tags import parts, renamed
+from gssl.store.undoing import identify_typed_labels
 
 
 class ClassSize(NamedTuple):
@@ -32,49 +33,46 @@ class ClassSize(NamedTuple):
 
 
 def sizes(reader: Reader) -> list[ClassSize]:
-    """In their stored order. One that only a mended label ever named is left out."""
-    counts, ledger = Counter[tuple[str | None, str]](), Ledger.read(reader)
+    """Count each class's documents, in the classes' order. One that only a mended label ever named is left out."""
+    counts = Counter[tuple[str, str]]()
     for row in tally(reader):
         counts.update({(name, row.source): row.documents for name in row.classes})
-    present = {*(label for label, _ in counts if label), *given_labels(reader, "features").values(), *ledger.declared}
-    names = [name for name in dict.fromkeys([*ledger.names, *sorted(present)]) if name in present]
+    classes = Ledger.read(reader).classes
+    seeded = class_counts(given_labels(reader, "features").values())
+    present = {*(name for name, _ in counts), *seeded, *classes.wordings}
+    names = [name for name in dict.fromkeys([*classes.names, *sorted(present)]) if name in present]
     return [ClassSize(name, counts[name, "given"], counts[name, "predicted"]) for name in names]
 
 
 def any_named(reader: Reader) -> bool:
-    return bool(class_sizes(reader).keys() - {NONE} or Ledger.read(reader).declared)
+    """Say whether the corpus has a class to learn."""
+    return bool(class_sizes(reader).keys() - {NONE} or Ledger.read(reader).classes.wordings)
 
 
-def declare(
-    reader: Reader, described: Mapping[str, str | None], author: Author, *, replacing: bool = False
-) -> list[str]:
-    """Name classes by themselves. A description of None stays as it is. Returns the names as they are stored.
+def declare(change: Change, described: Mapping[str, str | None], *, replacing: bool = False) -> list[str]:
+    """Name classes by themselves. A description of None stays as it is. Return the names as they are stored.
 
     With `replacing`, the others that were named so lose their names' say, and go unless they have a label.
     """
-    change, labelled = check_new_classes(Change(reader, author, "declare"), described), class_sizes(reader)
-    names: list[str] = []
+    check_new_classes(change, [(name,) for name in described])
+    kept = class_sizes(change.reader) if replacing else None
 
-    def alter(ledger: Ledger) -> None:
-        spelled = spellings(dict.fromkeys(described, 1), [*ledger.names, *change.spelled.values()])
-        names[:] = spelled.values()
-        change.new = names[0] if len(names) == 1 else None
-        for name in ledger.declared.keys() - names if replacing else ():
-            del ledger.declared[name]
-            if name not in labelled:
-                ledger.rename(name, None)
-        ledger.add(names)
-        check_class_count(ledger.names)
-        for name, text in zip(names, described.values(), strict=True):
-            ledger.declared[name] = ledger.declared.get(name, "") if text is None else text
+    def work(_: Run, ledger: Ledger) -> Piece | None:
+        earlier = Classes(ledger.classes)
+        names = ledger.classes.declare(described, change.naming, kept=kept)
+        return piece_of_classes("declare", earlier, ledger.classes, None, names[0] if len(names) == 1 else None)
 
-    change.alter_classes(alter)
-    return names
+    change.commit(work)
+    classes = Ledger.read(change.reader).classes
+    stored = {name: classes.name_now(name, change.naming) for name in described}
+    note_spellings(stored)
+    return list(stored.values())
 
 
-def add(reader: Reader, typed: str, description: str | None, author: Author) -> str:
+def add(change: Change, typed: str, description: str | None) -> str:
+    """Name or describe one class, and return its name as it is stored."""
     ((name, text),) = read_classes({_checked(typed): description}).items()
-    return declare(reader, {name: None if description is None else text}, author)[0]
+    return declare(change, {name: None if description is None else text})[0]
 
 
 def switch_tags(reader: Reader, on: bool) -> None:
@@ -82,69 +80,73 @@ def switch_tags(reader: Reader, on: bool) -> None:
         raise InputError(f"{several:,} documents have several labels. Leave each of them one first.")
 
 
-def relabel_class(change: Change, labels: Mapping[Kind, Mapping[str, str]]) -> None:
-    """Of those `labels`, the ones that hold the change's old class get its new one."""
-    old, tags = change.old or "", Ledger.read(change.reader).tags
-    for kind, holders in labels.items():
-        # A document that loses its only tag is still known to lack the others.
-        left = NONE if tags and kind == "documents" and old != NONE else None
-        change.relabel(kind, {key: renamed(label, old, change.new) or left for key, label in holders.items()}, holders)
+def rename(writer: Writer, change: Change, typed_old: str, typed_new: str | None) -> int:
+    """Rename a class, merge it into one of the new name, or for None remove it. Return how many labels changed."""
+    writer.require_whole()
+    if number_of(writer, change.key) is not None:
+        return 0
+    new = None if typed_new is None else _checked(typed_new)
+    identify_typed_labels(writer)
+    ledger = Ledger.read(writer)
+    old = _listed(writer, ledger.classes, _checked(typed_old))
+    if old.id == NONE_ID:
+        return _relabel_none(writer, change, new)
+
+    planned = Classes(ledger.classes)
+    sizes = class_sizes(writer)
+    action = planned.rename_or_merge(old.id, new, tags=ledger.tags, labelled=sizes)
+    if planned == ledger.classes:
+        return 0
+    now = planned.become(old.id)
+    # A name that leads to no document, as a mistyped one, has none that could follow it.
+    takes_new_words = action == "rename" and old.described_as is not None and not _is_predicted(writer, old.name)
+
+    def work(_: Run, ledger: Ledger) -> Piece | None:
+        earlier = Classes(ledger.classes)
+        if ledger.classes.rename_or_merge(old.id, new, tags=ledger.tags, labelled=sizes) != action:
+            raise NotReadyError("Someone has just changed these classes. Look at them, and try again.")
+        if takes_new_words:
+            ledger.classes.describe(old.id, new, old.description)
+        return piece_of_classes(action, earlier, ledger.classes, old.name, now.name if now else None, sizes[old.name])
+
+    predicted = now.name if now and now.id != NONE_ID else None
+    following = Unfinished("follow classes", old=old.name, new=predicted, is_rename=action == "rename")
+    change.commit(work, partial(writer.transact, changes=record_of_change(writer, following)))
+    return finish(writer)
 
 
-def holders_of(reader: Reader, name: str) -> dict[Kind, dict[str, str]]:
-    return {
-        kind: {key: label for key, label in given_labels(reader, kind).items() if name in parts(label)}
-        for kind in KINDS
+def record_of_change(writer: Writer, following: Unfinished) -> dict[str, str]:
+    """Return what a change of classes sets on the corpus's record. Only a rename leaves the predictions current."""
+    record = writer.record
+    if following.is_rename or record.predictions == "none":
+        return following.on_record
+    return following.on_record | {
+        "predictions": "outdated" if record.predictions == "current" else record.predictions,
+        "propagation": json.dumps(json.loads(record.propagation) | {"was_merged": True}),
     }
 
 
-def rename(writer: Writer, typed_old: str, typed_new: str | None, author: Author) -> Change:
-    """Into a class that exists, it is a merge. None removes the class, and clears its labels."""
-    writer.require_whole()
-    names, old = class_names(writer), _checked(typed_old)
-    if (old := old if old in names else spellings({old: 1}, names)[old]) not in names:
-        raise NotFoundError(f"Corpus {writer.record.name!r} has no class {old!r}. It has: {some(names, 20) or 'none'}.")
-    others, new = [name for name in names if name != old], None if typed_new is None else _checked(typed_new)
-    new = new and spellings({new: 1}, others)[new]
-    merges = new in [*others, NONE] or old == NONE
-    change = Change(writer, author, "remove" if new is None else "merge" if merges else "rename", old, new)
-    if new == old:
-        return change
-    holders = holders_of(writer, old)
-    with following_predictions(writer, old, new, alike=change.action == "rename"):
-        change.alter_classes(lambda ledger: ledger.rename(old, None if new == NONE else new))
-        with phrase_nodes(writer, dict.fromkeys(holders["features"])):
-            relabel_class(change, holders)
-    return change
+def _listed(reader: Reader, classes: Classes, name: str) -> Class:
+    """Find a class by its name. An earlier release may have stored two spellings of one name, so the exact one wins."""
+    found = next((each for each in classes.listed if each.name == name), None) or classes.find(name)
+    if not found or (found.id == NONE_ID and not class_sizes(reader)[NONE]):
+        names = some(classes.names, 20) or "none"
+        raise NotFoundError(f"Corpus {reader.record.name!r} has no class {name!r}. It has: {names}.")
+    return found
 
 
-@contextmanager
-def following_predictions(writer: Writer, old: str, new: str | None, *, alike: bool) -> Iterator[None]:
-    """Around a class's change of name: no prediction keeps the old one. If `alike`, they are as current as before."""
-    was = writer.record.predictions
-    writer.begin(predictions="none" if was == "none" else "writing")
-    yield
-    if alike and new:  # a search for part of a merged class says nothing of the whole
-        rename_sought(writer, old, new)
-    if was == "none":
-        return
-    record, kept = json.loads(writer.record.propagation), {}
-    predicted = None if new == NONE else new
-    rename_predictions(writer, old, predicted)
-    record["classes"] = [predicted if name == old else name for name in record.get("classes", [])]
-    if cutoffs := record.get("cutoffs"):
-        record["cutoffs"] = {
-            predicted if name == old else name: least for name, least in cutoffs.items() if name != old or alike
-        }
-    if checked := record.get("report"):
-        shares = {new if name == old else name: figures for name, figures in checked["classes"].items()}
-        record["report"] = checked | {"classes": shares} if alike else None
-    if alike:
-        rename_learned(writer, old, new)
-    if last := next(guesses.newest_first(writer), None):
-        kept = guesses.keep(writer, last.renamed(old, predicted))
-    state = was if alike or was == "writing" else "outdated"
-    writer.mark(predictions=state, propagation=json.dumps(record), **kept)
+def _is_predicted(reader: Reader, name: str) -> bool:
+    return any(name in row.classes and row.source == "predicted" for row in tally(reader))
+
+
+def _relabel_none(writer: Writer, change: Change, new: str | None) -> int:
+    """NONE is always there, so its documents and words get another label, and it keeps its name."""
+    change = replace(change, reader=writer)
+    with all_or_nothing(writer, change.key):
+        for kind in KINDS:
+            keys = [key for key, label in given_labels(writer, kind).items() if label == (NONE,)]
+            change.relabel(kind, dict.fromkeys(keys, as_label(new)))
+    return change.changed
 
 
 def _checked(typed: str) -> str:

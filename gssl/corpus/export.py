@@ -7,6 +7,7 @@ from typing import Any
 
 from scipy import sparse
 
+from gssl.corpus.table import tag_style
 from gssl.corpus.upkeep import has_older_words
 from gssl.errors import InputError
 from gssl.graph import Blocks, Tokens, tokenize
@@ -14,12 +15,12 @@ from gssl.graph.blocks import memberships
 from gssl.graph.weighting import Weighting, weigh
 from gssl.progress import note
 from gssl.sources.tables import write_table
+from gssl.sources.tag_cells import TagStyle
 from gssl.store.access import Reader
 from gssl.store.documents import read_texts
 from gssl.store.export import read_blocks
 from gssl.store.groups import read_links
 from gssl.store.nodes import Nodes, all_nodes
-from gssl.text.tags import parts
 
 
 def read_graph(reader: Reader) -> tuple[Blocks, Nodes, Nodes]:
@@ -45,12 +46,14 @@ def export(reader: Reader, options: Mapping[str, Any], folder: Path) -> None:
 
     weights = weigh(blocks, cache(tokens), weighting)
     groups = {
-        column: memberships(list(map(parts, values)))
-        for column, values in read_links(reader, documents.handles).items()
+        column: memberships(list(map(list, values))) for column, values in read_links(reader, documents.handles).items()
     }
+    style = tag_style(reader) or TagStyle()
     matrices = {"DD": blocks.DD, "DF": weights, "FF": blocks.FF}
-    write_table(["id", "label"], zip(documents.keys, documents.labels, strict=True), folder / "documents.csv")
-    write_table(["word", "label"], zip(words.keys, words.labels, strict=True), folder / "features.csv")
+    write_table(
+        ["id", "label"], zip(documents.keys, map(style.cell, documents.labels), strict=True), folder / "documents.csv"
+    )
+    write_table(["word", "label"], zip(words.keys, map(style.cell, words.labels), strict=True), folder / "features.csv")
     if groups or (folder / "DG.npz").exists():  # an earlier export's links would pass for this one's
         matrices["DG"] = sparse.hstack([blocks.DD[:, :0], *(matrix for _, matrix in groups.values())], "csr")
         rows = [(column, value) for column, (values, _) in groups.items() for value in values]

@@ -8,23 +8,25 @@ from typing import TypeVar
 import numpy as np
 
 from gssl.corpus import upkeep
-from gssl.corpus.labels import allow_tags, check_new_classes
+from gssl.corpus.labels import allow_tags, check_new_classes, holding, relabel
 from gssl.corpus.mismatch import ReplaceTexts
 from gssl.corpus.node_labels import check_source
 from gssl.corpus.node_source import ELEMENT_ID
 from gssl.corpus.plan import Leave, Plan
 from gssl.corpus.results import Changes
+from gssl.corpus.returned import stored_ids
 from gssl.errors import InputError, some
 from gssl.graph import Blocks, Tokens, count, tokenize
+from gssl.labels.classes import FROM_FILE
 from gssl.progress import note
 from gssl.sources import Documents
 from gssl.store import groups
 from gssl.store.access import Writer
+from gssl.store.change import Change
 from gssl.store.documents import create_documents, set_cells, set_texts
-from gssl.store.history import Author, Change
+from gssl.store.history import Author
 from gssl.store.nodes import Counts, Handles, Nodes
 from gssl.text import TextSettings
-from gssl.text.class_names import note_spellings
 from gssl.text.guess import misreading, other_language
 from gssl.text.lemmas import lemmatizer
 
@@ -40,6 +42,15 @@ class Load:
     leave: Leave
     author: Author
     tokens: Tokens | None = None  # the whole source under those settings, if at hand
+
+
+def under_stored_ids(writer: Writer, load: Load) -> Load:
+    """Give each row the id under which the corpus has its document, where that is spelled or numbered otherwise."""
+    source = load.source
+    if not writer.exists or writer.record.is_scrap or source.is_whole:
+        return load
+    others = stored_ids(writer, source.ids, source.returned_by_id, has_ids=source.has_ids)
+    return replace(load, source=replace(source, ids=[others.get(id, id) for id in source.ids]))
 
 
 def ingest(
@@ -78,7 +89,8 @@ def _carry_out(
     on_new_corpus: Callable[[TextSettings, Tokens, Blocks], None] | None,
 ) -> tuple[Handles, Nodes | None]:
     is_new, texts_change, source = not writer.exists, bool(plan.added or plan.edited), load.source
-    change = check_new_classes(Change(writer, load.author.of_file(source.file)), plan.labels.values())
+    change = Change(writer, load.author.of_file(source.file), naming=FROM_FILE)
+    check_new_classes(change, [cell.label for cell in plan.labels.values()])
     count_all = not is_new and (plan.edited_by_hand or upkeep.needs_recount(writer, texts_change))
     columns, changes = plan.columns.to_json(), plan.changes
     if not (is_new or count_all or changes.added or changes.changed):
@@ -138,8 +150,8 @@ def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) 
     if source.tags:
         allow_tags(writer)
     # Before the texts: after an interruption, only the old text shows that a label must go.
-    change.relabel("documents", plan.labels, of_file=plan.file_labels)
-    note_spellings(change.spelled)
+    labels = {id: cell.label for id, cell in plan.labels.items()}
+    relabel(change, "documents", labels, holding(writer), cells=plan.labels)
     set_texts(writer, handles[plan.edited], _pick(source.texts, plan.edited), edited_weights)
     set_cells(writer, ((handles[row], cells) for row, cells in plan.cells))
     for column, rows in plan.regrouped.items():

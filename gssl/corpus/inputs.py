@@ -28,6 +28,7 @@ class IngestOptions(SourceOptions, TextOptions, total=False):
     nodes: str | None
     write: str | None
     author: Author | None
+    only_if_related: bool | None
 
 
 def checked_name(name: str) -> str:
@@ -51,7 +52,9 @@ def text_settings(options: Mapping[str, Any]) -> dict[str, str]:
 def leave(options: Mapping[str, Any]) -> Leave:
     if (replace_texts := options.get("replace_texts")) is not None:
         check_choice("way to replace texts", replace_texts, get_args(ReplaceTexts))
-    return Leave(replace_texts, bool(options.get("remove_missing")), bool(options.get("detach")))
+    remove_missing = bool(options.get("remove_missing"))
+    only_if_related = bool(options.get("only_if_related"))
+    return Leave(replace_texts, remove_missing, bool(options.get("detach")), only_if_related)
 
 
 def user(origin: str) -> Author:

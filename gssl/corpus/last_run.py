@@ -11,21 +11,22 @@ import numpy as np
 from gssl.corpus.staleness import LABELS_PART, Said
 from gssl.features.automatic import AUTO
 from gssl.features.model_files import DEFAULT_MODEL, POOLED
+from gssl.labels.label import Label, label_of
 from gssl.model.model import Model
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
 from gssl.progress import note
 from gssl.store.access import Reader
+from gssl.store.ledger import Ledger
 from gssl.store.model import read_part
 from gssl.store.nodes import all_nodes
-from gssl.text.tags import joined
 from gssl.threads import one_blas_thread
 
 
-def as_parts(model: Model, seeds: Mapping[str, str | None]) -> dict[str, bytes]:
+def as_parts(model: Model, seeds: Mapping[str, Label]) -> dict[str, bytes]:
     """`seeds` holds all the words' labels, also of those that no text holds now."""
     labels, seeds = model.labels, {word: label for word, label in seeds.items() if label}
-    given = {model.ids[i]: joined(labels.classes_of(i)) for i in labels.given.tolist()}
+    given = {model.ids[i]: label_of(labels.classes_of(i)) for i in labels.given.tolist()}
     said = Said(given, seeds, labels.declared, labels.tags)
     with one_blas_thread():  # the server is busy writing meanwhile
         predictor = model.predictor
@@ -41,8 +42,9 @@ def own_vectors(model: Model) -> dict[str, bytes]:
     return {"vectors": file.getvalue()}
 
 
-def as_record(model: Model) -> str:
-    """For `CorpusRecord.propagation`."""
+def as_record(reader: Reader, model: Model) -> str:
+    """Return the JSON for `CorpusRecord.propagation`."""
+    classes = Ledger.read(reader).classes
     chosen, estimate = model.settings, model.estimate
     method = {
         "name": chosen.method,
@@ -56,6 +58,8 @@ def as_record(model: Model) -> str:
     record = {
         "method": method,
         "classes": model.labels.named,
+        "class_ids": {name: found.id for name in model.labels.named if (found := classes.find(name))},
+        "next_document": reader.record.next_document,
         "estimate": estimate and asdict(estimate),
         "no_estimate": model.no_estimate,
         "unfamiliar": model.unfamiliar and model.unfamiliar._asdict(),

@@ -1,30 +1,57 @@
-"""Bringing a graph of an earlier format up to this one. It only adds, so an interrupted migration just starts again."""
+"""Bringing a graph of an earlier format up to this one.
+
+Until one transaction gives it the new version, a migration only adds, so an interrupted one just starts again.
+"""
+
+import json
+from collections.abc import Iterator
 
 from gssl.checks import NONE
-from gssl.corpus import guesses
+from gssl.corpus.unfinished import Unfinished, finish
+from gssl.labels.upgrade import OldPiece, earlier_piece, old_classes, upgraded
+from gssl.store import migration
 from gssl.store.access import Writer
-from gssl.store.history import forget_changes, record_earlier
-from gssl.store.labels import given_labels, labelled_rows
+from gssl.store.batches import even_spans
+from gssl.store.history import now
+from gssl.store.labels import class_sizes, given_labels
 from gssl.store.ledger import Ledger
-from gssl.store.nodes import Kind
+from gssl.store.nodes import KINDS, find_nodes
+from gssl.store.phrases import create_phrases
 from gssl.store.record import FORMAT_VERSION
-
-KINDS: tuple[Kind, ...] = "documents", "features"
 
 
 def migrate(writer: Writer) -> None:
-    """Format 3 adds the history, the classes' order, and the kept predictions."""
-    if not writer.exists or writer.record.format_version == FORMAT_VERSION:
+    """Give the classes ids. A graph of format 1 or 2 also gets a history, whose change 0 holds its labels."""
+    record = writer.record
+    if not writer.exists or record.format_version == FORMAT_VERSION:
         return
-    forget_changes(writer)
-    classes: set[str] = set()
+    if record.format_version < 3:
+        ledger = Ledger(classes=old_classes(sorted(class_sizes(writer).keys() - {NONE}), {}))
+        pieces = list(_labels_as_pieces(writer))
+    else:
+        ledger = Ledger.read(writer)
+        pieces = migration.old_pieces(writer)
+    history = upgraded(ledger.classes, pieces, migration.file_labels(writer), tags=ledger.tags)
+    # The phrases of a removed class had lost their nodes, which now hold what an undo needs.
+    create_phrases(writer, [word for kind, word in history.labels if kind == "features"])
+    version = migration.store_history(writer, history)
+
+    last_run = json.loads(record.propagation)
+    if record.predictions != "none":
+        last_run["class_ids"] = {each.name: each.id for each in history.classes.listed}
+        last_run["next_document"] = record.next_document
+        last_run["was_merged"] = record.predictions != "current"
+    changes = {"format_version": FORMAT_VERSION, "propagation": json.dumps(last_run)}
+    new_ledger = Ledger(max(ledger.version, version), ledger.changes, history.classes, ledger.tags)
+    writer.transact(new_ledger.save, changes | Unfinished("tidy").on_record)
+    finish(writer)
+
+
+def _labels_as_pieces(writer: Writer) -> Iterator[OldPiece]:
     for kind in KINDS:
-        given = given_labels(writer, kind)
-        record_earlier(writer, kind, list(given))
-        classes.update(given.values())
-    writer.transact(Ledger(classes=sorted(classes - {NONE})).save)
-    kept = {}
-    if writer.record.predictions != "none":
-        rows = [(row[1], row[3], row[4]) for row in labelled_rows(writer, "documents") if row[2] is None]
-        kept = guesses.keep(writer, guesses.Guesses.of(rows, writer.record.next_document))
-    writer.mark(format_version=FORMAT_VERSION, **kept)
+        labels = given_labels(writer, kind)
+        keys = list(labels)
+        for span in even_spans(len(keys)):
+            nodes = find_nodes(writer, kind, keys[span])
+            numbers = nodes.ids.tolist() if kind == "documents" else [0] * len(nodes)
+            yield earlier_piece(kind, nodes.keys, numbers, [labels[key] for key in nodes.keys], now())

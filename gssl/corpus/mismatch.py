@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from shlex import quote
 from typing import Literal
 
 from gssl.errors import InputError, some
@@ -17,6 +18,7 @@ RELATED = 0.5  # of the shorter text's words, in both texts
 EDITED = 0.8
 MUCH = 0.25  # of a corpus
 LEAST_OF_MANY = 3
+FEW_IN_COMMON = 0.2  # of a file or a corpus, whichever is smaller; unrelated ones share texts such as "ok"
 SHORT = 100  # characters; in such a text, one mended word may be all there is
 
 
@@ -66,6 +68,17 @@ def check_same_ids(
     elif was or not source.has_ids:
         column = f"the column {was!r}" if was else "a column"
         _refuse_doubling(record, twins, f"Its ids came from {column}. Name that with --id-column.")
+
+
+def check_related(record: CorpusRecord, known: int, rows: int) -> None:
+    """Stop a file of that many `rows` if the corpus that has its name holds hardly any of them."""
+    if known < FEW_IN_COMMON * min(rows, record.documents):
+        name = quote(record.name)
+        raise InputError(
+            f"Nothing was loaded: there is a corpus {record.name!r} already, with {known:,} of these {rows:,} texts.\n"
+            "If they are unrelated to it, give them a corpus of their own with --corpus NAME.\n"
+            f"To add them to it, say so with --corpus {name}."
+        )
 
 
 def _refuse_doubling(record: CorpusRecord, twins: list[str], remedy: str) -> None:

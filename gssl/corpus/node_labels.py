@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gssl.corpus.node_source import USUAL_PROPERTY, rows
 from gssl.corpus.table import columns_of, results_of
 from gssl.errors import InputError, some
+from gssl.labels.label import listed
 from gssl.progress import note
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import typed
@@ -14,12 +16,11 @@ from gssl.sources.collect import joined_text
 from gssl.sources.values import as_id
 from gssl.store import theirs
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import by_node, even_spans
-from gssl.store.documents import as_last_ingested, digest
+from gssl.store.batches import Batch, by_node, even_spans
+from gssl.store.documents import counted_digests, digest
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import all_nodes, find_nodes
 from gssl.store.record import all_records
-from gssl.text.tags import listed
 
 
 class _Node(NamedTuple):
@@ -56,15 +57,10 @@ def check_source(writer: Writer, source: Documents, *, may_replace: bool) -> Non
         )
     if wanted.write == stored.write:
         return
-    for record in all_records(writer.connection):
-        other = json.loads(record.columns)  # perhaps of a later release
-        if record.name != writer.record.name and (other.get("nodes"), other.get("write")) == (
-            wanted.nodes,
-            wanted.write,
-        ):
-            raise InputError(
-                f"Corpus {record.name!r} writes {wanted.write!r} on these nodes. Name another property with --write."
-            )
+    if other := _other_writer(writer, wanted):
+        raise InputError(
+            f"Corpus {other!r} writes {wanted.write!r} on these nodes. Name another property with --write."
+        )
     # Under gssl's own name, a label with its confidence is what a dropped corpus left.
     held = [node for node in _nodes(writer, wanted) if (node.label, node.confidence) != (None, None)]
     if taken := [node.id for node in held if not (wanted.write == USUAL_PROPERTY and node.could_be_ours)]:
@@ -74,6 +70,20 @@ def check_source(writer: Writer, source: Documents, *, may_replace: bool) -> Non
         )
 
 
+def leave_nodes_to_others(writer: Writer) -> None:
+    """Stop a restored corpus from writing to the user's nodes, if another corpus writes the same property there."""
+    columns = columns_of(writer)
+    if not (columns.write and (other := _other_writer(writer, columns))):
+        return
+    while writer.write("theirs.forget_some_written", limit=Batch.nodes) == Batch.nodes:
+        pass
+    writer.mark(columns=replace(columns, write=None).to_json())
+    note(
+        f"Corpus {other!r} writes {columns.write!r} on the nodes {columns.nodes!r}, so this one does not. "
+        "To give it a property of its own, run it with --write."
+    )
+
+
 def write_labels(writer: Writer) -> None:
     """Only what differs, and only to nodes that still have the text that was labelled."""
     if not (key := (columns := columns_of(writer)).write):
@@ -81,11 +91,11 @@ def write_labels(writer: Writer) -> None:
     documents, tags = all_nodes(writer, "documents"), Ledger.read(writer).tags
     notes = by_node(writer, "theirs.written", documents.handles, even_spans(len(documents)))
     stored = zip(
-        documents.handles, as_last_ingested(writer, documents), results_of(writer, documents), notes, strict=True
+        documents.handles, counted_digests(writer, documents), results_of(writer, documents), notes, strict=True
     )
     by_id, changes, kept = dict(zip(documents.keys, stored, strict=True)), [], []
     for node in _nodes(writer, columns):
-        if node.id not in by_id or by_id[node.id][1][0] != node.digest:
+        if node.id not in by_id or by_id[node.id][1] != node.digest:
             continue
         handle, _, result, written = by_id[node.id]
         label, confidence = listed(result.label, tags), result.confidence if result.label else None
@@ -101,6 +111,16 @@ def write_labels(writer: Writer) -> None:
     if kept:
         remedy = f"set {columns.label!r}" if columns.label else "use `gssl label`"
         note(f"Left {len(kept):,} nodes whose {key!r} gssl did not write: {some(kept)}. To correct a label, {remedy}.")
+
+
+def _other_writer(reader: Reader, columns: Columns) -> str | None:
+    """Return the name of another corpus that writes the same property on the same nodes."""
+    for record in all_records(reader.connection):
+        other = json.loads(record.columns)  # perhaps of a later release
+        is_same = (other.get("nodes"), other.get("write")) == (columns.nodes, columns.write)
+        if is_same and record.name != reader.record.name:
+            return record.name
+    return None
 
 
 def _nodes(reader: Reader, columns: Columns) -> Iterator[_Node]:

@@ -9,7 +9,7 @@ from gssl.errors import InputError, some
 from gssl.progress import note
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import plain_cell
-from gssl.sources.collect import collect, link_value
+from gssl.sources.collect import LinkValues, collect, link_value
 from gssl.sources.columns import find
 from gssl.sources.header import Row, Table
 from gssl.sources.values import as_id
@@ -107,7 +107,7 @@ def _label_key(keys: list[str], asked: str | None, remembered: str | None, write
     return remembered or (usual.name if usual and usual.name != write else "")
 
 
-def _groups(reader: Reader, handles: list[str], kind: str) -> list[str | None]:
+def _groups(reader: Reader, handles: list[str], kind: str) -> list[LinkValues]:
     """Those who share a neighbour are a group. So is a document with those that point to it, as to a cited paper."""
     documents, groups = set(handles), defaultdict(list)
     for start, end in theirs.relationships(reader, handles, kind):

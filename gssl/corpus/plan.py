@@ -5,21 +5,22 @@ from dataclasses import dataclass, field, replace
 
 from gssl.corpus import mismatch
 from gssl.corpus.results import Changes
-from gssl.corpus.returned import own_labels
+from gssl.corpus.returned import file_key, new_cells
 from gssl.corpus.table import CellPlan, columns_of
 from gssl.errors import some
+from gssl.labels.history import Cell
+from gssl.labels.label import Label, as_label
 from gssl.progress import note
 from gssl.sources import Columns, Documents
+from gssl.sources.columns import EarlierColumns
 from gssl.sources.header import folded
 from gssl.sources.spool import spooled_rows
 from gssl.store import groups
 from gssl.store.access import Writer
 from gssl.store.attachments import check_unattached
 from gssl.store.batches import paged
-from gssl.store.documents import Cells, as_last_ingested, digest, read_cells, read_texts
+from gssl.store.documents import Cells, counted_digests, digest, read_cells, read_texts
 from gssl.store.nodes import Counts, Nodes, find_nodes
-from gssl.text.class_names import class_key
-from gssl.text.tags import as_label
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Leave:
     replace_texts: mismatch.ReplaceTexts | None = None
     remove_missing: bool = False
     detach: bool = False  # the user's relationships to removed documents go too
+    only_if_related: bool = False  # the corpus was chosen by the file's name, which an unrelated file may share
 
 
 @dataclass
@@ -42,17 +44,19 @@ class Plan:
     edited: list[int] = field(default_factory=list)
     old_texts: list[str] = field(default_factory=list)  # of the edited rows
     edited_by_hand: bool = False
-    labels: dict[str, str | None] = field(default_factory=dict)  # by id
-    file_labels: set[str] = field(default_factory=set)  # the ids whose label is the file's own, not a correction
+    labels: dict[str, Cell] = field(default_factory=dict)  # those to set or clear, by id
     regrouped: dict[str, list[int]] = field(default_factory=dict)
-    missing: dict[str, str | None] = field(default_factory=dict)  # the given labels of the documents that it lacks
+    missing: dict[str, Label] = field(default_factory=dict)  # the given labels of the documents that it lacks
 
     @classmethod
     def of(cls, writer: Writer, source: Documents, leave: Leave) -> "Plan":
         stored = find_nodes(writer, "documents", source.ids if writer.exists else [])
         stored = stored.take(place for place in stored.places(source.ids) if place >= 0)
         plan = cls(writer, source, stored, stored.places(source.ids), source.columns)
-        plan._compare_texts_and_labels()
+        plan._compare_texts()
+        if leave.only_if_related and not source.has_ids:
+            mismatch.check_related(writer.record, len(stored), len(source.ids))
+        plan._compare_labels()
         plan._compare_links()
         plan._compare_cells()
         plan._check_edits(leave.replace_texts)
@@ -77,32 +81,36 @@ class Plan:
                 f"{edits} To delete them, add --remove-missing."
             )
 
-    def _compare_texts_and_labels(self) -> None:
-        source, last = self.source, as_last_ingested(self.writer, self.stored)
-        for row, (place, text, label) in enumerate(zip(self.at.tolist(), source.texts, source.labels, strict=True)):
-            last_digest, last_label = last[place] if place >= 0 else (None, None)
+    @property
+    def _file_key(self) -> str:
+        column = self.source.sheet.layout.label
+        return file_key(self.source.location, column.name if column else "")
+
+    def _compare_texts(self) -> None:
+        counted = counted_digests(self.writer, self.stored)
+        for row, (place, text) in enumerate(zip(self.at.tolist(), self.source.texts, strict=True)):
             if place < 0:
                 self.added.append(row)
-            elif digest(text) != last_digest:
+            elif digest(text) != counted[place]:
                 self.edited.append(row)
-            if row in source.returned:
-                continue
-            # An earlier load may have taken the mark of an unlabelled row for a class.
-            was_mark = last_label in (source.columns.unlabelled or ()) and last_label == self.stored.labels[place]
-            was_cleared = source.is_whole and last_label and not label and last_label == self.stored.labels[place]
-            if (
-                was_mark
-                or was_cleared
-                or (label and label != last_label and class_key(label) != class_key(last_label or ""))
-            ):
-                self.labels[source.ids[row]] = label
-        self.file_labels = set(self.labels)
-        self.labels |= own_labels(self.writer, {source.ids[row]: said for row, said in source.returned.items()})
+
+    def _compare_labels(self) -> None:
+        source = self.source
+        marks = source.columns.unlabelled or ()
+        self.labels = new_cells(
+            self.writer,
+            self.stored,
+            self._file_key,
+            source.plain_labels,
+            source.returned_by_id,
+            marks,
+            is_whole=source.is_whole,
+        )
 
     def _compare_links(self) -> None:
         stored_links = groups.read_links(self.writer, self.stored.handles) if self.source.links else {}
         for column, values in self.source.links.items():
-            was = [*stored_links.get(column, [None] * len(self.stored)), None]
+            was = [*stored_links.get(column, [()] * len(self.stored)), ()]
             self.regrouped[column] = [row for row, place in enumerate(self.at.tolist()) if values[row] != was[place]]
 
     def _compare_cells(self) -> None:
@@ -111,9 +119,17 @@ class Plan:
             return (next(cells) if place >= 0 else None for place in self.at.tolist())
 
         plan = CellPlan(self.source, columns_of(self.writer).names)
-        self.columns = replace(self.columns, names=tuple(plan.names))
+        self.columns = replace(self.columns, names=tuple(plan.names), earlier=self._earlier_columns())
         self.cells = spooled_rows(plan.changed(stored()))  # each with its row
         self._recelled = [row for row, _ in self.cells] if len(self.stored) else []
+
+    def _earlier_columns(self) -> tuple[EarlierColumns, ...]:
+        """If this file has its texts, ids or labels in other columns, remember where the stored documents had them."""
+        was = columns_of(self.writer)
+        now = self.columns
+        if not was.texts or (was.texts, was.id or now.id, was.label or now.label) == (now.texts, now.id, now.label):
+            return was.earlier
+        return *was.earlier, EarlierColumns(self.writer.record.next_document, was.texts[0], was.id, was.label)
 
     def _check_edits(self, replace_texts: mismatch.ReplaceTexts | None) -> None:
         edited, source = self.stored.take(self.at[self.edited]), self.source
@@ -130,8 +146,7 @@ class Plan:
             return
         for row, value in zip(self.edited, likeness, strict=True):
             if value < mismatch.EDITED:
-                self.labels[source.ids[row]] = source.labels[row]
-                self.file_labels.add(source.ids[row])
+                self.labels[source.ids[row]] = Cell(self._file_key, source.labels[row])
 
     def _find_missing(self, removing: bool) -> None:
         record, was, id = self.writer.record, columns_of(self.writer).id, self.source.sheet.layout.id

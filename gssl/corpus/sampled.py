@@ -6,10 +6,14 @@ from typing import Any
 
 from gssl.checks import check_count
 from gssl.errors import InputError
-from gssl.model.parts import Parts, Sample, label_parts
+from gssl.model.parts import Known, Parts, Sample, label_parts
 from gssl.model.results import Summary
 from gssl.progress import note
 from gssl.sources import SourceOptions
+from gssl.sources.identity import text_id
+from gssl.store.access import Reader
+from gssl.store.documents import read_texts
+from gssl.store.nodes import all_nodes
 
 
 def run_on_sample(corpus: Any, source: Any, size: int, out: Any, options: dict[str, Any]) -> Summary:
@@ -29,7 +33,14 @@ def run_on_sample(corpus: Any, source: Any, size: int, out: Any, options: dict[s
     records, columns = sample.as_source()
     summary = corpus.run(records, **columns, **options)
     if out is not None and summary.groups is None:
-        known = {row.id: row for row in corpus.predictions()}
+        text_ids = corpus.read(_stored_text_ids)
+        known = {row.id: Known(text_ids[row.id], row) for row in corpus.predictions()}
         model = corpus.model()
         note(str(label_parts(replace(parts, columns=model.columns), model, Path(out), known=known)))
     return summary
+
+
+def _stored_text_ids(reader: Reader) -> dict[str, str]:
+    documents = all_nodes(reader, "documents")
+    texts, _ = read_texts(reader, documents)
+    return dict(zip(documents.keys, map(text_id, texts), strict=True))

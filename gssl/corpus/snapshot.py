@@ -1,20 +1,30 @@
 """A stored corpus, read into memory for learning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
+from typing import Any
 
 from scipy import sparse
 
 from gssl.corpus.staleness import Said, has_tags
 from gssl.features import Features
-from gssl.graph.blocks import memberships
+from gssl.features.languages import LanguageVotes
+from gssl.features.links import Linked
+from gssl.features.terms import Terms
+from gssl.graph.blocks import Blocks, memberships
+from gssl.graph.weighting import Weighting
+from gssl.recipe import Recipe
 from gssl.store.access import Reader
 from gssl.store.documents import digest
 from gssl.store.groups import Links, read_links
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes
-from gssl.text.tags import parts
+from gssl.text import TextSettings
+from gssl.text.boilerplate import Boilerplate
 from gssl.trust.check import Check
+
+KEPT_TYPES = Blocks, Boilerplate, LanguageVotes, Linked, Nodes, Recipe, Terms, TextSettings, Weighting
+_HOLD_TEXTS = "texts", "counted_tokens", "tokens", "shortened", "shortened_tokens"
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,28 @@ class Snapshot:
             dict(zip(compress(nodes.keys, nodes.labels), filter(None, nodes.labels), strict=True))
             for nodes in (self.documents, self.words)
         )
-        return Said(documents, words, self.ledger.class_words, has_tags(self.ledger, documents.values()))
+        return Said(documents, words, self.ledger.classes.wordings, has_tags(self.ledger, documents.values()))
+
+    def to_keep(self) -> dict[str, Any]:
+        """Return what is worth keeping on disk: all that was computed, but no text and no label."""
+        return {
+            "features": {name: value for name, value in vars(self.features).items() if name not in _HOLD_TEXTS},
+            "documents": replace(self.documents, labels=[]),
+            "words": replace(self.words, labels=[]),
+            "links": self.links,
+            "edited_by_hand": self.edited_by_hand,
+            "stamp": self.stamp,
+            "fingerprint": self.fingerprint,
+        }
+
+    @classmethod
+    def from_kept(cls, kept: dict[str, Any]) -> "Snapshot":
+        """Make a snapshot without texts and labels from what `to_keep` gave."""
+        others = dict(kept)
+        computed = others.pop("features")
+        features = Features(computed["blocks"], computed["settings"], [])
+        vars(features).update(computed)
+        return cls(features=features, ledger=Ledger(), check=Check(), **others)
 
 
 def just_stored(reader: Reader, features: Features, words: Nodes) -> Snapshot:
@@ -47,4 +78,4 @@ def just_stored(reader: Reader, features: Features, words: Nodes) -> Snapshot:
 
 
 def group_matrices(links: Links) -> dict[str, sparse.csr_array]:
-    return {column: memberships(list(map(parts, values)))[1] for column, values in sorted(links.items()) if any(values)}
+    return {column: memberships(list(map(list, values)))[1] for column, values in sorted(links.items()) if any(values)}

@@ -86,7 +86,7 @@ class SnapshotReading:
 
     def _relabelled(self, nodes: Nodes, kind: Kind) -> Nodes:
         given = given_labels(self._reader, kind)
-        return replace(nodes, labels=list(map(given.get, nodes.keys)) if given else [None] * len(nodes))
+        return replace(nodes, labels=[given.get(key, ()) for key in nodes.keys] if given else [()] * len(nodes))
 
     def _has_documents_of(self, earlier: Snapshot) -> bool:
         nodes, links, _, fingerprint, _ = self._documents.result()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from gssl.errors import NotFoundError, some
+from gssl.labels.label import as_label
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
 from gssl.sources.columns import Layout, Place, find_all
@@ -14,11 +15,11 @@ from gssl.sources.header import folded
 from gssl.sources.identity import is_text_id
 from gssl.sources.months import months_or_values
 from gssl.sources.sheet import Result, Sheet
+from gssl.sources.tag_cells import USUAL_SEPARATOR, TagStyle
 from gssl.store.access import Reader
 from gssl.store.documents import Cells, read_cells, read_results, read_texts
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes, all_nodes, find_nodes
-from gssl.text.tags import USUAL_SEPARATOR, as_label
 
 Out = str | Path | TextIO | None
 
@@ -95,8 +96,8 @@ def other_column(reader: Reader, name: str) -> int:
 def write_source(reader: Reader, source: Documents, out: Out) -> None:
     stored = find_nodes(reader, "documents", source.ids)
     by_id = dict(zip(stored.keys, results_of(reader, stored), strict=True))
-    results = (by_id.get(name, Result(None, None, "none", None)) for name in source.ids)
-    source.sheet.write(results, out, tag_separator(reader))
+    results = (by_id.get(name, Result((), None, "none", ())) for name in source.ids)
+    source.sheet.write(results, out, tag_style(reader))
 
 
 def write_corpus(reader: Reader, out: Out) -> None:
@@ -114,9 +115,16 @@ def write_corpus(reader: Reader, out: Out) -> None:
     texts = [found for name in columns.texts or ["text"] if place(name) for found in find_all(name, names)]
     layout = Layout(texts, id, place(columns.label) if columns.label else None, {})
 
+    results = list(results_of(reader, documents))
+    tags = tag_style(reader)
+    earlier = [
+        (each.until, [place(name).at if name else None for name in (each.text, each.id, each.label)])
+        for each in columns.earlier
+    ]
+
     def rows() -> Iterator[list[Any]]:
-        stored = zip(documents.keys, read_texts(reader, documents)[0], read_cells(reader, documents), strict=True)
-        for name, text, cells in stored:
+        stored = documents.keys, documents.ids.tolist(), read_texts(reader, documents)[0], read_cells(reader, documents)
+        for name, number, text, cells, result in zip(*stored, results, strict=True):
             row = [
                 typed(letter, cell) for letter, cell, _ in zip_longest(cells.types, cells.texts, names, fillvalue=EMPTY)
             ]
@@ -124,14 +132,22 @@ def write_corpus(reader: Reader, out: Out) -> None:
                 row[id.at] = name
             if all(row[place.at] is None for place in texts):
                 row[texts[0].at] = text
+            # What a document holds anyway is not stored again, so it is put back where its own file had it.
+            if places := next((places for until, places in earlier if number < until), None):
+                label = (tags or TagStyle()).cell(result.label) if result.source == "given" else None
+                for at, value in zip(places, [text, None if is_text_id(name) else name, label], strict=True):
+                    if at is not None and row[at] is None:
+                        row[at] = value
             yield row
 
-    sheet = Sheet(names, rows(), layout, columns.label_type, columns.separator)
-    sheet.write(list(results_of(reader, documents)), out, tag_separator(reader))
+    Sheet(names, rows(), layout, columns.label_type, columns.separator).write(results, out, tags)
 
 
-def tag_separator(reader: Reader) -> str | None:
-    return separator_of(columns_of(reader), Ledger.read(reader))
+def tag_style(reader: Reader) -> TagStyle | None:
+    """Return how the corpus joins its tags in a cell, or None if it has single labels."""
+    ledger = Ledger.read(reader)
+    separator = separator_of(columns_of(reader), ledger)
+    return TagStyle(separator, set(ledger.classes.names)) if separator else None
 
 
 def separator_of(columns: Columns, ledger: Ledger) -> str | None:
@@ -146,4 +162,4 @@ def results_of(reader: Reader, documents: Nodes) -> Iterator[Result]:
         elif label := as_label(predicted or None):
             yield Result(label, confidence, "predicted", label)
         else:
-            yield Result(None, guess_confidence, "none", as_label(guess))
+            yield Result((), guess_confidence, "none", as_label(guess))

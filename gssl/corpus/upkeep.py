@@ -7,6 +7,7 @@ import numpy as np
 
 from gssl.corpus import kept
 from gssl.corpus.labels import find_documents
+from gssl.corpus.returned import remember_removal
 from gssl.graph import Blocks, count, tokenize
 from gssl.home import embeddings_home
 from gssl.store.access import Reader, Writer, half_written
@@ -92,6 +93,7 @@ def remove(writer: Writer, ids: list[str], *, detach: bool) -> int:
     count_all = bool(edited_by_hand) or needs_recount(writer, texts_change=True)
     begin_change(writer, "removing", writer.record.settings)
     forget_vectors(lambda: texts)
+    remember_removal(writer, doomed.keys)
     for span in spans(doomed.in_weights, Batch.edges):
         delete_nodes(writer, doomed.handles[span].tolist())
     if count_all:

@@ -13,13 +13,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gssl.checks import NONE, with_none_spelled
+from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.estimators.columns import (
+    as_classes,
     as_tags,
     column,
+    common_spellings,
     described_classes,
     has_tags,
+    in_spelling,
     label_array,
     label_column,
     link_groups,
@@ -38,12 +41,11 @@ from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.settings import LearningSettings
 from gssl.model.tagged import TagModel, learn
 from gssl.sources.months import months_or_values
+from gssl.sources.tag_cells import likely_separator
 from gssl.sources.values import as_text
 from gssl.text import TextSettings
-from gssl.text.class_names import spellings
 from gssl.text.guess import misreading, other_language
 from gssl.text.seeds import stored_words
-from gssl.text.tags import likely_separator
 from gssl.trust.check import Check
 from gssl.trust.report import Report
 
@@ -160,7 +162,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         A list of tags is right if it has exactly the right ones.
         """
-        predicted, truth = self.predict(X).tolist(), list(map(with_none_spelled, label_column(y)))
+        predicted, truth = self.predict(X).tolist(), as_classes(label_column(y), self.classes_)
         if self.cutoffs_ is None:
             predicted = [NONE if label is None else label for label in predicted]
         else:
@@ -251,10 +253,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         if None not in labels and labels.count(-1) > len(labels) / 2:
             warnings.warn("Most labels are -1, which is a class here. Mark unlabelled texts with None.", stacklevel=3)
         features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
-        seed_words = stored_words(
-            self._typed_seed_words(), text_settings, features.blocks.words, features.phrase_counts
-        )
-        declared = _spelled_as(described_classes(self.classes), labels)
+        typed_seeds = self._typed_seed_words()
+        described = described_classes(self.classes)
+        spelled = common_spellings([*labels, *typed_seeds.values(), *described], common_spellings(labels).values())
+        labels = [in_spelling(label, spelled) for label in labels]
+        typed_seeds = {word: in_spelling(label, spelled) for word, label in typed_seeds.items()}
+        seed_words = stored_words(typed_seeds, text_settings, features.blocks.words, features.phrase_counts)
+        declared = {in_spelling(name, spelled): (words,) for name, words in described.items()}
         known = Labels.of(labels, seed_words, features.blocks.words, declared, tags=has_tags(labels))
         if not known.tags and (joint := likely_separator([c for c in known.named if isinstance(c, str)])):
             warnings.warn(f"Labels such as {joint.example!r} look like joined tags. Give tags as lists.", stacklevel=3)
@@ -294,12 +299,3 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
 def _warn_of_words_alone(why: WordsAlone) -> None:
     warnings.warn(why.sentence("embedding={!r}"), stacklevel=5)
-
-
-def _spelled_as(declared: dict[Any, str], labels: list[Any]) -> dict[Any, str]:
-    """A class that is named "Billing" and labelled "billing" is one class."""
-    given = {
-        each for label in labels for each in (label if isinstance(label, list) else [label]) if isinstance(each, str)
-    }
-    spelled = spellings({name: 1 for name in declared.keys() - given if isinstance(name, str)}, sorted(given))
-    return {spelled.get(name, name): text for name, text in declared.items()}

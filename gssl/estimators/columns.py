@@ -1,6 +1,8 @@
 """Lists, arrays and pandas objects to the plain columns that the learner takes."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from scipy import sparse
 from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, some
 from gssl.graph.blocks import memberships
-from gssl.text.class_names import class_words
+from gssl.labels.spelling import class_words, spellings
 
 _CAST_GAPS = {"nan", "None", "<NA>"}
 
@@ -74,6 +76,29 @@ def label_column(values: Any) -> list[Any]:
     fills_most = None not in labels and sum(label in _CAST_GAPS for label in labels) > len(labels) / 2
     gaps = _CAST_GAPS if fills_most else {"nan"} if is_cast else set()
     return [None if label in gaps else label for label in labels]
+
+
+def common_spellings(labels: Iterable[Any], stored: Iterable[Any] = ()) -> dict[str, str]:
+    """Choose one spelling for each class among the strings in `labels`, as a corpus does for "Top up" and "top-up".
+
+    It is that of a `stored` class, or else the commonest. A label may be a list of tags.
+    """
+    names = chain.from_iterable(label if isinstance(label, list) else [label] for label in labels)
+    counts = Counter(name for name in names if isinstance(name, str))
+    return spellings(counts, [name for name in stored if isinstance(name, str)])
+
+
+def in_spelling(label: Any, spelled: Mapping[str, str]) -> Any:
+    """Return a label, or a list of tags, with the spellings that `common_spellings` chose."""
+    if isinstance(label, list):
+        return list(dict.fromkeys(spelled.get(tag, tag) for tag in label))
+    return spelled.get(label, label)
+
+
+def as_classes(labels: Sequence[Any], classes: Iterable[Any]) -> list[Any]:
+    """Return true labels in the spellings of the fitted `classes`, so that they compare with predictions."""
+    spelled = common_spellings(labels, classes)
+    return [in_spelling(label, spelled) for label in labels]
 
 
 def text_column(data: Any) -> list[str]:

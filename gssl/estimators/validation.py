@@ -11,9 +11,9 @@ from sklearn import model_selection
 from sklearn.metrics import get_scorer
 from sklearn.preprocessing import LabelEncoder, MultiLabelBinarizer
 
-from gssl.checks import NONE, with_none_spelled
+from gssl.checks import NONE
 from gssl.errors import InputError
-from gssl.estimators.columns import as_tags, column, has_tags, label_column
+from gssl.estimators.columns import as_classes, as_tags, column, has_tags, label_column
 
 # These put unlabelled rows among those that are scored.
 _BLIND_SPLITTERS = tuple(
@@ -33,7 +33,7 @@ def scorer(name: str = "f1_macro") -> Callable[[Any, Any, Any], float]:
 
 def _score(name: str, estimator: Any, X: Any, y: Any) -> float:
     metric = get_scorer(name)
-    predicted, given = estimator.predict(X).tolist(), list(map(with_none_spelled, label_column(y)))
+    predicted, given = estimator.predict(X).tolist(), as_classes(label_column(y), estimator.classes_)
     known = [
         (true, NONE if guess is None else guess)
         for true, guess in zip(given, predicted, strict=True)

@@ -102,10 +102,10 @@ def read_task(source: Path, language: str = "en", seed: int = 0) -> Task:
         documents = sources.read(source, link="split")
     except InputError:  # the column is optional; any other fault is raised again here
         documents = sources.read(source)
-    splits = [split and split.lower() for split in documents.links.get("split", [])]
+    splits = [split[0].lower() if split else None for split in documents.links.get("split", [])]
     has_split = {"train", "test"} <= set(splits)
     name = sources.default_name(source)
-    return Task(name, list(documents.texts), documents.labels, splits if has_split else None, language, seed)
+    return Task(name, list(documents.texts), documents.single_labels, splits if has_split else None, language, seed)
 
 
 def fetch_newsgroups(seed: int = 0) -> Task:

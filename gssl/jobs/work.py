@@ -24,7 +24,7 @@ def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Wri
     """Return the job's result. A file is read and checked before the lock is taken."""
     options = dict(job.parameters)
     author = Author(*options.pop("author", ["api"]))
-    documents = _read_upload(job, corpus, options.pop("filename", None), options) if job.kind == "ingest" else None
+    documents = _read_upload(job, corpus, options) if job.kind == "ingest" else None
     with lock() as writer, stage(_STAGES.get(job.kind, "Dropping")):
         match job.kind:
             case "ingest":
@@ -59,11 +59,16 @@ def _propagate(corpus: Corpus, asked: dict[str, Any], embedding: str | None) -> 
     }
 
 
-def _read_upload(job: Job, corpus: Corpus, filename: str | None, options: dict[str, Any]) -> Documents:
+def _read_upload(job: Job, corpus: Corpus, options: dict[str, Any]) -> Documents:
+    """Read the job's file, and take what concerns only that out of the `options`."""
+    filename = options.pop("filename", None)
+    sender = options.pop("sender", None)
+    # A download has one name for everyone, so only the same sender's file of that name is the same file.
+    location = json.dumps([sender, filename]) if filename else None
     with upload_path(filename) as path:
         with path.open("wb") as file:
             file.writelines(read_upload(corpus.connection, job.id))
-        return replace(corpus.read_source(path, **options), file=filename)
+        return replace(corpus.read_source(path, **options), file=filename, location=location)
 
 
 @contextmanager

@@ -33,7 +33,8 @@ class Labels:
     partial: bool = False  # the classes are known to cover only a part of the corpus
     check: Check = field(default_factory=Check)  # the documents that were drawn at random
     tags: bool = False  # a document may have several classes, and lacks those that it was not given
-    declared: Mapping[Any, str] = field(default_factory=dict)  # the words for each class that was named by itself
+    # For each class that was named by itself, its words, and then those of each subject that a merge left apart.
+    declared: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)
     hints: sparse.csr_array | None = None  # (documents, classes) how far each stands for those words, in labels
 
     @classmethod
@@ -42,7 +43,7 @@ class Labels:
         documents: Sequence[Any],
         seed_words: Mapping[str, Any],
         vocabulary: Sequence[str],
-        declared: Mapping[Any, str] = MappingProxyType({}),
+        declared: Mapping[Any, tuple[str, ...]] = MappingProxyType({}),
         *,
         tags: bool = False,
     ) -> "Labels":

@@ -27,21 +27,25 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     if not (labels.declared and settings.is_default):
         return labels
     analyzer, stops = Analyzer(features.settings), features.stop_words
-    texts = labels.declared
-    words = {label: analyzer.lemmas(text) for label, text in texts.items()}
+    owners = [label for label, wordings in labels.declared.items() for _ in wordings]
+    texts = [text for wordings in labels.declared.values() for text in wordings]
+    words = list(map(analyzer.lemmas, texts))
     # A name such as "other" or "2" says nothing of its documents.
-    telling = [label for label in texts if any(word not in stops and not word.isdigit() for word in words[label])]
+    telling = [
+        name for name, some in enumerate(words) if any(word not in stops and not word.isdigit() for word in some)
+    ]
     if not telling:
         return labels
     chosen = np.arange(len(features))
     if len(features) * len(telling) > CELLS:
         features = features.only(chosen := np.sort(features.sample[: CELLS // len(telling)]))
-    direct = _direct(features, [words[label] for label in telling])
+    direct = _direct(features, [words[name] for name in telling])
     embedding = settings.embedding if callable(settings.embedding) else features.model_name
-    vectors = vectors_of_new(embedding, [texts[label] for label in telling])
+    vectors = vectors_of_new(embedding, [texts[name] for name in telling])
     scores, says = _scores(features, direct, vectors)
     # Only names that stand for all classes divide the whole corpus among them.
-    rivals = not (labels.tags or settings.partial) and 1 < says.sum() == len(labels.named)
+    subjects = len(texts) + len(set(labels.named) - set(owners))
+    rivals = not (labels.tags or settings.partial) and 1 < says.sum() == subjects
     recipe, by_words_alone = features.recipe, vectors is None and not rivals
     winners, hints = np.where(says, scores, -np.inf).argmax(axis=1), sparse.dok_array(labels.documents.shape)
     for number in np.flatnonzero(says).tolist():
@@ -57,7 +61,7 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
         best = ranked[: max(3, round(recipe.name_share * len(ranked)) if rivals else count)]
         # The very best alone would show too little of a class.
         found = best[np.linspace(0, len(best), min(recipe.name_documents, len(best)), endpoint=False, dtype=int)]
-        hints[chosen[found], labels.classes.index(telling[number])] = recipe.name_worth / len(found)
+        hints[chosen[found], labels.classes.index(owners[telling[number]])] = recipe.name_worth / len(found)
     return replace(labels, hints=hints.tocsr())
 
 

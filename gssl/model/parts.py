@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gssl.cluster import for_each
-from gssl.errors import InputError
+from gssl.errors import InputError, some
+from gssl.labels.label import listed
 from gssl.model.saved import SavedModel
 from gssl.progress import listening, stage
 from gssl.sources import Columns, Documents, read
 from gssl.sources.folders import table_parts
 from gssl.sources.formats import is_table
+from gssl.sources.identity import text_id
 from gssl.sources.tables import can_write, replacing, write_rows
-from gssl.text.tags import listed
 
 STAMPS = "_finished"  # readers of Parquet folders pass over names with an underscore
 
@@ -30,6 +31,13 @@ class Progress(NamedTuple):
     def __str__(self) -> str:
         skipped = f" {self.skipped:,} parts were finished already." if self.skipped else ""
         return f"Labelled {self.documents:,} documents in {self.parts - self.skipped:,} parts.{skipped}"
+
+
+class Known(NamedTuple):
+    """A stored document's row of results, which takes the model's place where a part has that id with that text."""
+
+    text_id: str
+    prediction: Any
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,7 @@ class _Labelling:
     parts: Parts
     model: SavedModel
     least: float | None
-    known: Mapping[str, Any]
+    known: Mapping[str, Known]
     out: Path
 
     @cached_property
@@ -104,16 +112,17 @@ class _Labelling:
         for path in (target, stamp):
             path.parent.mkdir(parents=True, exist_ok=True)
         stamp.unlink(missing_ok=True)
-        write_rows(
-            rows[0]._fields, [self.known.get(row.id, row) for row in rows], target, self.model.columns.label_separator
-        )
+        for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
+            if id in self.known and self.known[id].text_id == text_id(text):
+                rows[place] = self.known[id].prediction
+        write_rows(rows[0]._fields, rows, target, self.model.tag_style)
         with replacing(stamp) as written:
             written.write(seen)
         return len(rows)
 
 
 def label_parts(
-    parts: Parts, model: SavedModel, out: Path, least: float | None = None, known: Mapping[str, Any] | None = None
+    parts: Parts, model: SavedModel, out: Path, least: float | None = None, known: Mapping[str, Known] | None = None
 ) -> Progress:
     """A file of predictions for each part. The `known` ones, by id, take the model's place."""
     work = _Labelling(parts, model, least, known or {}, out.resolve())
@@ -159,7 +168,10 @@ class Sample:
         )
         for row, (id, text, label) in enumerate(zip(documents.ids, documents.texts, documents.labels, strict=True)):
             if label or id in chosen:
-                links = {column: listed(values[row]) for column, values in documents.links.items()}
+                links = {
+                    column: list(values[row]) if len(values[row]) > 1 else listed(values[row])
+                    for column, values in documents.links.items()
+                }
                 (sample.labelled if label else sample.others)[id] = {
                     "text": text,
                     "label": listed(label, documents.tags),
@@ -172,8 +184,17 @@ class Sample:
         return _hash(next(reversed(self.others))) if len(self.others) >= self.size else b"\xff" * 9
 
     def _take(self, other: "Sample") -> None:
+        known = self.others | self.labelled
+        rows = other.others | other.labelled
+        if reused := [
+            id for id, row in rows.items() if id in known and text_id(row["text"]) != text_id(known[id]["text"])
+        ]:
+            raise InputError(
+                f"Several parts have the ids {some(reused, 3)}, with different texts. Give each document its own id, "
+                "name another column with --id-column, or add --id-column '' to get ids from the texts."
+            )
         self.labelled |= other.labelled
-        both = self.others | other.others
+        both = {id: row for id, row in (self.others | other.others).items() if id not in self.labelled}
         self.others = {id: both[id] for id in heapq.nsmallest(self.size, both, key=_hash)}
         self.columns = other.columns if other.labelled or not self.documents else self.columns
         self.documents += other.documents

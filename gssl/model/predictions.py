@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from gssl.text.tags import as_label, listed
+from gssl.labels.label import as_label, listed
 
 Source = Literal["given", "predicted", "none"]
 
@@ -15,9 +15,9 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, name: str, given: object, predicted: object, confidence: float | None) -> "Prediction":
-        if (label := as_label(given)) is not None:
-            return cls(name, label, 1.0, "given")
-        return cls(name, as_label(predicted), confidence, "predicted") if predicted else cls(name, None, None, "none")
+        if label := as_label(given):
+            return cls(name, label[0], 1.0, "given")
+        return cls(name, str(predicted), confidence, "predicted") if predicted else cls(name, None, None, "none")
 
 
 class TagPrediction(NamedTuple):

@@ -47,7 +47,7 @@ WINNER_POWER = 3  # a fit to the probabilities at this power agrees more often w
 NEWTON_STEPS = 2  # of the correction; more of them only learn the corpus's accidents
 CORRECTION_PENALTY = 0.5
 CORRECTION_POWER = 1.3  # of the probabilities that it aims at, since a penalised fit falls short of them
-CORRECTED_SCALE = 0.85  # of the corrected scores, which are surer than new texts bear out
+CORRECTED_SCALE = 0.9  # of the corrected scores, which are surer than new texts bear out
 LEAST_WORD_SHARE = 0.3  # beside embeddings; the correction to the words is divided by it
 SHARPNESS = 1.2  # the fit takes every disagreement with the scores for its own error, and so is too modest
 

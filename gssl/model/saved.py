@@ -23,6 +23,7 @@ from gssl.model.predictor import Predictor
 from gssl.model.results import Label
 from gssl.sources.archives import opened_archive, writing_archive
 from gssl.sources.columns import Columns
+from gssl.sources.tag_cells import USUAL_SEPARATOR, TagStyle
 
 KIND, FORMAT_VERSION = "model", 2
 TEXTS_AT_ONCE, EMBEDDED_AT_ONCE = 20_000, 512  # for one worker
@@ -90,6 +91,11 @@ class SavedModel:
         return [
             TagPrediction.of(id, None, tags, sure, confidences_of(tags, row, cutoffs)) for id, (tags, sure), row in rows
         ]
+
+    @property
+    def tag_style(self) -> TagStyle:
+        """How its corpus joined several tags in a cell."""
+        return TagStyle(self.columns.label_separator or USUAL_SEPARATOR, set(map(str, self.classes)))
 
     def save(self, path: str | PathLike[str]) -> None:
         if odd := [name for name in self.learned if not isinstance(name, str | int | float | None)]:

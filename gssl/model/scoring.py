@@ -16,6 +16,8 @@ from gssl.methods.wrappers.held_out import WithHeldOut
 from gssl.methods.wrappers.shelved import Shelved
 from gssl.methods.wrappers.subsampled import Predict, Subsampled
 from gssl.model.decision import telling_columns, with_no_tag, with_none
+from gssl.model.merged import in_subjects
+from gssl.model.names import with_hints
 from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
 from gssl.model.telling import with_stop_word_evidence
@@ -32,6 +34,12 @@ class Completed(NamedTuple):
 
 def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
     """Run the settings' method inside its wrappers. Where there is nothing to learn yet, all scores are zeros."""
+    is_merged = any(len(wordings) > 1 for wordings in labels.declared.values())
+    if is_merged and settings.is_default and not labels.tags:
+        subjects, summing = in_subjects(labels)
+        found = complete_scores(settings, features, with_hints(subjects, features, settings))
+        return found._replace(documents=found.documents @ summing, held_out=found.held_out @ summing)
+
     method: Method = Subsampled(WithHeldOut(settings.make_method()), _imitation)
     if settings.is_default:
         method = Shelved(method)

@@ -104,12 +104,21 @@ class Dropping(Request):
     detach: StrictBool = Field(False, description=DETACH)
 
 
-class Labels(Request):
+class Undoable(Request):
+    key: Key | None = Field(
+        None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
+    )
+
+
+class Labels(Undoable):
     labels: dict[str, Cell | Tags] = Field(
         description="Null clears a label. A list is a document's tags.", examples=[{"a": "delivery", "b": None}]
     )
-    key: Key | None = Field(
-        None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
+    class_ids: dict[Name, StrictInt | None] = Field(
+        {},
+        max_length=2 * MAX_CLASSES,
+        description="The ids that these names had in the overview, or null for a new class. A label then follows its "
+        "class through a rename or a merge. With a `key`, any other former name does so too.",
     )
 
 
@@ -130,7 +139,7 @@ class Undoing(Request):
     key: Key | None = None
 
 
-class NewClass(Request):
+class NewClass(Undoable):
     name: Name
     description: Description | None = Field(None, description="What its documents are about, in their own words.")
 
@@ -139,7 +148,7 @@ class Tagging(Request):
     tags: StrictBool = Field(description="Whether a document may have several labels.")
 
 
-class Renaming(Request):
+class Renaming(Undoable):
     old: Name
     new: Name | None = Field(description="One that exists takes `old` in. Null removes `old`, and clears its labels.")
 

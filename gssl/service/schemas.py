@@ -69,6 +69,10 @@ class Overview(Listed):
     new_labels: int = Field(description="Set, changed or cleared since the last propagation, on documents and words.")
     version: int = Field(description="New with each change of labels or classes that gssl makes.")
     class_order: list[str | None] = Field(description="Null where a class was, so that the others keep their places.")
+    class_ids: dict[str, int] = Field(description="By name. An id stays with its class through renames.")
+    class_names: dict[int, str | None] = Field(
+        description="By id, what each class that there ever was has become. Null for a removed one."
+    )
     columns: list[str] = Field(description="The user's other columns.")
     format: str | None = Field(description="The ending of the last file that was loaded.")
     tags: bool = Field(description="A document may have several labels.")

@@ -12,6 +12,8 @@ from gssl.errors import GsslError, InputError
 from gssl.sources.tables import check_folder, replacing
 
 ABOUT = "about.json"
+# What reading a damaged archive may raise.
+DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, LookupError, ValueError, TypeError
 
 
 @contextmanager
@@ -41,14 +43,5 @@ def opened_archive(path: Path, kind: str, version: int) -> Iterator[tuple[zipfil
             yield archive, about
     except GsslError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        OSError,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        ValueError,
-        TypeError,
-    ) as error:
+    except DAMAGE as error:
         raise InputError(f"{path} is damaged, or is no {kind} of gssl ({error}). Copy or write it again.") from error

@@ -6,13 +6,13 @@ from typing import Any
 
 from gssl.checks import NONE
 from gssl.errors import InputError, some
+from gssl.labels.spelling import check_class_count, class_key
 from gssl.sources.collect import key_cell, naming_row, read_rows
 from gssl.sources.columns import Place, find, require
 from gssl.sources.formats import open_table
 from gssl.sources.header import Sought, Table, folded
 from gssl.sources.reading import naming
 from gssl.sources.values import MAX_LABEL, as_category
-from gssl.text.class_names import check_class_count, class_key
 
 MAX_DESCRIPTION = 2000
 

@@ -8,17 +8,21 @@ from itertools import islice
 from typing import Any
 
 from gssl.errors import InputError, some
+from gssl.labels.files import Returned
+from gssl.labels.label import Label
 from gssl.progress import note, stage
 from gssl.sources.columns import Columns, Layout, MissingColumn, Place
 from gssl.sources.formulas import unguarded
 from gssl.sources.header import HEADER_SEARCH_ROWS, Row, Table, headerless_advice, is_blank
 from gssl.sources.identity import ids_from_texts
 from gssl.sources.label_cells import LabelCells
-from gssl.sources.own_output import ResultColumns, Returned
+from gssl.sources.own_output import ResultColumns
 from gssl.sources.sheet import Sheet
 from gssl.sources.spool import Spool, spooled_rows, spooled_texts
+from gssl.sources.tag_cells import TagStyle
 from gssl.sources.values import MAX_LINK, MAX_TEXT, Unreadable, as_category, as_id, as_text, within
-from gssl.text.tags import JOINT
+
+LinkValues = tuple[str, ...]  # of one document in one linked column, sorted
 
 _PROGRESS_ROWS = 5000
 
@@ -29,15 +33,33 @@ class Documents:
 
     ids: list[str]
     texts: Sequence[str]
-    labels: list[str | None]  # without gssl's own guesses
-    links: Mapping[str, list[str | None]]  # per linked column, each row's value
+    labels: list[Label]  # without gssl's own guesses
+    links: Mapping[str, list[LinkValues]]  # for each linked column, a value for each row
     sheet: Sheet
     columns: Columns  # for the corpus to remember
     has_ids: bool  # or else they come from the texts
     returned: Mapping[int, Returned] = field(default_factory=dict)  # by row, if the table is gssl's own output
     file: str | None = None  # its name, without the folder
+    location: str | None = None  # equal for each load of one file, and for no other file
     tags: bool = False  # it shows that a document may have several labels
     is_whole: bool = False  # it is all that there is, so a label that it no longer has was cleared
+
+    @property
+    def single_labels(self) -> list[str | None]:
+        """Each document's class or None, for work that knows no tags. Several count as one class of their own."""
+        return [TagStyle().cell(label) or None for label in self.labels]
+
+    @property
+    def plain_labels(self) -> dict[str, Label]:
+        """By id, the label cells of the rows that are not gssl's own output. It is empty without a label column."""
+        has_column = self.sheet.layout.label or self.is_whole
+        rows = enumerate(zip(self.ids, self.labels, strict=True)) if has_column else ()
+        return {id: label for row, (id, label) in rows if row not in self.returned}
+
+    @property
+    def returned_by_id(self) -> dict[str, Returned]:
+        """The rows that are gssl's own output."""
+        return {self.ids[row]: returned for row, returned in self.returned.items()}
 
 
 def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
@@ -51,6 +73,8 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     own = [i for i in range(len(table.names)) if not results or i not in results.places]
     names = [table.names[i] for i in own]
     layout = Layout.of(names, asked, remembered, table.texts)
+    if results and asked.label != "":
+        results.check_enough(has_labels=bool(layout.label), is_expected=bool(remembered.names))
     reader = _RowReader(table, layout, own, results, LabelCells(table, asked, remembered, classes))
     texts = spooled_texts(reader.texts(rows))
     if not texts:
@@ -102,13 +126,13 @@ class _RowReader:
     ) -> None:
         self.table, self.layout, self.own, self.results, self.label_cells = table, layout, own, results, label_cells
         self.ids: list[str] = []
-        self.labels: list[str | None] = []
-        self.links: dict[str, list[str | None]] = {name: [] for name in layout.links}
+        self.labels: list[Label] = []
+        self.links: dict[str, list[LinkValues]] = {name: [] for name in layout.links}
         self.returned: dict[int, Returned] = {}
         self.strays: set[int] = set()  # places of rows that are no documents
         self.formulas = 0  # without a value, in the other columns
         self._without_id: list[int] = []
-        self._link_values: dict[str | None, str | None] = {}  # so that the rows of one group share one string
+        self._link_values: dict[LinkValues, LinkValues] = {}  # so that the rows of one group share one tuple
 
     def texts(self, rows: Spool[Row]) -> Iterator[str]:
         for place, (number, cells) in enumerate(rows):
@@ -155,8 +179,10 @@ class _RowReader:
         for column, place in layout.links.items():
             value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
-        if self.results and (returned := self.results.returned(whole, label, self.label_cells.as_written)):
-            self.returned[len(self.ids)], label = returned, returned.own_label
+        returned = layout.label and self.results and self.results.returned(whole, label, self.label_cells.as_written)
+        if returned:
+            self.returned[len(self.ids)] = returned
+            label = returned.own_label
         if not name and len(self._without_id) < 10:
             self._without_id.append(number)
         if self.table.has_header and not self.table.separator:
@@ -176,10 +202,10 @@ class _OwnCells:
         return (reader.own_cells(cells) for place, (_, cells) in enumerate(self.rows) if place not in reader.strays)
 
 
-def link_value(cell: Any) -> str | None:
-    """A list, such as of authors, comes joined."""
+def link_value(cell: Any) -> LinkValues:
+    """Return the values in a cell, which may be a list, such as of authors."""
     values = {as_category(item, MAX_LINK, "link value") for item in (cell if isinstance(cell, list) else [cell])}
-    return JOINT.join(sorted(filter(None, values))) or None
+    return tuple(sorted(filter(None, values)))
 
 
 def joined_text(cells: Sequence[object]) -> str:

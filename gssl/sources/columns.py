@@ -12,6 +12,15 @@ from gssl.sources.values import MAX_LABEL, as_text, within
 MAX_SEPARATOR = 10
 
 
+class EarlierColumns(NamedTuple):
+    """Where the files of a corpus's earlier documents had their texts, ids and labels."""
+
+    until: int  # the number of the first document that came in other columns
+    text: str
+    id: str | None
+    label: str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Columns:
     """What the user says of a table's columns, or what a corpus remembers. None is unsaid, and "" is no column."""
@@ -30,6 +39,7 @@ class Columns:
     nodes: str | None = None  # the label of the user's nodes, if those are the rows
     relationships: tuple[str, ...] = ()  # their types that are links
     write: str | None = None  # their property that gets the labels
+    earlier: tuple[EarlierColumns, ...] = ()  # if a later file had its texts, ids or labels in other columns
 
     @classmethod
     def asked(cls, options: Mapping[str, Any]) -> "Columns":
@@ -55,6 +65,7 @@ class Columns:
     @classmethod
     def from_json(cls, text: str) -> "Columns":
         stored: dict[str, Any] = json.loads(text, object_pairs_hook=_with_tuples)
+        stored["earlier"] = tuple(EarlierColumns(*each) for each in stored.get("earlier", ()))
         return cls(**stored)
 
     @property
@@ -147,7 +158,7 @@ class Layout:
         links = {name: place for name, place in links.items() if folded(name) not in map(folded, asked.links)}
         return cls(
             [place for name in texts for place in find_all(name, names)],
-            one(asked.id, remembered.id, ["id"], "id"),
+            one(asked.id, remembered.id, ["gssl_id", "id"], "id"),
             one(asked.label, remembered.label, ["gssl_label", "label"], "label"),
             links | {name: require(name, names, "Give --link one of these.") for name in asked.links},
         )

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import IO, Any
 
 from gssl.errors import InputError
+from gssl.sources.formulas import unguarded
 from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
     Sought,
@@ -66,7 +67,7 @@ def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> 
     dialect = _dialect(separator if len(header.names) > 1 else _NO_SEPARATOR, first)
     from_r = _has_row_names(first, header.names, below[: 1 if first.startswith('"') else None], separator)
     rows = _rows(text, header.index, dialect, from_r)
-    names = [""] * from_r + next(rows)[1]
+    names = [""] * from_r + [unguarded(name) or "" for name in next(rows)[1]]
     texts = {folded(choice[0]) for choice in sought.needed}
     least = next((place for place, name in enumerate(names, 1) if folded(name) in texts), 1)
     return Table(

@@ -19,7 +19,7 @@ def is_text_id(name: str) -> bool:
     return bool(re.fullmatch(r"t[0-9a-f]{20}(-[0-9]+)?", name))
 
 
-def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[str | None]]) -> list[str]:
+def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[tuple[str, ...]]]) -> list[str]:
     """Copies of a text get -2, -3 and so on.
 
     They are numbered in the order of their `details` (labels, then links) and not of their rows, so that each id keeps
@@ -33,7 +33,7 @@ def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[str | None]]
         if first != row:
             copies.setdefault(name, [first]).append(row)
     for name, rows in copies.items():
-        rows.sort(key=lambda row: [(column[row] is None, column[row]) for column in details])
+        rows.sort(key=lambda row: [(not column[row], column[row]) for column in details])
         for number, row in enumerate(rows[1:], 2):
             ids[row] = f"{name}-{number}"
     return ids

@@ -3,20 +3,21 @@
 import re
 from ast import literal_eval
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
 from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError, some
+from gssl.labels.label import Label, label_of
+from gssl.labels.spelling import check_class_count, class_counts, class_key, note_spellings, respelled, spellings
 from gssl.progress import note
 from gssl.sources.cells import spelled
 from gssl.sources.columns import Columns
 from gssl.sources.formulas import unguarded
 from gssl.sources.header import Table
+from gssl.sources.tag_cells import likely_separator, split_cell
 from gssl.sources.values import MAX_LABEL, MAX_TEXT, NOT_FOUND, as_category, as_text
-from gssl.text.class_names import check_class_count, class_counts, class_key, note_spellings, spellings
-from gssl.text.tags import joined, likely_separator, split_cell
 
 # How R, PostgreSQL, pandas, SQL and Python write a missing value.
 MISSING = {"NA", "N/A", "n/a", "\\N", "nan", "NaN", "<NA>", "NULL", "null", "None"}
@@ -40,12 +41,13 @@ class LabelCells:
         self._split: dict[str, list[str]] = {}
         self._whole: set[str] = set()  # those that were a cell by themselves
         self._classes: dict[str, str] = {}
+        self._labels: dict[Label, Label] = {}
         self._types: dict[str | None, str] = {}
 
-    def clean(self, cell: Any) -> str | None:
-        """Several tags come joined."""
+    def clean(self, cell: Any) -> Label:
+        """Return the label in a cell, in the cell's own spelling."""
         if cell is None or (type(cell) is str and not cell):  # most rows
-            return None
+            return ()
         items = self._items(cell)
         names = {name for item in items if (name := self._name(item, cell))}
         if len(items) == 1 and items[0] is cell:
@@ -55,34 +57,37 @@ class LabelCells:
             check_class_count(self._classes.values())
         is_list = self._in_memory and isinstance(cell, list)
         self.tags |= is_list or len(set(map(class_key, names)) - {NONE}) > 1
-        return joined(names) if names or is_list else None
+        return self._shared(label_of(names)) if names or is_list else ()
 
-    def as_written(self, cell: Any) -> str | None:
+    def as_written(self, cell: Any) -> Label:
         """A cell of gssl's own, which names no class."""
         cell = unguarded(cell) if self._is_delimited else cell
         names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
-        return joined(names) if names else None
+        return self._shared(label_of(names)) if names else ()
 
-    def finish(self, labels: Iterable[str | None], *, look_for_marks: bool) -> dict[str | None, str | None]:
-        """What each of the cleaned `labels` stands for."""
-        counts = Counter(labels)
-        marks = _marks(counts, self._known) if look_for_marks and self.unlabelled is None else []
+    def finish(self, labels: Collection[Label], *, look_for_marks: bool) -> dict[Label, Label]:
+        """Return what each of the cleaned `labels` stands for, now that the whole column is known."""
+        marks = _marks(labels, self._known) if look_for_marks and self.unlabelled is None else []
         self.unlabelled, self._whole = marks or self.unlabelled, self._whole.difference(marks)
         self._check_joins()
         self._types = {label: letter for label, letter in self._types.items() if label not in marks}
-        kept = {label: count for label, count in counts.items() if label and label not in marks}
-        found, names = spellings(kept), spellings(class_counts(kept))
+        kept = {label for label in set(labels) if not (len(label) == 1 and label[0] in marks)}
+        names = spellings(class_counts(label for label in labels if label in kept))
         typed = {cell: names[label] for cell, label in self._cleaned.items() if label in names}
         note_spellings({cell: name for cell, name in typed.items() if name in self._cleaned or cell.strip() != name})
         if NOT_FOUND in self._cleaned:
             note(f"Read {NOT_FOUND} as no label.")
-        return {label: found.get(label or "") for label in counts}
+        return {label: respelled(label, names) if label in kept else () for label in set(labels)}
 
     @property
     def type(self) -> str | None:
         """The letter of the labels' type, if there are any."""
         letters = set(self._types.values())
         return None if not letters else letters.pop() if len(letters) == 1 else "s"
+
+    def _shared(self, label: Label) -> Label:
+        """Return one tuple for all equal labels, so that a million rows do not hold a million."""
+        return self._labels.setdefault(label, label)
 
     def _items(self, cell: Any) -> list[Any]:
         if type(cell) is not str:
@@ -126,11 +131,13 @@ def _mark_key(mark: str) -> str:
     return mark.removesuffix(".0")
 
 
-def _marks(counts: Counter[str | None], classes: Collection[str]) -> list[str]:
+def _marks(labels: Collection[Label], classes: Collection[str]) -> list[str]:
     """In a column without an empty cell, something else must stand for no label."""
-    if None in counts:
+    if () in labels:
         return []
-    unknown, most = [label for label in counts if label and label not in classes], counts.total() / 2
+    counts = Counter(label[0] for label in labels if len(label) == 1)
+    unknown = [name for name in counts if name not in classes]
+    most = len(labels) / 2
     marks = sorted(MISSING.intersection(unknown))
     if (marked := sum(counts[mark] for mark in marks)) > most:
         note(f"Read {some(marks)} as no label, in {marked:,} rows. If it is a class, add --unlabelled ''.")

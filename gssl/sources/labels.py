@@ -4,37 +4,46 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from gssl.errors import InputError, some
+from gssl.labels.classes import FROM_FILE, TYPED_NOW, Naming
+from gssl.labels.files import Returned
+from gssl.labels.label import Label, listed
 from gssl.sources.collect import Documents, key_cell, naming_row, read_rows
-from gssl.sources.columns import Columns, Place, find, require
+from gssl.sources.columns import Columns, Place, find, find_all, require
 from gssl.sources.header import Sought, Table, folded
 from gssl.sources.label_cells import LabelCells
-from gssl.sources.own_output import ResultColumns, Returned
+from gssl.sources.own_output import ResultColumns
 from gssl.sources.values import MAX_TEXT, as_category, as_id
-from gssl.text.tags import listed, parts
 
 
 @dataclass(frozen=True)
 class LabelRows:
-    """By id or word. None clears a label."""
+    """Labels by id or by word, of which an empty one clears the stored label."""
 
-    labels: dict[str, str | None]
+    labels: dict[str, Label]
     returned: Mapping[str, Returned] = field(default_factory=dict)  # the rows of gssl's own output, not in `labels`
-    file: str | None = None
+    file: str | None = None  # its name, without the folder
+    location: str | None = None  # equal for each load of one file, and for no other file
+    column: str = "label"  # that holds the labels
+    has_ids: bool = True  # or else they come from the texts
     tags: bool = False  # they show that a document may have several labels
 
     @classmethod
     def of(cls, documents: Documents) -> "LabelRows":
-        """As in a load, an empty cell of the user's sheet says nothing."""
-        rows = enumerate(zip(documents.ids, documents.labels, strict=True))
-        labels: dict[str, str | None]
-        labels = {name: label for row, (name, label) in rows if label and row not in documents.returned}
-        returned = {documents.ids[row]: said for row, said in documents.returned.items()}
-        return cls(labels, returned, documents.file, documents.tags)
+        """Take the labels of a sheet in the corpus's own columns. As in a load, an empty cell there clears nothing."""
+        labels = {id: label for id, label in documents.plain_labels.items() if label or documents.returned}
+        column = documents.sheet.layout.label
+        name = column.name if column else ""
+        return cls(labels, documents.returned_by_id, column=name, has_ids=documents.has_ids, tags=documents.tags)
 
     @property
-    def own(self) -> dict[str, str | None]:
-        """With the returned rows that show by themselves that their label is the user's."""
-        return self.labels | {name: row.own_label for name, row in self.returned.items() if row.own_label}
+    def naming(self) -> Naming:
+        """A file may be older than a rename or a merge. What is typed or passed now means the names of today."""
+        return FROM_FILE if self.file else TYPED_NOW
+
+    @property
+    def own(self) -> dict[str, Label]:
+        """The labels, with those of the returned rows that show by themselves that their label is the user's."""
+        return self.labels | {id: row.own_label for id, row in self.returned.items() if row.own_label}
 
 
 def sought_for_labels(key: str, asked: Columns, remembered: Columns) -> Sought:
@@ -60,9 +69,12 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
     if not (rows := read_rows(table)):
         return LabelRows({})
     keys, values = _places(table.names, key, asked, remembered)
-    results = ResultColumns.find(table.names, (row[1] for row in rows), (), True) if key == "id" else None
+    own = remembered.names if all(find_all(name, table.names) for name in remembered.names) else ()
+    results = ResultColumns.find(table.names, (row[1] for row in rows), own, True) if key == "id" else None
+    if results:
+        results.check_enough(has_labels=True, is_expected=True)
     label_cells = LabelCells(table, asked, remembered, classes)
-    labels: dict[str, str | None] = {}
+    labels: dict[str, Label] = {}
     returned = {}
     for number, cells in rows:
         with naming_row(table, number):
@@ -70,17 +82,18 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
             name = as_id(cell) if key == "id" else as_category(cell, MAX_TEXT, key)
             if label and not name:
                 raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")
-            if key == "word" and len(parts(label)) > 1:
-                raise InputError(f"The word {name!r} is given to {some(parts(label))}. A seed word has one class.")
+            if key == "word" and len(label) > 1:
+                raise InputError(f"The word {name!r} is given to {some(label)}. A seed word has one class.")
             if name and results and (row := results.returned(cells, label, label_cells.as_written)):
                 returned[name] = row
             elif name and labels.setdefault(name, label) != label:
-                both = some([listed(labels[name] or ""), listed(label or "")])
+                both = some([listed(labels[name]) or "", listed(label) or ""])
                 raise InputError(f"The {key} {some([name])} comes twice, with the labels {both}. Keep one.")
     # Only in a file's column could a value stand for no label.
-    meant = label_cells.finish(labels.values(), look_for_marks=not (table.in_memory or results) and key == "id")
+    meant = label_cells.finish(list(labels.values()), look_for_marks=not (table.in_memory or results) and key == "id")
     returned = {name: row for name, row in returned.items() if name not in labels}
-    return LabelRows({name: meant[label] for name, label in labels.items()}, returned, tags=label_cells.tags)
+    labels = {name: meant[label] for name, label in labels.items()}
+    return LabelRows(labels, returned, column=values.name, tags=label_cells.tags)
 
 
 def _places(names: list[str], key: str, asked: Columns, remembered: Columns) -> tuple[Place, Place]:

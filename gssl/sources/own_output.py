@@ -1,12 +1,15 @@
 """Telling gssl's own columns in a table that comes back, so that its guesses never pass for the user's labels."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+from gssl.errors import InputError
+from gssl.labels.files import Returned
+from gssl.labels.label import Label
 from gssl.sources.columns import Place
 from gssl.sources.header import folded, is_blank
-from gssl.text.class_names import class_key
 
 RESULTS = ("confidence", "source", "best_guess")
 SOURCES = ("given", "predicted", "none")
@@ -18,71 +21,82 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return PREFIX * max((folded(own).count(PREFIX) + 1 for own in taken if _bare(own) == name), default=0) + name
 
 
-class Returned(NamedTuple):
-    """A row of gssl's own output."""
-
-    label: str | None  # as it stands now
-    source: str
-    confidence: float | None
-    written: str | None  # the label that gssl wrote, if the row tells
-    tells: bool
-
-    @property
-    def is_edited(self) -> bool:
-        return self.tells and class_key(self.label or "") != class_key(self.written or "")
-
-    @property
-    def own_label(self) -> str | None:
-        """The label, if the row alone shows that it is the user's."""
-        return self.label if self.is_edited or self.source == "given" else None
-
-
 @dataclass(frozen=True)
 class ResultColumns:
+    """Where a table has the three columns that gssl adds. The user may have deleted some."""
+
     confidence: Place | None
     source: Place | None
     best_guess: Place | None
 
     @classmethod
     def find(
-        cls, names: Sequence[str], rows: Iterable[Sequence[Any]], own: Sequence[str], expected: bool
+        cls, names: Sequence[str], rows: Iterable[Sequence[Any]], own: Sequence[str], is_expected: bool
     ) -> "ResultColumns | None":
-        """By their names and their values. `own` are known to be the user's.
+        """Find them by their names and their values. Return None if the table is not gssl's output.
 
-        Where gssl's output is `expected`, it is also known after one or two of its columns were deleted.
+        The columns `own` are known to be the user's. Output `is_expected` if the table is meant for a stored corpus.
         """
         found = cls(*(_last_named(name, names, own) for name in RESULTS))
-        if not (found.source and (expected or found.confidence) or expected and found.best_guess and found.confidence):
+        if not found.places:
             return None
-        known = other = odd = guesses = 0
-        for cells in rows:
-            confidence, source, _ = found._cells(cells)
-            odd += not is_blank([confidence]) and _share(confidence) is None
-            known, guesses = known + (source in SOURCES), guesses + (source == "predicted")
-            other += source not in ("", *SOURCES)
-        if not found.source:
-            return None if odd else found
-        if known <= other or (not guesses and (odd or not found.confidence)):
-            return None
-        # Without `expected`, a column of other values shows that the sheet is the user's own.
-        return found if not odd or expected or found.best_guess and odd < known / 2 else None
+        seen = found._count_values(rows)
+        has_shares = bool(found.confidence) and not seen["other confidence"]
+        if found.source and seen["our source"] > seen["other source"]:
+            if seen["predicted"]:
+                is_mostly_shares = bool(found.best_guess) and seen["other confidence"] < seen["our source"] / 2
+                return found if is_expected or is_mostly_shares or not seen["other confidence"] else None
+            return found if has_shares or found.best_guess else None
+        if found.best_guess:
+            return cls(found.confidence if has_shares else None, None, found.best_guess)
+        # gssl's confidence stands after all of the user's columns, such as a `source` of their own.
+        is_among_own = found.source and found.confidence and found.confidence.at < found.source.at
+        is_ours = has_shares and seen["unsure"] > seen["rows"] / 2 and not is_among_own
+        return cls(found.confidence, None, None) if is_ours else None
+
+    def check_enough(self, *, has_labels: bool, is_expected: bool) -> None:
+        """Refuse a sheet in which gssl's guesses cannot be told from the user's labels, or that lacks the labels."""
+        if not has_labels:
+            raise InputError(
+                "This is a sheet that gssl wrote, but its column of labels is missing. Give that column its name back, "
+                "or name it with --label-column."
+            )
+        if not (self.source or (self.best_guess and is_expected)):
+            name = next(place.name for place in (self.best_guess, self.confidence) if place)
+            raise InputError(
+                f"The column {name!r} looks like one that gssl wrote, but without the column 'source', gssl's guesses "
+                f"cannot be told from your labels. Load the sheet with that column. If all its labels are yours, "
+                f"rename or delete {name!r}."
+            )
 
     @property
     def places(self) -> set[int]:
+        """The columns' positions in the table."""
         return {place.at for place in (self.confidence, self.source, self.best_guess) if place}
 
-    def returned(
-        self, cells: Sequence[Any], label: str | None, as_label: Callable[[Any], str | None]
-    ) -> Returned | None:
-        """None for a row that the user added."""
-        cell, source, guess = self._cells(cells)
-        confidence, best_guess = _share(cell), as_label(guess)
-        if source not in SOURCES:
-            if confidence is None or (self.source and not source and not best_guess):
-                return None
-            source = "given" if confidence == 1 and not self.source else "predicted"
-        tells = source == "none" or best_guess is not None
-        return Returned(label, source, confidence, None if source == "none" else best_guess, tells)
+    def returned(self, cells: Sequence[Any], label: Label, as_label: Callable[[Any], Label]) -> Returned | None:
+        """Read a row whose label column holds `label`. Return None for a row that the user added."""
+        confidence_cell, source, guess_cell = self._cells(cells)
+        confidence = _share(confidence_cell)
+        best_guess = as_label(guess_cell)
+        if source in SOURCES:
+            return Returned(label, source, confidence, best_guess)
+        if best_guess:
+            return Returned(label, None, confidence, best_guess)
+        return Returned(label, "predicted", confidence, ()) if source and confidence is not None else None
+
+    def _count_values(self, rows: Iterable[Sequence[Any]]) -> Counter[str]:
+        seen = Counter[str]()
+        for cells in rows:
+            confidence, source, _ = self._cells(cells)
+            share = _share(confidence)
+            seen["rows"] += 1
+            seen["unsure"] += share is not None and share < 1
+            seen["other confidence"] += share is None and not is_blank([confidence])
+            seen["our source"] += source in SOURCES
+            seen["other source"] += source not in ("", *SOURCES)
+            seen["predicted"] += source == "predicted"
+        return seen
 
     def _cells(self, cells: Sequence[Any]) -> tuple[Any, str, Any]:
         confidence, source, guess = (p and p.cell(cells) for p in (self.confidence, self.source, self.best_guess))

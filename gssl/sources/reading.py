@@ -7,9 +7,10 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from gssl.errors import InputError
+from gssl.labels.label import Label
 from gssl.sources.cells import plain_cell
 from gssl.sources.collect import Documents, collect
 from gssl.sources.columns import Columns
@@ -21,6 +22,8 @@ from gssl.sources.python import python_table
 from gssl.sources.streams import STANDARD_INPUT
 
 LabelSource = Mapping[Any, Any] | str | PathLike[str]  # labels by id or word, or a file of them
+
+Read = TypeVar("Read", Documents, LabelRows)
 
 _NOTHING = Columns()
 
@@ -63,7 +66,7 @@ def read(
             with open_table(place, asked.sought(remembered), options) as table:
                 documents = collect(table, asked, remembered, classes)
             columns = replace(documents.columns, format=suffix(Path(place)) or remembered.format)
-            return replace(documents, columns=columns, file=_file_name(place))
+            return _named(replace(documents, columns=columns), place)
         if parts := parquet_parts(Path(place)):
             from gssl.sources.parquet import read_parts
 
@@ -75,7 +78,7 @@ def read(
                 read_folder(Path(place), options.get("encoding")),
                 Columns(unlabelled=("",), label_separator=""),
             )
-        return replace(collect(table, asked, remembered, classes), file=_file_name(place))
+        return _named(collect(table, asked, remembered, classes), place)
 
 
 def read_label_rows(
@@ -97,19 +100,23 @@ def read_label_rows(
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")
     with naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
         if key == "id" and is_sheet(table.names, remembered):
-            return replace(LabelRows.of(collect(table, asked, remembered, classes)), file=_file_name(place))
-        return replace(collect_labels(table, key, asked, remembered, classes), file=_file_name(place))
+            return _named(LabelRows.of(collect(table, asked, remembered, classes)), place)
+        return _named(collect_labels(table, key, asked, remembered, classes), place)
 
 
 def read_labels(
     source: LabelSource | LabelRows, key: Literal["id", "word"] = "id", **options: Unpack[FileOptions]
-) -> dict[str, str | None]:
-    """An empty label is None, and gssl's own guesses are left out."""
+) -> dict[str, Label]:
+    """Return the labels by id or word, without gssl's own guesses."""
     return read_label_rows(source, key, **options).own
 
 
-def _file_name(place: str | Path) -> str:
-    return "standard input" if place == STANDARD_INPUT else Path(place).resolve().name
+def _named(rows: Read, place: str | Path) -> Read:
+    """Add the name of the file that the rows came from, and its place."""
+    if place == STANDARD_INPUT:
+        return replace(rows, file="standard input")
+    path = Path(place).resolve()
+    return replace(rows, file=path.name, location=str(path))
 
 
 @contextmanager

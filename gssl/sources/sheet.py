@@ -5,21 +5,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from gssl.labels.label import Label
 from gssl.sources.cells import typed
 from gssl.sources.columns import Layout, Place
 from gssl.sources.own_output import RESULTS, free_name
 from gssl.sources.tables import holds_lists, write_table
+from gssl.sources.tag_cells import TagStyle
 from gssl.sources.writers import Style
-from gssl.text.tags import JOINT, USUAL_SEPARATOR, parts
 
 
 class Result(NamedTuple):
     """What gssl says of a row. An unsure one has no label, but still a best guess and its confidence."""
 
-    label: str | None
+    label: Label
     confidence: float | None
     source: str
-    best_guess: str | None
+    best_guess: Label
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class Sheet:
     separator: str | None = None
     types: Sequence[Any] = field(default_factory=tuple)
 
-    def write(self, results: Iterable[Result], out: str | Path | TextIO | None, tags: str | None = None) -> None:
-        """`tags` is what joins them in a cell, if the corpus has any."""
+    def write(self, results: Iterable[Result], out: str | Path | TextIO | None, tags: TagStyle | None = None) -> None:
+        """Write the table with a result for each row. A corpus that has `tags` says how to join them."""
         names, label = list(self.names), self.layout.label
         if label is None:
             label = Place(free_name("label", names), len(names))
@@ -43,14 +44,16 @@ class Sheet:
         write_table(header, self._filled(results, label, len(names), as_list, tags), out, style)
 
     def _filled(
-        self, results: Iterable[Result], place: Place, width: int, as_list: bool, tags: str | None
+        self, results: Iterable[Result], place: Place, width: int, as_list: bool, tags: TagStyle | None
     ) -> Iterator[list[Any]]:
-        def cell(label: str | None, as_list: bool) -> Any:
+        def cell(label: Label, as_list: bool) -> Any:
             if as_list:
-                return parts(label)
-            if label and (tags or JOINT in label):
-                return (tags or USUAL_SEPARATOR).join(parts(label))
-            return label if label is None or self.label_type == "j" else typed(self.label_type, label)
+                return list(label)
+            if not label:
+                return None
+            if tags or len(label) > 1:
+                return (tags or TagStyle()).cell(label)
+            return label[0] if self.label_type == "j" else typed(self.label_type, label[0])
 
         for cells, (label, confidence, source, best_guess) in zip(self.rows, results, strict=True):
             row = [*cells, *[None] * (width - len(cells))]

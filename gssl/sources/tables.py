@@ -5,15 +5,18 @@ import secrets
 import shutil
 import stat
 import sys
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+import psutil
+
 from gssl.checks import NONE
 from gssl.errors import InputError
+from gssl.sources.tag_cells import TagStyle
 from gssl.sources.writers import PLAIN, WRITERS, Rows, Style, write_delimited, write_lines
-from gssl.text.tags import USUAL_SEPARATOR
 
 
 def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
@@ -71,10 +74,11 @@ def write_table(
 
 
 def write_rows(
-    header: Sequence[str], rows: Iterable[Sequence[Any]], out: str | Path | TextIO | None, separator: str | None = None
+    header: Sequence[str], rows: Iterable[Sequence[Any]], out: str | Path | TextIO | None, tags: TagStyle | None = None
 ) -> None:
     """Of results that may hold lists of tags, in a form that can be loaded again."""
-    separator, as_lists = separator or USUAL_SEPARATOR, holds_lists(out)
+    style = tags or TagStyle()
+    as_lists = holds_lists(out)
 
     def cell(name: str, value: Any, row: Sequence[Any]) -> Any:
         if not isinstance(value, list):
@@ -82,21 +86,22 @@ def write_rows(
         # In a file, an empty list is no label.
         says_none = name != "tag_confidences" and dict(zip(header, row, strict=True)).get("source") != "none"
         value = value or [NONE] * says_none
-        return value if as_lists else separator.join(map(str, value))
+        return value if as_lists else style.cell(list(map(str, value)))
 
     write_table(header, ([cell(*pair, row) for pair in zip(header, row, strict=True)] for row in rows), out)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place once it is whole."""
+    """Open a hidden file that takes the path's place once it is whole."""
     target = path.resolve()
-    unfinished = target.with_name(f".gssl-{secrets.token_hex(8)}.tmp")
+    unfinished = target.with_name(f"{_hidden_start(target)}{os.getpid()}-{secrets.token_hex(4)}.tmp")
     try:
         if _is_stream(path):
             with path.open("wb") as stream:
                 yield stream
             return
+        remove_unfinished(target)
         try:
             with unfinished.open("xb") as file:
                 if target.exists():
@@ -109,6 +114,18 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(
             f"{path} cannot be written: {error.strerror or error}. Close it if it is open, or write elsewhere."
         ) from error
+
+
+def remove_unfinished(path: Path) -> None:
+    """Delete the hidden files that commands were writing in that path's place when they were killed."""
+    for unfinished in path.parent.glob(f"{_hidden_start(path)}*.tmp"):
+        process = unfinished.name.split("-")[2]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            unfinished.unlink(missing_ok=True)
+
+
+def _hidden_start(path: Path) -> str:
+    return f".gssl-{zlib.crc32(os.fsencode(path.name)):08x}-"
 
 
 def _is_read(path: Path, source: str | os.PathLike[str]) -> bool:

@@ -8,7 +8,6 @@ from unicodedata import normalize
 from uuid import UUID
 
 from gssl.errors import InputError, some
-from gssl.text.tags import JOINT
 
 # Lengths are in characters. At 4 bytes each, an id or a link stays under the 8 kB that a Neo4j index takes.
 MAX_TEXT = 5_000_000
@@ -94,5 +93,5 @@ def as_category(value: object, most: int, what: str) -> str | None:
     """A label, link value or word: spellings that look the same are the same, and an empty one is None."""
     if isinstance(value, str) and value == NOT_FOUND:
         return None
-    text = normalize("NFC", as_text(value, what)).replace("\xa0", " ").replace(JOINT, " ").strip()
+    text = normalize("NFC", as_text(value, what)).replace("\xa0", " ").replace("\x1f", " ").strip()
     return within(text, most, what, "Shorten it, or check that this is the right column.") or None

@@ -41,6 +41,10 @@ _WAY_TO_FINISH = {
 }
 
 
+class UnfinishedLabels(NotReadyError):
+    """A change of labels is under way, or was interrupted. Whoever takes the corpus's claim next settles it."""
+
+
 class Reader:
     """Runs named statements on one corpus."""
 
@@ -167,6 +171,8 @@ def whole_record(
 ) -> CorpusRecord:
     abandoned = None
     while record := read_record(connection, name):
+        if record.state == "ready" and record.unfinished:
+            raise UnfinishedLabels
         if record.state == "ready" and not (predictions and record.predictions == "writing"):
             return record
         if record == abandoned:

@@ -7,27 +7,26 @@ from gssl.progress import stage
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import by_node, even_spans, paged
 from gssl.store.documents import batches, by_length, digest
-from gssl.store.labels import labelled_rows
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Nodes
 from gssl.store.schema import id_base
 
 Row = dict[str, Any]
 
-_LABELS = "label", "file_label", "confirmed"
+_LABELS = "label", "class_ids", "class_names", "confirmed", "file_label"  # the last only in format 1
 _OTHERS = (
     *("text", "cells", "cell_types", "sought", "sought_at", "written"),
     *("predicted_label", "confidence", "tag_confidences", "best_guess", "guess_confidence"),
 )
 DOCUMENT_FIELDS = "name", "id", *_LABELS, *_OTHERS
-WORD_FIELDS = "word", "label", "predicted_label", "confidence"
+WORD_FIELDS = "word", "label", "class_ids", "class_names", "predicted_label", "confidence"
 
 
 def labels_and_history(reader: Reader) -> tuple[Ledger, dict[str, Row], list[Row], list[Row]]:
     """The ledger, documents' labels by name, the words and the changes, all of one moment: labels need no claim."""
     while True:
         ledger, labels = Ledger.read(reader), dict(map(tuple, paged(reader, "backup.labels")))
-        words = [_row(WORD_FIELDS, [word, *rest]) for word, _, *rest in labelled_rows(reader, "features")]
+        words = [_row(WORD_FIELDS, row) for row in paged(reader, "backup.words")]
         changes = [
             {key: value for key, value in piece.items() if key != "corpus"}
             for (piece,) in reader.rows("backup.changes")
@@ -63,10 +62,11 @@ def put_words(writer: Writer, rows: list[Row]) -> None:
         writer.write("backup.create_words", {"next_feature": span.stop}, rows=kept, first=span.start)
 
 
-def put_history(writer: Writer, ledger: Ledger, changes: Iterable[Row]) -> None:
+def put_history(writer: Writer, ledger: Row, changes: Iterable[Row]) -> None:
+    """Store the properties of the ledger and of the history's pieces."""
     for batch in batches(changes, lambda piece: 1000 + 100 * len(piece["keys"])):
         writer.write("backup.create_changes", pieces=batch)
-    writer.transact(ledger.save)
+    writer.write("history.set_ledger", ledger=ledger)
 
 
 def _row(fields: Iterable[str], values: Iterable[Any]) -> Row:

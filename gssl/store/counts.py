@@ -115,7 +115,7 @@ def _write_features(writer: Writer, words: list[str], found: Nodes, in_weights: 
             )
             handles[new] = in_order(made)
             advance(len(new))
-    return Nodes(words, handles, ids, in_weights, out_weights, [None] * len(words))
+    return Nodes(words, handles, ids, in_weights, out_weights, [()] * len(words))
 
 
 def _delete_unused(writer: Writer, features: Nodes) -> None:

@@ -11,7 +11,6 @@ from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, by_node, even_spans, in_order, spans
 from gssl.store.nodes import Counts, Handles, Nodes
 from gssl.store.schema import id_base
-from gssl.text.tags import as_label
 
 T = TypeVar("T")
 
@@ -28,10 +27,10 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
-def as_last_ingested(reader: Reader, documents: Nodes) -> list[list[Any]]:
-    """Each document's digest, and the last label that a file gave it."""
-    rows = by_node(reader, "documents.as_last_ingested", documents.handles, even_spans(len(documents)))
-    return [[row[0], as_label(row[1])] if row else [None, None] for row in rows]
+def counted_digests(reader: Reader, documents: Nodes) -> list[int | None]:
+    """Return the digest of each document's text as it was last counted."""
+    rows = by_node(reader, "documents.counted_digests", documents.handles, even_spans(len(documents)))
+    return [row[0] if row else None for row in rows]
 
 
 def read_texts(reader: Reader, documents: Nodes) -> tuple[list[str], list[int]]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans, spans
 from gssl.store.nodes import Handles
-from gssl.text.tags import JOINT, parts
 
-Links = Mapping[str, Sequence[str | None]]  # per linked column, each document's values, joined as tags are
+Links = Mapping[str, Sequence[tuple[str, ...]]]  # for each linked column, each document's sorted values
 
 
 def read_links(reader: Reader, documents: Handles) -> Links:
@@ -16,7 +15,7 @@ def read_links(reader: Reader, documents: Handles) -> Links:
     for place, column, value in _memberships(reader, documents):
         links[column][place].append(value)
     return {
-        column: [JOINT.join(sorted(values.get(place, ()))) or None for place in range(len(documents))]
+        column: [tuple(sorted(values.get(place, ()))) for place in range(len(documents))]
         for column, values in sorted(links.items())
     }
 
@@ -28,12 +27,12 @@ def _memberships(reader: Reader, documents: Handles) -> Iterator[tuple[int, str,
                 yield span.start + place, column, value
 
 
-def move(writer: Writer, column: str, documents: Handles, values: Sequence[str | None]) -> None:
+def move(writer: Writer, column: str, documents: Handles, values: Sequence[Sequence[str]]) -> None:
     """Put each document into the groups of its values, and take it out of any other group of that column."""
-    for span in spans([len(parts(each)) for each in values], Batch.edges):
+    for span in spans(list(map(len, values)), Batch.edges):
         members = defaultdict(list)
         for document, each in zip(documents[span], values[span], strict=True):
-            for value in parts(each):
+            for value in each:
                 members[value].append(document)
         writer.write("groups.leave", column=column, nodes=documents[span].tolist())
         writer.write("groups.join", column=column, groups=list(map(list, members.items())))

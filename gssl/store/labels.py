@@ -1,29 +1,64 @@
 """Given labels and predictions, on documents and words."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from gssl.checks import NONE
+from gssl.labels.history import StoredLabel
+from gssl.labels.label import Label, as_label, listed
 from gssl.progress import stage
 from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import Batch, even_spans, paged, side_by_side
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Handles, Kind
-from gssl.text.tags import as_label, parts
 
 
-def given_labels(reader: Reader, kind: Kind) -> dict[str, str]:
+def given_labels(reader: Reader, kind: Kind) -> dict[str, Label]:
+    """Return the user's labels by id or by word."""
     return {key: label for key, value in paged(reader, f"labels.given_{kind}") if (label := as_label(value))}
+
+
+class LabelledNode(NamedTuple):
+    """A document or a word, with all that it holds of its label."""
+
+    handle: str
+    number: int  # 0 for a word
+    stored: StoredLabel
+
+
+def stored_labels(reader: Reader, kind: Kind) -> dict[str, StoredLabel]:
+    """Return those of all documents or words that have a label, or that had one of a class which was removed."""
+    return {key: _stored(*row) for key, *row in paged(reader, f"labels.stored_{kind}")}
+
+
+def labelled_nodes(run: Run, kind: Kind, keys: Iterable[str]) -> dict[str, LabelledNode]:
+    """Read the documents of these ids, or these words, inside a transaction. Unknown ones are left out."""
+    rows = run(f"labels.of_{kind}", keys=list(keys))[0][0]
+    return {key: LabelledNode(handle, number or 0, _stored(*row)) for key, handle, number, *row in rows}
+
+
+def write_labels(run: Run, labels: Mapping[str, StoredLabel], *, as_lists: bool, is_rename: bool = False) -> None:
+    """Store labels by their nodes' handles. A label that was confirmed in an audit stays so only through a rename."""
+    rows = [
+        [handle, listed(stored.label, as_lists), list(stored.class_ids) or None, list(stored.class_names) or None]
+        for handle, stored in labels.items()
+    ]
+    if rows:
+        run("labels.set", renaming=is_rename, rows=rows)
+
+
+def _stored(label: object, class_ids: list[int] | None, class_names: list[str] | None) -> StoredLabel:
+    return StoredLabel(as_label(label), tuple(class_ids or ()), tuple(class_names or ()))
 
 
 def class_sizes(reader: Reader) -> Counter[str]:
     """How many documents and words have each given label."""
     sizes: Counter[str] = Counter()
     for value, count in reader.rows("labels.classes"):
-        sizes.update(dict.fromkeys(parts(as_label(value)), count))
+        sizes.update(dict.fromkeys(as_label(value), count))
     return sizes
 
 
@@ -41,23 +76,25 @@ def set_tags(reader: Reader, on: bool) -> int:
     return reader.transact(work)
 
 
-def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> None:
-    """`rows` holds a label and its confidence for each node, and for documents also a best guess, its confidence, and
-    each tag's confidence.
+def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> int:
+    """`rows` holds a label and its confidence for each node, and for documents also a best guess, its confidence,
+    each tag's confidence, and whether to compare the label with the stored prediction.
 
-    A node with None loses any earlier prediction.
+    A node with None loses any earlier prediction. Returns how many of the compared ones changed.
     """
 
-    def write(span: slice) -> int:
-        names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences"
+    def write(span: slice) -> tuple[int, int]:
+        names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences", "compared"
         columns = dict(zip(names, map(list, zip(*rows[span], strict=True)), strict=False))
         name = "labels.set_best_guesses" if "guesses" in columns else "labels.set_predictions"
-        writer.write(name, nodes=nodes[span].tolist(), **columns)
-        return span.stop - span.start
+        return span.stop - span.start, writer.write(name, nodes=nodes[span].tolist(), **columns) or 0
 
+    changed = 0
     with stage("Writing labels", len(nodes)) as advance:
-        for done in side_by_side(write, even_spans(len(nodes))):
+        for done, differing in side_by_side(write, even_spans(len(nodes))):
+            changed += differing
             advance(done)
+    return changed
 
 
 def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
@@ -72,7 +109,7 @@ def mark_sought(reader: Reader, label: str, names: list[str]) -> None:
     reader.rows("labels.mark_sought", label=label, names=names)
 
 
-def sought(reader: Reader) -> dict[str, list[str | None]]:
+def sought(reader: Reader) -> dict[str, list[Label]]:
     """By class, the labels that the documents offered for it were given, in the order of the offers."""
     return {label: list(map(as_label, answers)) for label, answers in reader.rows("labels.sought")}
 
@@ -82,17 +119,17 @@ def rename_sought(writer: Writer, old: str, new: str) -> None:
         pass
 
 
-def confirm(reader: Reader, labels: Mapping[str, str | None]) -> None:
-    """Mark each document's label as checked, if it is the one named. None takes the mark off."""
+def confirm(reader: Reader, labels: Mapping[str, Label]) -> None:
+    """Mark each document's label as checked, if it is the one named. An empty one takes the mark off."""
 
     def work(run: Run) -> None:
-        run("history.lock")
-        found = run("labels.of_documents", keys=list(labels))[0][0]
-        rows = [
-            [node, labels[name] and True]
-            for name, node, _, label, _ in found
-            if labels[name] in (None, as_label(label))
-        ]
+        classes = Ledger.lock(run).classes
+        rows: list[list[object]] = []
+        for name, node in labelled_nodes(run, "documents", labels).items():
+            if not labels[name]:
+                rows.append([node.handle, None])
+            elif node.stored.label == classes.label_now(labels[name]):
+                rows.append([node.handle, True])
         run("labels.confirm", rows=rows)
 
     reader.transact(work)

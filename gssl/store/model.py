@@ -6,6 +6,8 @@ from itertools import count
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch
 
+REMOVED_IDS = "removed ids"  # the part that knows which documents the corpus once had
+
 
 def delete_model(writer: Writer, *, kept: Iterable[str] = (), part: str | None = None) -> None:
     """All parts but the `kept` ones, or one `part`."""

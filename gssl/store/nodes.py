@@ -9,11 +9,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gssl.labels.label import Label, as_label
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans, pages, side_by_side
-from gssl.text.tags import as_label
 
 Kind = Literal["documents", "features"]
+KINDS: tuple[Kind, ...] = "documents", "features"
 Counts = NDArray[np.int64]
 Handles = NDArray[np.object_]
 
@@ -25,14 +26,14 @@ class Nodes:
     ids: Counts
     in_weights: Counts
     out_weights: Counts
-    labels: list[str | None]
+    labels: list[Label]
 
     @classmethod
     def from_pages(cls, pages: Iterable[Sequence[list[Any]]]) -> "Nodes":
         """Each page has a list for each field."""
         keys, handles, *numbers, labels = (list(chain(*column)) for column in zip([[]] * 6, *pages, strict=True))
         ids, in_weights, out_weights = np.array(numbers, np.int64)
-        labels = [None if label == "" else as_label(label) for label in labels]
+        labels = [() if label == "" else as_label(label) for label in labels]
         return cls(keys, np.array(handles, object), ids, in_weights, out_weights, labels)
 
     def __len__(self) -> int:

@@ -7,7 +7,7 @@ from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
 from gssl.text.settings import TextSettings
 
-FORMAT_VERSION = 3  # an earlier graph is read as it is, and migrated before its first change
+FORMAT_VERSION = 4  # an earlier graph is read as it is, and migrated before its first change
 
 _PREDICTIONS = {
     "none": "not propagated",
@@ -33,7 +33,7 @@ class CorpusRecord:
     next_document: int = 0
     next_feature: int = 0
     propagation: str = "{}"  # JSON: the settings and accuracy estimate of the last one
-    guesses: int = 0  # how many sets of predictions were ever kept
+    unfinished: str = ""  # JSON: a change of labels that takes several transactions, until its last
     checks: int = 0  # how many draws were ever made
     columns: str = "{}"  # JSON: those of the user's table
 
@@ -44,7 +44,7 @@ class CorpusRecord:
             return "needs a newer gssl"
         if self.state != "ready":
             return f"unfinished ({self.state})"
-        return _PREDICTIONS[self.predictions]
+        return "unfinished (changing labels)" if self.unfinished else _PREDICTIONS[self.predictions]
 
     @property
     def is_scrap(self) -> bool:

@@ -14,10 +14,10 @@ _RESULTS = "label predicted_label confidence in_weight out_weight"
 _PROPERTIES = {
     "Document": (
         "corpus name",
-        f"id gssl text digest file_label cells cell_types best_guess guess_confidence tag_confidences {_RESULTS} "
-        "confirmed sought sought_at written",
+        f"id gssl text digest class_ids class_names cells cell_types best_guess guess_confidence {_RESULTS} "
+        "tag_confidences confirmed sought sought_at written",
     ),
-    "Feature": ("corpus word", f"id gssl {_RESULTS}"),
+    "Feature": ("corpus word", f"id gssl class_ids class_names {_RESULTS}"),
     "Group": ("corpus column value", "gssl"),
     "Corpus": ("name", "gssl " + " ".join(CorpusRecord.__annotations__)),
     "is_in": ("", "weight norm_weight"),

@@ -8,9 +8,9 @@ from neo4j import Record
 
 from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
+from gssl.labels.label import as_label, listed
 from gssl.store.access import Reader
 from gssl.store.cypher import statement
-from gssl.text.tags import as_label, listed, parts
 
 Order = Literal["id", "input", "least-sure", "most-sure"]
 Source = Literal["given", "predicted", "none"]
@@ -81,7 +81,7 @@ def one_document(reader: Reader, name: str) -> Row:
 
 def tally(reader: Reader) -> list[Tally]:
     rows = _run(reader, ["all", "labelled", "tally"], after="")
-    return [Tally([] if source == "none" else parts(as_label(label)), source, *rest) for label, source, *rest in rows]
+    return [Tally([] if source == "none" else list(as_label(label)), source, *rest) for label, source, *rest in rows]
 
 
 def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, int]]:

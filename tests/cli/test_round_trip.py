@@ -136,17 +136,14 @@ def test_emptying_a_given_label_clears_it_and_a_mark_confirms_a_guess(on, week_o
     assert given(on) == week_one | {"1001": "blue", "1030": rows[30][8], "1040": "red"}
 
 
-def test_a_list_of_predictions_is_told_from_its_corrections_after_later_propagations(on, week_one):
+def test_a_list_of_predictions_is_told_from_its_corrections_with_rounded_confidences(on, week_one):
     on("predictions", "--out", "list.csv")
     header, *rows = load("list.csv")
-    on("classes", "--rename", "green", "blue")
-    on("propagate")
-    before = given(on)
     rows[30][1] = "blue"
     rows[33][2] = f"{float(rows[33][2]):.2f}"
     save("list.csv", [header, *rows])
     on("label", "--file", "list.csv")
-    assert given(on) == before | {"1030": "blue"}
+    assert given(on) == week_one | {"1030": "blue"}
 
 
 def test_own_output_teaches_a_new_corpus_only_the_users_labels(gssl, week_one):

@@ -215,3 +215,11 @@ def test_a_mistake_is_named(settings, texts, labels, message):
 def test_before_fitting():
     with pytest.raises(NotFittedError):
         GraphClassifier().predict(TEXTS)
+
+
+def test_spellings_of_a_class_are_one_as_in_a_corpus():
+    texts = ["add money", "add cash", "add funds", "broken lid", "broken cable", "broken plug"]
+    labels = ["Top up", "top-up", "Top up", "faults", "faults.", "ｆａｕｌｔｓ"]
+    model = GraphClassifier(embedding=None, seed_words={"money": "TOP_UP"}).fit(texts, labels)
+    assert model.classes_.tolist() == ["Top up", "faults"]
+    assert model.score(texts, labels) == 1

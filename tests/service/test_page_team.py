@@ -175,3 +175,53 @@ def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_pa
     # Each document has the label of the last change that stands, unless a later change kept an undo from it.
     last = {change["keys"][0]: change["after"][0] for change in changes if "undone" not in change}
     assert all(given(api, name).get(key, "") == label for key, label in last.items())
+
+
+def test_a_late_label_follows_its_class_through_a_rename(page, api, small):
+    visit(page, api, corpus=small, view="documents", source="none")
+    first = current(page)
+    page.route("**/labels?*", lambda route: route.abort())
+    type_class(page, "fruit")
+    api.post("/classes/rename", {"old": "fruit", "new": "food"}, corpus=small)
+    api.post("/classes/rename", {"old": "cars", "new": "fruit"}, corpus=small)
+    page.unroute("**/labels?*")
+    assert until(page, lambda: given(api, small).get(first)) == "food"
+
+
+def test_an_open_audit_follows_a_rename(page, api, colours):
+    api.ask("PUT", "/labels", {"labels": {"d6": "red", "d7": "green", "d9": "blue"}}, corpus=colours)
+    visit(page, api, corpus=colours, view="audit")
+    assert current(page) == "d9"
+    api.post("/classes/rename", {"old": "red", "new": "rust"}, corpus=colours)
+    expect(page.locator(".card header")).to_contain_text("rust")
+    page.wait_for_timeout(900)  # a key that comes sooner was meant for what the card showed before
+    page.keyboard.press("Enter")
+    until(page, lambda: given(api, colours)["d9"] == "rust")
+
+
+def test_ctrl_z_takes_back_a_merge_and_a_seed_word_before_any_label(page, api, small):
+    visit(page, api, corpus=small, view="documents", source="none")
+    first = current(page)
+    type_class(page, "cars")
+    visit(page, api, corpus=small, view="words", word="plum")
+    press(page, "Tie it to a class")
+    type_class(page, "fruit", key=None)
+    expect(page.locator(".word")).to_contain_text("seed word")
+    tab(page, "Classes")
+    page.get_by_role("row", name="cars").get_by_role("button", name="Merge").click()
+    type_class(page, "fruit", key=None)
+    expect(page.get_by_text("Ctrl+Z undoes that")).to_be_visible()
+
+    page.keyboard.press("Control+z")
+    until(page, lambda: given(api, small)[first] == "cars")
+    page.keyboard.press("Control+z")
+    expect(page.get_by_text("Undid your change to the word “plum”")).to_be_visible()
+    assert (api.get("/word", corpus=small, word="plum")["label"], given(api, small)[first]) == (None, "cars")
+
+
+def test_two_peoples_uploads_of_one_download_both_count(api, colours):
+    sheet = api.send("GET", "/download", corpus=colours, sheet=True).content.decode("utf-8-sig").splitlines()
+    for person, row in (("A", 7), ("B", 10)):
+        edited = [line.replace(",red,", ",gold,", 1) if i == row else line for i, line in enumerate(sheet)]
+        api.run("/jobs/upload", data="\n".join(edited).encode(), corpus=colours, filename="sheet.csv", person=person)
+    assert [id for id, label in given(api, colours).items() if label == "gold"] == ["d6", "d9"]

@@ -9,7 +9,13 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from gssl import progress
+from gssl import progress, sources
+from gssl.labels.label import listed
+
+
+def read_labels(*arguments, **options):
+    """Each label as a user would write it."""
+    return {key: listed(label) for key, label in sources.read_labels(*arguments, **options).items()}
 
 
 @pytest.fixture(scope="session")

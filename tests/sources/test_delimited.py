@@ -4,6 +4,7 @@ import pytest
 
 from gssl import sources
 from gssl.errors import InputError
+from tests.sources.conftest import read_labels
 
 CLEAN = 'id,text,label\n1,"Más, please",a\n2,no thanks,\n'
 SAME = {
@@ -33,9 +34,9 @@ SAME = {
 @pytest.mark.parametrize("content", SAME.values(), ids=SAME)
 def test_gives_the_same_as_a_clean_file(save, content):
     documents = sources.read(path := save(content))
-    assert (documents.ids, documents.labels) == (["1", "2"], ["a", None])
+    assert (documents.ids, documents.single_labels) == (["1", "2"], ["a", None])
     assert list(documents.texts) == ["Más, please", "no thanks"]
-    assert sources.read_labels(path) == {"1": "a", "2": None}
+    assert read_labels(path) == {"1": "a", "2": None}
 
 
 @pytest.mark.parametrize(

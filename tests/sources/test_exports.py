@@ -16,7 +16,7 @@ FRAME = pd.DataFrame({"text": TEXTS, "label": LABELS})
 
 
 def content(documents):
-    return list(documents.texts), documents.labels
+    return list(documents.texts), documents.single_labels
 
 
 def task(text, *choices, **annotation):
@@ -91,7 +91,7 @@ def test_a_missing_header_is_named_with_options_that_work(save, name):
     with pytest.raises(InputError, match="header is missing.* --no-header --text-column 3 --label-column 2,"):
         sources.read(path)
     documents = sources.read(path, no_header=True, text_column="3", label_column="2", id_column=1)
-    assert (documents.ids, documents.labels) == (["7", "8", "9"], [None, "cards", "cards"])
+    assert (documents.ids, documents.single_labels) == (["7", "8", "9"], [None, "cards", "cards"])
     assert documents.texts[0] == "so, where is my parcel"
     assert content(sources.read(path, documents.columns)) == content(documents)
 
@@ -114,7 +114,7 @@ RIS += "TY  - BOOK\r\nID  - 1\r\nTI  - Bills\r\nLB  - mine\r\nER  - \r\n"
 def test_a_reference_list(save, name):
     documents = sources.read(save(RIS, name), link="authors")
     assert content(documents) == (["Vans\n\nOne, two.", "Bills"], [None, None])
-    assert documents.links == {"authors": ["A; B", None]}
+    assert documents.links == {"authors": [("A; B",), ()]}
     with pytest.raises(InputError, match="reference on line 12 has no end"):
         sources.read(save(RIS.removesuffix("ER  - \r\n"), name))
 
@@ -126,7 +126,7 @@ def test_a_folder_of_parquet_parts(tmp_path):
         part.to_parquet(folder / f"part-{number}.parquet")
     (tmp_path / "_SUCCESS").touch()
     documents = sources.read(tmp_path, link="team")
-    assert (documents.labels, documents.links) == ([None, "cards", "app"], {"team": ["a"] * 3})
+    assert (documents.single_labels, documents.links) == ([None, "cards", "app"], {"team": [("a",)] * 3})
 
 
 def workbook_by_openpyxl(path, rows):
@@ -148,7 +148,7 @@ def workbook_by_xlsxwriter(path, rows):
 def test_a_formula_without_a_value_is_refused_where_it_matters(tmp_path, write, place, notes):
     header, row = ["id", "text", "label", "sum"], ["2", "b", "x", "=1+1"]
     write(path := tmp_path / "book.xlsx", [header, ["1", "a", 0, 0], row])
-    assert sources.read(path).labels == ["0", "x"]
+    assert sources.read(path).single_labels == ["0", "x"]
     assert "1 formulas" in notes[0]
     row[place] = "=E4&E3"
     write(path, [header, ["1", "a", 0, 0], row])

@@ -25,7 +25,7 @@ def test_subfolders_are_classes_and_loose_files_are_unlabelled(tmp_path, notes):
     documents = sources.read(tmp_path)
     assert documents.ids == list(files)[:5]
     assert list(documents.texts) == ["café\r\n", "", "zipped", "a\0b", "later"]
-    assert documents.labels == ["ham", "ham", None, "spam", None]
+    assert documents.single_labels == ["ham", "ham", None, "spam", None]
     assert notes == ["Skipped what is not a text file (2): 'ham/photo.PNG', 'labels.csv'."]
 
 

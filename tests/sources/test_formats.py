@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from gssl import sources
 from gssl.errors import InputError
 from gssl.sources import json_values, values
+from tests.sources.conftest import read_labels
 
 TEXT_FORMATS = ["csv", "tsv", "jsonl", "json"]
 TYPED_FORMATS = ["jsonl", "json", "xlsx", "parquet"]
@@ -28,14 +29,14 @@ ROWS = [
 
 
 def rows_of(documents):
-    return [list(row) for row in zip(documents.ids, documents.texts, documents.labels, strict=True)]
+    return [list(row) for row in zip(documents.ids, documents.texts, documents.single_labels, strict=True)]
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_a_file_and_standard_input_give_the_same_documents(save, suffix, monkeypatch):
     path = save([["ID", "Text", " LABEL "], ROWS[0], [None, None, None], *ROWS[1:]], f"data.{suffix}")
     assert rows_of(sources.read(path)) == ROWS
-    assert sources.read_labels(path) == {name: label for name, _, label in ROWS}
+    assert read_labels(path) == {name: label for name, _, label in ROWS}
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
     assert rows_of(sources.read("-")) == ROWS
 
@@ -51,7 +52,7 @@ def test_lone_surrogates_are_replaced(save, suffix):
     path = save([[*HEADER, "by"], ["a\ud800", "cut \ud83d here", "\udc00k", "\udfff"]], f"data.{suffix}")
     documents = sources.read(path, link=["by"])
     assert rows_of(documents) == [["a\ufffd", "cut \ufffd here", "\ufffdk"]]
-    assert documents.links == {"by": ["\ufffd"]}
+    assert documents.links == {"by": [("\ufffd",)]}
 
 
 @pytest.mark.parametrize("suffix", TYPED_FORMATS)
@@ -78,7 +79,7 @@ def test_named_columns(save, suffix):
     named = {"text_column": ["subject", "BODY"], "id_column": "key", "label_column": "topic", "link": ["by"]}
     documents = sources.read(path, **named)
     assert rows_of(documents) == [["a", "Hi\n\nthere", "x"], ["b", "so", None]]
-    assert documents.links == {"by": ["ann", None]}
+    assert documents.links == {"by": [("ann",), ()]}
     for option, value in named.items():
         with pytest.raises(InputError, match="no column 'absent'.*'Key', 'subject', 'body'"):
             sources.read(path, **{**named, option: ["absent"] if isinstance(value, list) else "absent"})
@@ -87,7 +88,7 @@ def test_named_columns(save, suffix):
 @pytest.mark.parametrize("suffix", FORMATS[:6])
 def test_without_ids_or_labels_a_row_that_is_not_wholly_empty_stays(save, suffix, notes):
     documents = sources.read(save([["text", "topic"], ["a", "x"], ["", "y"], ["", ""]], f"data.{suffix}"))
-    assert (list(documents.texts), documents.labels) == (["a", ""], [None, None])
+    assert (list(documents.texts), documents.single_labels) == (["a", ""], [None, None])
     assert "'topic'" in notes[0] and "--label-column" in notes[0]
 
 
@@ -175,7 +176,7 @@ def test_a_workbook_as_people_lay_it_out(tmp_path):
         sheet.append(row)
     workbook.save(path := tmp_path / "book.xlsx")
     documents = sources.read(path, link=["day"])
-    assert (rows_of(documents), documents.links) == ([["1", "a", None]], {"day": ["2024-03-01"]})
+    assert (rows_of(documents), documents.links) == ([["1", "a", None]], {"day": [("2024-03-01",)]})
 
     april = workbook.create_sheet("April")
     for row in ([], HEADER, [2, "b"], [None, "c"]):
@@ -203,7 +204,7 @@ def test_each_limit_is_exact(save, column, limit):
         row = ["a", "b", "c", "d"]
         row[column] = "x" * length
         documents = sources.read(save([[*HEADER, "by"], row]), link=["by"])
-        return [*rows_of(documents)[0], *documents.links["by"]]
+        return [*rows_of(documents)[0], *documents.links["by"][0]]
 
     assert len(read(limit)[column]) == limit
     with pytest.raises(InputError, match=f"Line 2: .* the limit is {limit:,}") as refusal:

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gssl import sources
+from gssl.labels.label import as_label
 
 rows = st.lists(
     st.fixed_dictionaries(
@@ -18,13 +19,13 @@ rows = st.lists(
 
 def by_id(data):
     documents = sources.read(data, link=["by"])
-    details = zip(documents.texts, documents.labels, documents.links["by"], strict=True)
+    details = zip(documents.texts, documents.single_labels, documents.links["by"], strict=True)
     return dict(zip(documents.ids, details, strict=True))
 
 
 @given(rows, st.data())
 def test_every_row_keeps_its_id_label_and_link_in_any_order(data, draws):
-    assert list(by_id(data).values()) == [(row["text"], row["label"], row["by"]) for row in data]
+    assert list(by_id(data).values()) == [(row["text"], row["label"], as_label(row["by"])) for row in data]
     assert by_id(draws.draw(st.permutations(data))) == by_id(data)
 
 

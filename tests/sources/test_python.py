@@ -10,7 +10,7 @@ from gssl.errors import InputError
 def test_a_column_of_numbers_with_gaps(dtype):
     frame = pd.DataFrame({"Id": [7.0, 8.0, 9.0], "text": ["a", None, "c"], "label": [1, None, -1]}, index=[5, 5, 0])
     documents = sources.read(frame.astype({"label": dtype}))
-    assert (documents.ids, documents.labels) == (["7", "8", "9"], ["1", None, "-1"])
+    assert (documents.ids, documents.single_labels) == (["7", "8", "9"], ["1", None, "-1"])
     assert list(documents.texts) == ["a", "", "c"]
 
 
@@ -21,7 +21,7 @@ def test_an_index_named_id_gives_the_ids():
 @pytest.mark.parametrize("container", [list, tuple, iter, np.array, lambda items: pd.Series(items, index=[2, 1, 0])])
 def test_labels_and_ids_go_by_position(container):
     documents = sources.read(container(["a", "", "c"]), labels=container([0, np.nan, 2]), ids=container([10, 11, 12]))
-    assert (documents.ids, documents.labels) == (["10", "11", "12"], ["0", None, "2"])
+    assert (documents.ids, documents.single_labels) == (["10", "11", "12"], ["0", None, "2"])
     assert list(documents.texts) == ["a", "", "c"]
 
 

@@ -14,7 +14,11 @@ from gssl import sources
 from gssl.sources.cells import spelled, typed
 from gssl.sources.sheet import Result
 
-RESULTS = [Result("1", 1.0, "given", "1"), Result("0", 0.8, "predicted", "0"), Result(None, 0.4, "none", "1")]
+RESULTS = [
+    Result(("1",), 1.0, "given", ("1",)),
+    Result(("0",), 0.8, "predicted", ("0",)),
+    Result((), 0.4, "none", ("1",)),
+]
 OURS = ["confidence", "source", "best_guess"]
 
 
@@ -69,7 +73,7 @@ def test_own_columns_survive_two_rounds_and_guesses_never_count(save, tmp_path_f
     folder = tmp_path_factory.mktemp("rounds")
     first.sheet.write(RESULTS, folder / f"1.{suffix}")
     second = sources.read(folder / f"1.{suffix}")
-    assert (list(second.texts), second.labels) == (texts, ["1", None, None])
+    assert (list(second.texts), second.single_labels) == (texts, ["1", None, None])
     assert second.sheet.names[: len(names) + 1] == ["text", *names]
     for documents, name in ((first, "a.csv"), (second, "b.csv")):
         documents.sheet.write(RESULTS, folder / name)
@@ -91,14 +95,14 @@ def test_own_columns_survive_two_rounds_and_guesses_never_count(save, tmp_path_f
 )
 def test_which_returned_rows_count(save, row, label):
     documents = sources.read(save(f"text,label,confidence,source,best_guess\nx,a,0.9,predicted,a\ny,{row}\n"))
-    assert documents.labels == [None, label]
+    assert documents.single_labels == [None, label]
 
 
 @pytest.mark.parametrize(
-    "own", ["confidence,source\n{}high,predicted", "source\n{}predicted", "confidence,source\n{}0.5,mail"]
+    "own", ["confidence,source\n{}high,predicted", "source\n{}given", "confidence,source\n{}0.5,mail"]
 )
 def test_the_users_own_columns_are_not_taken_for_ours(save, own):
-    assert sources.read(save("text,label," + own.format("x,a,"))).labels == ["a"]
+    assert sources.read(save("text,label," + own.format("x,a,"))).single_labels == ["a"]
 
 
 @given(
@@ -122,5 +126,5 @@ def test_a_stored_cell_comes_back_with_its_type(cell):
 def test_labels_in_lists_come_back_as_they_went(save, tmp_path, suffix):
     source = save([["text", "label"], ["a", ["1"]], ["b", []], ["c", []]], "in.jsonl")
     sources.read(source).sheet.write(RESULTS, out := tmp_path / f"out.{suffix}")
-    assert sources.read(out).labels == ["1", None, None]
+    assert sources.read(out).single_labels == ["1", None, None]
     assert suffix != "jsonl" or '"label": ["0"]' in out.read_text()

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from gssl import sources
 from gssl.errors import InputError
 from gssl.sources import tables
+from tests.sources.conftest import read_labels
 
 SUFFIXES = ["csv", "tsv", "jsonl", "json", "xlsx", "parquet", "CSV.gz", "jsonl.gz"]
 FORMULAS = ["=1+1", "+A1", "-1+A1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"]
@@ -23,8 +23,8 @@ AWKWARD = [*FORMULAS[:4], "'=1", "''", "-1", "+1", "007", "7", "NA", "a\0b", "a\
 def test_ids_and_labels_read_back(tmp_path, suffix):
     labels = {**{value: value for value in AWKWARD}, "none": None}
     path = tmp_path / f"out.{suffix}"
-    tables.write_table(["id", "label", "confidence"], ([*pair, np.float32(0.5)] for pair in labels.items()), path)
-    assert sources.read_labels(path) == labels
+    tables.write_table(["id", "label", "score"], ([*pair, np.float32(0.5)] for pair in labels.items()), path)
+    assert read_labels(path) == labels
 
 
 @settings(max_examples=60)
@@ -35,7 +35,7 @@ def test_ids_and_labels_read_back(tmp_path, suffix):
 def test_any_id_reads_back(tmp_path_factory, ids, suffix):
     path = tmp_path_factory.mktemp("out") / f"out.{suffix}"
     tables.write_table(["id", "label", "source"], ([name, ids[0], "given"] for name in ids), path)
-    assert sources.read_labels(path) == dict.fromkeys(ids, ids[0])
+    assert read_labels(path) == dict.fromkeys(ids, ids[0])
 
 
 def test_in_csv_formulas_are_guarded_and_numbers_are_not():
@@ -69,7 +69,7 @@ def test_a_table_without_rows(tmp_path, suffix):
     tables.write_table(["id", "label"], [], path := tmp_path / f"out.{suffix}")
     assert list(tmp_path.iterdir()) == [path]
     if not suffix.startswith("jsonl"):
-        assert sources.read_labels(path) == {}
+        assert read_labels(path) == {}
 
 
 @pytest.mark.parametrize(

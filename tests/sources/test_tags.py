@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from gssl import sources
 from gssl.errors import InputError
+from gssl.labels.label import label_of, listed
 from gssl.sources.classes import read_classes
-from gssl.text.tags import joined, listed, parts, split_cell
+from gssl.sources.tag_cells import split_cell
 
 TAGS = [["bug", "login"], ["bug"], None, [], ["billing", "login"]]
 
@@ -82,7 +83,7 @@ def test_annotators_who_disagree_make_no_tags(save):
         annotations = [{"result": [{"value": {"choices": verdict}}]} for verdict in verdicts]
         return save(json.dumps([{"data": {"text": "a"}, "annotations": annotations}]), "a.json")
 
-    assert parts(sources.read(task(["x", "y"], ["y", "x"])).labels[0]) == ["x", "y"]
+    assert sources.read(task(["x", "y"], ["y", "x"])).labels[0] == ("x", "y")
     with pytest.raises(InputError, match="disputed between 'x', 'y'"):
         sources.read(task(["x"], ["y"]))
 
@@ -94,7 +95,7 @@ def test_a_seed_word_has_one_class():
 
 @given(st.lists(st.text("abc", min_size=1), unique=True), st.sampled_from(["x;y", "z;;w"]))
 def test_a_known_tag_that_holds_the_separator_comes_back_whole(plain, odd):
-    tags = parts(joined([*plain, odd]))
+    tags = list(label_of([*plain, odd]))
     assert split_cell(";".join(tags), ";", tags) == tags
 
 

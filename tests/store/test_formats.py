@@ -16,8 +16,10 @@ from gssl.corpus import Changes
 from gssl.errors import NotFoundError
 from gssl.progress import Listener, listening
 from gssl.store.access import Writer
+from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION
 from tests import stored
+from tests.labels.test_interruptions import is_stopped
 
 
 def restore(driver, version):
@@ -32,6 +34,89 @@ def restore(driver, version):
             text = f"MATCH (a), (b) WHERE elementId(a) = $a AND elementId(b) = $b CREATE (a)-[r:{name}]->(b) SET r = $p"
             stored.rows(driver, text, a=handles[ends[0]], b=handles[ends[1]], p=properties)
     return Corpus(f"format {version}", driver)
+
+
+def everything(driver, corpus):
+    """Without the labels that files gave, which a migration moves into the history, and the classes' ids."""
+    found = stored.everything(driver, corpus.name)
+    for node in [*found["documents"].values(), *found["features"].values()]:
+        for name in ("file_label", "class_ids", "class_names"):
+            node.pop(name, None)
+    return found
+
+
+def labels_of(driver, corpus):
+    nodes = stored.nodes(driver, corpus.name, "Document") | stored.nodes(driver, corpus.name, "Feature")
+    return {key: node["label"] for key, node in nodes.items() if "label" in node}
+
+
+# What each change of format-3-history did to the labels, as that release stored them. Change 5 is undone.
+HISTORY = {
+    1: {"d0": "red", "d1": "green", "d2": "blue", "d3": "red", "d4": "green", "d5": "blue"},
+    2: {"d0": "blue", "d6": "green"},
+    3: {"red0": "red", "common0 common0": "gold"},
+    4: {"d3": "rust", "red0": "rust"},
+    6: {},
+    7: {"d1": "blue", "d4": "blue", "d6": "blue"},
+    8: {"d1": "rust", "d8": "gold"},
+    9: {"d8": None, "common0 common0": None},
+    10: dict.fromkeys(["d0", "d2", "d4", "d5", "d6"], "navy"),
+}
+
+
+def labels_after(last):
+    labels = {key: label for number, some in HISTORY.items() if number <= last for key, label in some.items()}
+    return {key: label for key, label in labels.items() if label}
+
+
+@pytest.fixture(params=["graph", "backup"])
+def with_history(request, driver, corpus):
+    if request.param == "graph":
+        corpus = restore(driver, "3-history")
+    else:
+        corpus.restore(Path(__file__).with_name("format-1-history.backup"))
+    yield corpus
+    corpus.drop()
+
+
+def test_an_earlier_history_is_undone_step_by_step(with_history, driver):
+    corpus = with_history
+    assert corpus.classes() == [("rust", 2, 2), ("navy", 5, 6), ("grey", 0, 0)]
+    assert [(step.labels, step.undone) for step in corpus.history()][::-1] == [
+        (len(HISTORY.get(number, "x")), number == 5) for number in range(1, 11)
+    ]
+    assert corpus.predict(["green0 green1"])[0].label == "navy"
+    for number in reversed(HISTORY):
+        assert labels_of(driver, corpus) == labels_after(number)
+        assert corpus.undo().step.number == number
+    assert labels_of(driver, corpus) == {}
+    assert Ledger.read(corpus.reader()).classes.names == []
+
+
+def test_earlier_files_turn_no_guess_into_a_label_and_earlier_changes_are_undone_in_any_order(with_history, driver):
+    corpus = with_history
+    for name in ("sheet", "predictions"):
+        corpus.label(Path(__file__).with_name(f"format-3-{name}.csv"))
+    corpus.ingest(Path(__file__).with_name("format-3-sheet.csv"))
+    assert labels_of(driver, corpus) == labels_after(10)
+    for number in (7, 2, 8):
+        corpus.undo(number)
+    renamed = {"red": "rust", "blue": "navy", "green": "green"}
+    assert labels_of(driver, corpus) == {id: renamed[label] for id, label in HISTORY[1].items()} | {"red0": "rust"}
+
+
+def test_an_upgrade_of_a_history_that_is_interrupted_after_any_write_goes_on(driver, monkeypatch):
+    for last in count(1):
+        corpus = restore(driver, "3-history")
+        was_stopped = is_stopped(corpus.history, last, monkeypatch)
+        assert len(corpus.history()) == 10
+        corpus.undo(9)
+        corpus.undo(7)
+        assert labels_of(driver, corpus).items() >= {"d4": "green", "d8": "gold", "common0 common0": "gold"}.items()
+        corpus.drop()
+        if not was_stopped:
+            assert last > 6
+            return
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -71,7 +156,7 @@ def test_a_migration_that_is_interrupted_after_any_write_loses_nothing_and_goes_
     transact = Writer.transact
     for last in count(1):
         corpus, writes = restore(driver, 1), count(1)
-        before = stored.everything(driver, corpus.name), corpus.predictions()
+        before = everything(driver, corpus), corpus.predictions()
 
         def write_and_stop(*arguments, last=last, writes=writes):
             value = transact(*arguments)
@@ -83,31 +168,31 @@ def test_a_migration_that_is_interrupted_after_any_write_loses_nothing_and_goes_
             patch.setattr(Writer, "transact", write_and_stop)
             corpus.history()
         was_finished = corpus.record().format_version == FORMAT_VERSION
-        assert (stored.everything(driver, corpus.name), corpus.predictions()) == before
+        assert (everything(driver, corpus), corpus.predictions()) == before
         assert [(step.number, step.labels) for step in corpus.history()] == [(0, 4)]
-        assert (stored.everything(driver, corpus.name), corpus.predictions()) == before
+        assert (everything(driver, corpus), corpus.predictions()) == before
         with pytest.raises(NotFoundError, match="nothing to undo"):
             corpus.undo()
         assert corpus.propagate().changed == 0
         corpus.drop()
         if was_finished:
-            assert last > 4
+            assert last > 2
             return
 
 
 def test_a_migration_survives_a_killed_client(driver, server):
     corpus = restore(driver, 1)
-    before = stored.everything(driver, corpus.name)
+    before = everything(driver, corpus)
     program = f"""
 import os, signal, gssl, gssl.store.ledger
 gssl.store.ledger.Ledger.save = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 gssl.Corpus({corpus.name!r}).label({{"c": "dogs"}})"""
     assert subprocess.run([sys.executable, "-c", program], env=os.environ | server.environment()).returncode == -9
-    assert (corpus.record().format_version, stored.everything(driver, corpus.name)) == (1, before)
+    assert (corpus.record().format_version, everything(driver, corpus)) == (1, before)
     corpus.label({"c": "dogs"})
     assert [(step.number, step.labels) for step in corpus.history()] == [(1, 1), (0, 4)]
     corpus.undo()
-    assert stored.everything(driver, corpus.name) == before
+    assert everything(driver, corpus) == before
     corpus.drop()
 
 

@@ -11,9 +11,9 @@ from gssl import Corpus
 from gssl.corpus.classes import declare
 from gssl.corpus.history import Author
 from gssl.errors import InputError, NotFoundError
+from gssl.labels.label import as_label
 from gssl.progress import Listener, listening
 from gssl.store.ledger import Ledger
-from gssl.text.tags import as_label
 from tests import stored
 
 CLASSES = st.sampled_from(["red", "green", "blue", "gold"])
@@ -36,7 +36,11 @@ ROWS = stored.topical(12, vocabulary=2)
 def state(corpus, driver):
     nodes = stored.nodes(driver, corpus.name, "Document") | stored.nodes(driver, corpus.name, "Feature")
     ledger = corpus.read(Ledger.read)
-    return {key: as_label(node.get("label")) for key, node in nodes.items()}, ledger.classes, ledger.declared
+    return (
+        {key: as_label(node.get("label")) for key, node in nodes.items()},
+        ledger.classes.order,
+        ledger.classes.wordings,
+    )
 
 
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))
@@ -51,14 +55,14 @@ def test_undoing_each_change_in_turn_passes_through_the_same_states(new_corpus, 
         elif action == "rename" and argument[0] in state(corpus, driver)[1]:
             corpus.rename_class(*argument)
         elif action == "declare":
-            declare(corpus.reader(), argument, corpus.author, replacing=True)
+            declare(corpus.change(corpus.author), argument, replacing=True)
         elif action != "rename":
             {"label": corpus.label, "words": corpus.label_words}[action](argument)
         assert states.setdefault(corpus.history(1)[0].number, now := state(corpus, driver)) == now
     for number in sorted(states, reverse=True):
         assert state(corpus, driver) == states[number]
         assert corpus.undo().step.number == number
-    assert set(state(corpus, driver)[0].values()) == {None}
+    assert set(state(corpus, driver)[0].values()) == {()}
     with pytest.raises(NotFoundError, match="nothing to undo"):
         corpus.undo()
 
@@ -71,7 +75,7 @@ def test_an_older_change_leaves_later_labels_alone(corpus, driver):
     corpus.remove("d8")
     corpus.ingest(ROWS[8:9], labels=["red"])
     assert corpus.undo(2)[1:] == (1, 2)
-    assert [state(corpus, driver)[0][name] for name in ("d7", "d8", "d9")] == ["red", "red", None]
+    assert [state(corpus, driver)[0][name] for name in ("d7", "d8", "d9")] == [("red",), ("red",), ()]
     assert [step.change for step in corpus.history(id="d7")][:2] == [
         "labelled d7 'red' (was 'blue')",
         "labelled d7 'blue' (was 'red')",
@@ -84,7 +88,7 @@ def test_a_change_that_is_sent_twice_is_made_once(corpus):
     corpus.ingest(ROWS)
     for label in ("blue", None):
         change = corpus.change(Author("page", "B"), key="once")
-        change.relabel("documents", {"d7": "red"}, expected={"d7": None})
+        change.relabel("documents", {"d7": ("red",)}, expected={"d7": ()})
         assert (change.number, change.changed, change.refused) == (2, 1, {})
         corpus.label({"d7": label})
     assert [(step.origin, step.who) for step in corpus.history()][2] == ("page", "B")

@@ -163,6 +163,21 @@ def test_a_damaged_backup_writes_nothing_and_an_interrupted_restore_starts_again
     assert copy.predictions() == original.predictions()
 
 
+@pytest.mark.parametrize("part", ["parts/predictor", "parts/labels", "parts/check 1", "history.jsonl"])
+def test_a_backup_that_lacks_a_part_is_refused(new_corpus, tmp_path, part):
+    original, copy = new_corpus(), new_corpus()
+    original.run(ROWS[:15], embedding=None)
+    original.check(2)
+    original.backup(path := tmp_path / "backup")
+    for whole in (path, HERE / "format-1-history.backup")[: 1 if "check" in part else 2]:
+        with zipfile.ZipFile(whole) as old, zipfile.ZipFile(lacking := tmp_path / "lacking", "w") as new:
+            for name in set(old.namelist()) - {part}:
+                new.writestr(name, old.read(name))
+        with pytest.raises(InputError, match="damaged"):
+            copy.restore(lacking)
+    assert not copy.exists()
+
+
 def test_files_of_format_1_open(corpus):
     assert gssl.load(HERE / "format-1.model").predict(["a cat purrs", "the dog barks"]).tolist() == ["cats", "dogs"]
     corpus.restore(HERE / "format-1.backup")

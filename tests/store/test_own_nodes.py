@@ -237,3 +237,23 @@ def test_the_users_relationships_to_gssls_nodes_go_only_if_they_say_so(corpus, d
     assert corpus.remove("d7", detach=True) == 1
     Corpus(corpus.name, driver).drop(detach=True)
     assert their_graph(driver, label).keys() == before.keys() and not corpus.exists()
+
+
+def test_nodes_follow_an_undone_rename_and_no_copy_of_their_corpus(new_corpus, driver, label, tmp_path):
+    create(driver, label, stored.topical(30))
+    corpus, copy = new_corpus(), new_corpus()
+    corpus.run(nodes=label, embedding=None, **COLUMNS)
+    corpus.rename_class("red", "rust")
+    assert share_right(driver, label) == 2 / 3
+    corpus.undo()
+    assert share_right(driver, label) == 1
+
+    corpus.backup(tmp_path / "backup")
+    copy.restore(tmp_path / "backup")
+    copy.rename_class("red", "rust")
+    copy.propagate()
+    assert share_right(driver, label) == 1
+    with pytest.raises(InputError, match="Name another property with --write"):
+        copy.run()
+    copy.run(write="kind")
+    assert (share_right(driver, label), share_right(driver, label, "kind")) == (1, 2 / 3)

@@ -1,6 +1,11 @@
 """Learning from a stored corpus, and what that writes back."""
 
+import io
+import random
 import sqlite3
+import subprocess
+import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -9,6 +14,8 @@ import pytest
 
 from gssl import NONE, Corpus, GraphClassifier
 from gssl.corpus import kept, snapshot_reading
+from gssl.corpus.packing import pack
+from gssl.corpus.snapshot import KEPT_TYPES
 from gssl.errors import InputError, NotFoundError, NotReadyError
 from gssl.features import automatic
 from gssl.home import embeddings_home, features_home
@@ -342,4 +349,31 @@ def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, m
     command().suggest()
     assert len(calls) == 3
     corpus.remove("d10")
-    assert kept.read_kept(corpus.name) is None
+    assert kept.read_kept(corpus.name, KEPT_TYPES) is None
+
+
+def test_damaged_features_are_not_used_and_a_drop_leaves_no_part_of_them(corpus, driver, monkeypatch):
+    monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
+    others = set(features_home().glob("*"))
+    corpus.run([row | {"desk": f"k{i % 3}"} for i, row in enumerate(DOCUMENTS)], link="desk")
+    (file,) = set(features_home().glob("*")) - others
+    whole, chance = file.read_bytes(), random.Random(0)
+
+    def read():
+        found = kept.read_kept(corpus.name, KEPT_TYPES)
+        pack(found, packed := io.BytesIO())
+        return found and zipfile.ZipFile(packed)
+
+    checksums = [part.CRC for part in read().filelist]
+    for at in chance.sample(range(len(whole)), 60):
+        file.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
+        assert (found := read()) is None or [part.CRC for part in found.filelist] == checksums
+
+    program = f"""
+import os, pathlib, gssl.sources.tables
+with gssl.sources.tables.replacing(pathlib.Path({str(file)!r})):
+    os.kill(os.getpid(), 9)"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -9
+    assert len(set(features_home().glob("*")) - others) == 2
+    corpus.drop()
+    assert set(features_home().glob("*")) == others

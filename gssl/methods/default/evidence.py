@@ -25,10 +25,10 @@ def examples(features: Features, labels: Labels) -> sparse.coo_array:
         entries.append((documents, np.full(len(documents), label), np.full(len(documents), weight)))
     if labels.hints is not None:
         hints, worth = labels.hints.tocoo(), features.recipe.name_worth
-        fading, is_open = (
-            (worth / (worth + labels.documents.sum(axis=0))) ** features.recipe.name_fading,
-            ~labels.observed[hints.row],
-        )
+        fading = (worth / (worth + labels.documents.sum(axis=0))) ** features.recipe.name_fading
+        # The labels of a merged class may all be of one of its parts, and then say nothing of the others.
+        fading[[len(labels.declared.get(label, ())) > 1 for label in labels.classes]] = 1
+        is_open = ~labels.observed[hints.row]
         entries.append((hints.row[is_open], hints.col[is_open], (hints.data * fading[hints.col])[is_open]))
     rows, classes, weights = map(np.concatenate, zip(*entries, strict=True))
     found = sparse.coo_array((weights.astype(np.float32), (rows, classes)), shape=given.shape)

@@ -18,7 +18,7 @@ from gssl.methods.default.sizes import with_sizes
 from gssl.methods.default.stack import stacked
 from gssl.methods.default.subjects import MOST_UNNAMED
 from gssl.methods.default.tags import tag_scores
-from gssl.methods.default.unfamiliar import MOST_DOUBT, unfamiliarity, with_doubt
+from gssl.methods.default.unfamiliar import MOST_DOUBT, surprise, unfamiliarity, with_doubt
 from gssl.methods.default.views import EVEN_EM, views_of
 from gssl.progress import stage
 from gssl.threads import one_blas_thread
@@ -66,7 +66,7 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
         unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem, probabilities))
     if remainder and remainder.owner is not None:  # a broad class is meant to hold subjects without examples
         unfamiliar[(probabilities.argmax(axis=1) == remainder.owner) & ~problem.is_foreign] = 0
-    probabilities = with_doubt(probabilities, unfamiliar)
+    probabilities = with_doubt(probabilities, np.where(problem.is_foreign, unfamiliar, surprise(problem) * unfamiliar))
     probabilities = tempered(problem, probabilities, hidden, accuracy)
     if labels.partial:
         probabilities[problem.is_foreign] *= 1 - MOST_DOUBT

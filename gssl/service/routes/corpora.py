@@ -1,6 +1,5 @@
 """The service and its corpora, as wholes."""
 
-import json
 from collections import defaultdict
 from importlib.metadata import version
 from typing import Any, Literal
@@ -46,39 +45,44 @@ def list_corpora(service: TheService) -> list[Listed]:
 def overview(corpus: TheCorpus) -> Overview:
     """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
     (record, ledger, _), rows, new_labels = browse.tallies(corpus)
-    by_label: dict[str, list[browse.Tally]] = defaultdict(list, {name: [] for name in ledger.names})
+    by_label: dict[str, list[browse.Tally]] = defaultdict(list, {name: [] for name in ledger.classes.names})
     tenths = [0] * 10
     for row in rows:
         for label in row.classes:
             by_label[label].append(row)
         if row.source == "predicted":
             tenths[min(max(row.tenth or 0, 0), 9)] += row.documents
-    last, columns = json.loads(record.propagation), Columns.from_json(record.columns)
-    cutoffs, given = last.get("cutoffs") or {}, [row for row in rows if row.source == "given"]
+    propagation = browse.LastPropagation(record, ledger.classes)
+    last = propagation.stored
+    cutoffs = propagation.cutoffs
+    columns = Columns.from_json(record.columns)
+    given = [row for row in rows if row.source == "given"]
+    descriptions = {each.name: each.description for each in ledger.classes.listed}
     classes = [
-        _class_size(label, by_label[label], ledger.declared.get(label), cutoffs.get(label))
-        for label in sorted(by_label)
+        _class_size(label, by_label[label], descriptions.get(label), cutoffs.get(label)) for label in sorted(by_label)
     ]
     # A class that was typed in Browser has no stored place.
-    unplaced = sorted({label for row in given for label in row.classes} - {*ledger.names, NONE})
+    unplaced = sorted({label for row in given for label in row.classes} - {*ledger.classes.names, NONE})
     return Overview(
         **dict(_listed(record)),
         given=sum(row.documents for row in given),
         predicted=sum(tenths),
         new_labels=new_labels,
         version=ledger.version,
-        class_order=[name or None for name in ledger.classes + unplaced],
+        class_order=[*ledger.classes.order, *unplaced],
+        class_ids={each.name: each.id for each in ledger.classes.listed},
+        class_names={each.id: now.name if (now := ledger.classes.become(each.id)) else None for each in ledger.classes},
         columns=list(dict.fromkeys(columns.others.values())),
         format=columns.format,
         tags=ledger.tags,
         classes=classes,
         confidence=tenths,
-        estimate=last.get("estimate") if last.get("report") else None,  # a stored one may not be from a check
+        estimate=last.get("estimate") if propagation.report else None,  # a stored one may not be from a check
         no_estimate=last.get("no_estimate"),
         unfamiliar=last.get("unfamiliar"),
         partial=last.get("method", {}).get("partial", False),
         min_precision=last.get("method", {}).get("min_precision", 0),
-        report=last.get("report"),
+        report=propagation.report,
     )
 
 

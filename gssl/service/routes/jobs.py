@@ -1,5 +1,6 @@
 """Starting and following jobs."""
 
+import hashlib
 import json
 from io import BytesIO
 from tempfile import TemporaryFile
@@ -33,6 +34,7 @@ async def upload(service: TheService, options: Annotated[Upload, Query()], reque
     name, parameters = inputs.checked_name(options.corpus), options.named("corpus", "person", "who")
     inputs.text_settings(parameters)
     parameters["author"] = list(author(options.person, options.who))
+    parameters["sender"] = hashlib.sha256(repr(options.person or options.who).encode()).hexdigest()[:16]
     with TemporaryFile() as file:
         await _receive(request, file)
         return await run_in_threadpool(service.jobs.submit, name, "ingest", parameters, file)

@@ -4,7 +4,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from gssl.corpus import browse, history, labels
+from gssl.corpus import browse, classes, history, labels
+from gssl.labels.classes import Naming
+from gssl.labels.label import Label, as_label, listed
 from gssl.progress import Listener, listening
 from gssl.service.context import TheAuthor, TheCorpus
 from gssl.service.requests import (
@@ -20,7 +22,6 @@ from gssl.service.requests import (
 )
 from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, Undone
 from gssl.sources import read_label_rows
-from gssl.text.tags import as_label, listed
 
 router = APIRouter(tags=["labels"])
 
@@ -31,8 +32,9 @@ NAMED_CONFLICTS = 5  # for these, the history is searched
 def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabels) -> Labelled:
     """Set or clear documents' labels, by id. They count in the next propagation."""
     with listening(listener := Listener()):
-        rows, change = read_label_rows(body.labels), corpus.change(author, body.key)
-        count = labels.label_documents(change, rows, _joined(body.expected))
+        rows = read_label_rows(body.labels)
+        change = corpus.change(author, body.key, _naming(body))
+        count = labels.label_documents(change, rows, corpus.writing, _as_labels(body.expected))
     conflicts = [Conflict(id=name, label=listed(label, rows.tags), who=None) for name, label in change.refused.items()]
     for conflict in conflicts[:NAMED_CONFLICTS]:
         conflict.who = history.last_author(change.reader, conflict.id, change.refused[conflict.id])
@@ -44,15 +46,14 @@ def label_words(corpus: TheCorpus, author: TheAuthor, body: Labels) -> Labelled:
     """Set or clear the labels of words or phrases."""
     with listening(listener := Listener()):
         typed = read_label_rows(body.labels, "word").labels
-        return Labelled(
-            changed=labels.label_words(corpus.change(author, body.key), typed, corpus.writing), notes=listener.notes
-        )
+        change = corpus.change(author, body.key, _naming(body))
+        return Labelled(changed=labels.label_words(change, typed, corpus.writing), notes=listener.notes)
 
 
 @router.put("/confirmations", status_code=204)
 def confirm(corpus: TheCorpus, body: Confirmations) -> None:
     """Keep doubted labels. An audit leaves them out until they change."""
-    browse.confirm(corpus.reader(), _joined(body.labels))
+    browse.confirm(corpus.reader(), _as_labels(body.labels))
 
 
 @router.post("/standings")
@@ -96,7 +97,7 @@ def list_classes(corpus: TheCorpus) -> list[ClassCount]:
 @router.post("/classes")
 def add_class(corpus: TheCorpus, author: TheAuthor, body: NewClass) -> dict[str, Any]:
     """Name a class before it has a label, or describe one. The answer has its stored `name`."""
-    return {"name": corpus.add_class(body.name, body.description, author=author)}
+    return {"name": classes.add(corpus.change(author, body.key), body.name, body.description)}
 
 
 @router.put("/tags", status_code=204)
@@ -108,8 +109,15 @@ def allow_tags(corpus: TheCorpus, body: Tagging) -> None:
 @router.post("/classes/rename")
 def rename_class(corpus: TheCorpus, author: TheAuthor, body: Renaming) -> Labelled:
     """Rename, merge or remove a class, in the labels and in the predictions."""
-    return Labelled(changed=corpus.rename_class(body.old, body.new, author=author), notes=[])
+    change = corpus.change(author, body.key)
+    with corpus.writing() as writer:
+        return Labelled(changed=classes.rename(writer, change, body.old, body.new), notes=[])
 
 
-def _joined(labels: dict[str, Given]) -> dict[str, str | None]:
+def _naming(body: Labels) -> Naming:
+    """A change with a key may have waited, or may be sent again, so its names may be older than a rename."""
+    return Naming(body.class_ids, may_be_old=body.key is not None)
+
+
+def _as_labels(labels: dict[str, Given]) -> dict[str, Label]:
     return {name: as_label(label) for name, label in labels.items()}

@@ -1,7 +1,7 @@
 // A corpus's classes in their stored order, which gives each its key and its colour in every browser.
 
 import { h } from "./dom.js";
-import { NONE, partsOf } from "./tags.js";
+import { NONE, joined, partsOf, tagsOf } from "./tags.js";
 
 export { NONE };
 export const NONE_KEY = "O";
@@ -10,20 +10,39 @@ const HUES = [258, 150, 35, 315, 85, 200, 0, 125, 285, 60];
 
 /** Equal for the spellings that the service takes for one class. */
 export const folded = (name) =>
-  name.normalize("NFC").toLowerCase().trim().replace(/\s+/g, " ").replace(/(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})/gu, "");
+  name.replace(/[\uff01-\uffee]+/g, (letters) => letters.normalize("NFKC")).normalize("NFC").toLowerCase().trim().replace(/\s+/g, " ")
+    .replace(/(?<=[\p{L}\p{M}])[.。]$/u, "").replace(/(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})/gu, "");
 
 export const colourAt = (place) => ({ "--hue": HUES[place] ?? (place * 137.5) % 360, "--vivid": place < 0 ? 0 : 1 });
 
 export class Classes {
-  /** `order` has null where a class was. With `areTags`, a document may have several. */
-  constructor(order, areTags = false) {
-    Object.assign(this, { order, areTags });
+  /** From the corpus's overview. The order has null where a class was. With tags, a document may have several. */
+  constructor({ class_order: order = [], class_ids: ids = {}, class_names: namesById = {}, tags: areTags = false } = {}, earlier) {
+    Object.assign(this, { order, areTags, namesById, ids: new Map(Object.entries(ids)) });
+    this.seenIds = earlier?.seenIds ?? new Map(); // also of former names, which a picker or a card may still show
+    this.ids.forEach((id, name) => this.seenIds.set(name, id));
     this.names = order.filter((name) => name !== null);
     this.withKeys = order.slice(0, KEYS.length).filter((name) => name !== null);
   }
 
   keyOf = (label) => (label === NONE ? NONE_KEY : KEYS[this.order.indexOf(label)]);
   ofKey = (key) => (key.toUpperCase() === NONE_KEY ? NONE : this.order[KEYS.indexOf(key)]);
+
+  /** The ids of the classes in these labels, by name, with null for a new one. They outlive a rename or a merge. */
+  idsIn = (labels) => Object.fromEntries(labels.flatMap(tagsOf).map((name) => [name, this.seenIds.get(name) ?? null]));
+
+  /** The person has typed this name. Unless a class has it now, they mean a new one. */
+  typed(name) {
+    if (!this.ids.has(name)) this.seenIds.delete(name);
+    return name;
+  }
+
+  /** A label that was written under the `earlier` classes, as it is called now. Null if its classes were removed. */
+  renamed(label, earlier) {
+    const now = (name) => (earlier.ids.has(name) ? this.namesById[earlier.ids.get(name)] : name);
+    const names = partsOf(label).map(now).filter(Boolean);
+    return names.length ? joined(names.filter((name) => name !== NONE)) : null;
+  }
 
   /** Rows that have a `label`, with those of no stored class last. */
   inOrder(rows) {

@@ -4,16 +4,21 @@ import { toast } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { load, save } from "./stored.js";
 import { inWords, joined, withTag } from "./tags.js";
-import { count, forPage, number } from "./wording.js";
+import { capital, count, forPage, number } from "./wording.js";
 
 const REMEMBERED = 5000; // labels that can be undone
 
 const only = (object) => Object.keys(object).length === 1 && Object.entries(object)[0];
 
+/** After a change that Ctrl+Z cannot take back, it must not reach past that to earlier ones. */
+export const forgetChanges = (corpus) => save(`undo ${corpus}`, []);
+
 export class Labelling {
-  constructor(corpus, standings, hasTags) {
-    Object.assign(this, { corpus, standings, hasTags });
+  constructor(corpus, standings, classes) {
+    Object.assign(this, { corpus, standings, classes });
   }
+
+  hasTags = () => this.classes().areTags;
 
   get #made() {
     return load(`undo ${this.corpus}`, []);
@@ -43,11 +48,18 @@ export class Labelling {
     const changing = seen.filter(([id, given]) => given !== labelOf(id) && !this.standings.of(id).gone);
     if (!changing.length) return;
     const labels = Object.fromEntries(changing.map(([id]) => [id, labelOf(id)]));
-    this.#make({ kind: "label", labels, expected: Object.fromEntries(changing), tags: this.hasTags() });
+    const expected = Object.fromEntries(changing);
+    const classIds = this.classes().idsIn([...Object.values(labels), ...Object.values(expected)]);
+    this.#make({ kind: "label", labels, expected, classIds, tags: this.hasTags() });
   }
 
   confirm(id, label) {
     this.#make({ kind: "confirm", labels: { [id]: label } });
+  }
+
+  /** For a change of classes or seed words, which the service has made under that key. */
+  remember(key, what) {
+    this.#made = [...this.#made, { corpus: this.corpus, kind: "other", key, what, labels: {}, expected: {} }];
   }
 
   #make(change) {
@@ -63,10 +75,10 @@ export class Labelling {
       toast("You have nothing to undo. History lists everyone's changes.");
       return [];
     }
-    const { corpus, key, kind, labels, expected } = last;
+    const { corpus, key, kind, labels, expected, what } = last;
     const ids = Object.keys(labels);
     if (kind === "confirm") outbox.add({ corpus, kind, labels: { [ids[0]]: null } });
-    else outbox.add({ corpus, kind: "undo", undoes: key, labels: expected, expected: labels });
+    else outbox.add({ corpus, kind: "undo", undoes: key, what, labels: expected, expected: labels });
     return ids;
   }
 }
@@ -76,7 +88,8 @@ export function tell({ change, answer, error }) {
   const [id] = only(change.labels) || [];
   const what = id === undefined ? count(Object.keys(change.labels).length, "document") : id;
   const problem = (message) => toast(message, { error: true, stays: true });
-  if (error) problem(`The label of ${what} was not saved. ${error.message}`);
+  if (error) problem(`${change.kind === "undo" ? "Nothing was undone" : `The label of ${what} was not saved`}. ${error.message}`);
+  else if (change.what) toast(answer.change ? `Undid ${change.what}.` : `${capital(change.what)} had changed nothing, or was undone already.`);
   else if (change.kind === "undo") {
     if (answer.kept) problem(`Not undone for ${id ?? count(answer.kept, "document")}: the label was changed again since.`);
     else toast(answer.change ? `Undid your change to ${what}.` : `Your change to ${what} had not been saved, so nothing was undone.`);

@@ -1,7 +1,7 @@
 // Changes on their way to the service. Each waits in localStorage until it is answered, so it outlives an outage and
 // a closed tab. Each has a key, by which the service knows it if it comes twice.
 //
-// A change is {corpus, key, kind, labels, expected?, tags?, undoes?}, of the kind "label", "undo" or "confirm".
+// A change is {corpus, key, kind, labels, expected?, classIds?, tags?, undoes?, what?}, of the kind "label", "undo" or "confirm".
 // Events: "change", and "answer" with the change and the service's `answer` or its refusal as `error`.
 
 import * as api from "./api.js";
@@ -14,7 +14,8 @@ const RETRY_MS = 1500;
 const asSent = (labels, tags) => Object.fromEntries(Object.entries(labels).map(([id, label]) => [id, listed(label, tags)]));
 
 const REQUESTS = {
-  label: ({ key, labels, expected, tags }) => ["PUT", "labels", { key, labels: asSent(labels, tags), expected: asSent(expected) }],
+  label: ({ key, labels, expected, classIds, tags }) =>
+    ["PUT", "labels", { key, labels: asSent(labels, tags), expected: asSent(expected), class_ids: classIds }],
   undo: ({ undoes }) => ["POST", "undo", { key: undoes }],
   confirm: ({ labels }) => ["PUT", "confirmations", { labels: asSent(labels) }],
 };

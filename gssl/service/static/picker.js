@@ -42,7 +42,7 @@ export function picker(classes, answer, { withNone = true, without } = {}) {
   }
 
   function submit() {
-    if (at >= 0) return answer(choices[at]);
+    if (at >= 0) return answer(classes.typed(choices[at]));
     if (input.value.trim()) at = 0;
     draw();
   }
@@ -50,7 +50,7 @@ export function picker(classes, answer, { withNone = true, without } = {}) {
   function draw() {
     input.setAttribute("aria-activedescendant", at < 0 ? "" : `choice-${at}`);
     fill(list, choices.map((name, i) =>
-      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: (event) => event.detail < 2 && answer(name) },
+      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: (event) => event.detail < 2 && answer(classes.typed(name)) },
         names.includes(name) ? classes.chip(name) : ["New class: ", h("strong", { dir: "auto" }, name)])));
     const chosen = choices[at];
     fill(hint, at < 0 ? "Choose with ↓ and ↑, and then press Enter." : `Enter ${names.includes(chosen) ? "gives" : "makes the new class"} “${chosen}”.`);

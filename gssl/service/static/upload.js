@@ -3,6 +3,7 @@
 import * as api from "./api.js";
 import { complain, fill, h, inTurn, onSubmit, select, toast } from "./dom.js";
 import { isActive, outcome, progressLine } from "./jobs.js";
+import { forgetChanges } from "./labelling.js";
 import { Preview } from "./preview.js";
 import { person } from "./stored.js";
 import { capital, forPage, size } from "./wording.js";
@@ -110,6 +111,7 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
   }
 
   async function loaded(job) {
+    forgetChanges(job.corpus);
     toast(outcome(job));
     job.notes.forEach((note) => toast(forPage(note), { stays: true }));
     const { given } = await api.get("corpus", { corpus: job.corpus });

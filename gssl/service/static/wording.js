@@ -15,6 +15,8 @@ export const when = (time) => new Date(time).toLocaleString(undefined, { dateSty
 // The library's messages name commands and options. Here they are buttons and fields.
 const ON_THE_PAGE = [
   [/Run `gssl propagate`/g, "Press Propagate"],
+  [/`gssl undo` restores them/g, "History can undo that"],
+  [/use `gssl label`/g, "label it under Documents"],
   [/with `gssl classes --rename`/g, "under Classes"],
   [/, run: gssl rebuild .*/g, ", choose the language under Files."],
   [/add --remove-missing/g, "load it with “Delete the documents that are not in this file” ticked"],

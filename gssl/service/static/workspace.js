@@ -10,7 +10,7 @@ import { Labelling } from "./labelling.js";
 import { outbox } from "./outbox.js";
 import { link } from "./route.js";
 import { Standings } from "./standings.js";
-import { load, person, save } from "./stored.js";
+import { load, newKey, person, save } from "./stored.js";
 import { forPage } from "./wording.js";
 
 export const AUTO_LABELS = 10;
@@ -26,7 +26,7 @@ const orNull = (error) => {
 
 export class Workspace extends EventTarget {
   overview; // undefined until known, and null if there is no such corpus
-  classes = new Classes([]);
+  classes = new Classes();
   jobs = [];
   interrupted = false; // a change is unfinished, and nothing is writing it
   trouble = null; // why the last poll failed
@@ -41,7 +41,7 @@ export class Workspace extends EventTarget {
     super();
     this.name = name;
     this.standings = new Standings(name, () => this.#emit("labels"));
-    this.labelling = new Labelling(name, this.standings, () => this.classes.areTags);
+    this.labelling = new Labelling(name, this.standings, () => this.classes);
     const { signal } = this.#closing;
     outbox.addEventListener("change", () => this.#emit("labels"), { signal });
     outbox.addEventListener("answer", ({ detail }) => detail.change.corpus === name && this.#onAnswer(detail), { signal });
@@ -104,6 +104,15 @@ export class Workspace extends EventTarget {
     if (outbox.trouble && outbox.of(this.name).length) throw outbox.trouble;
     const answer = await api.ask(method, path, { corpus: this.name, ...person() }, body);
     await this.#poll();
+    return answer;
+  }
+
+  /** The same for a change that Ctrl+Z takes back. `what` names it, as in "the merge of A". */
+  async change(what, method, path, body) {
+    const key = newKey();
+    const answer = await this.send(method, path, { ...body, key });
+    this.labelling.remember(key, what);
+    this.#emit("labels");
     return answer;
   }
 
@@ -184,7 +193,7 @@ export class Workspace extends EventTarget {
     if (overview?.state === "ready") await this.standings.refresh();
     this.#due &&= Date.now() + Math.max(UNANNOUNCED_MS, (Date.now() - started) / MOST_LOAD);
     this.overview = overview;
-    if (overview?.state === "ready") this.classes = new Classes(overview.class_order, overview.tags);
+    if (overview?.state === "ready") this.classes = new Classes(overview, this.classes);
     this.#emit("overview");
     const changed = before?.revision !== overview?.revision || before?.predictions === "writing";
     if (before?.state === "ready" && this.isWhole && changed && overview.predictions !== "writing") this.#emit("revision");

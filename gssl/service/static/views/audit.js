@@ -22,7 +22,13 @@ export function audit(workspace, _place, signal) {
     try {
       await workspace.saved();
       const doubts = await workspace.get("audit", { top: TOP });
-      const items = doubts.map(({ id, text, label, suggested }) => ({ id, text, suggested: joined(suggested), doubted: joined(label) }));
+      await workspace.refresh();
+      const then = workspace.classes;
+      const items = doubts.map(({ id, text, label, suggested }) => ({
+        id, text,
+        get suggested() { return workspace.classes.renamed(joined(suggested), then); },
+        get doubted() { return workspace.classes.renamed(joined(label), then) ?? undefined; },
+      }));
       await deck.meet(items);
       const again = button("Check again", load);
       deck.placeholder = items.length

@@ -2,18 +2,20 @@
 
 import { NONE, folded } from "../classes.js";
 import { button, changes, complain, confirmed, dialog, h, onSubmit, refill, toast } from "../dom.js";
+import { forgetChanges } from "../labelling.js";
 import { picker } from "../picker.js";
 import { count, number, percent } from "../wording.js";
 
 export function classes(workspace, _place, signal) {
   const [table, changed] = [h("div.panel"), changes()];
   const name = h("input", { required: true, maxlength: 200, dir: "auto", "aria-label": "New class", placeholder: "A new class" });
-  const change = (old, to) => workspace.send("POST", "classes/rename", { old, new: to })
-    .then((answer) => toast(`${count(answer.changed, "label")} changed. History can undo that.`), complain);
+  const change = (old, to) => workspace.change(`your change of “${old}”`, "POST", "classes/rename", { old, new: to })
+    .then((answer) => toast(`${count(answer.changed, "label")} changed. Ctrl+Z undoes that.`), complain);
   const about = h("input", { maxlength: 2000, dir: "auto", "aria-label": "Description", placeholder: "What its documents are about (optional)" });
-  const add = () => workspace.send("POST", "classes", { name: name.value, description: about.value || null })
+  const add = () => workspace.change(`the naming of “${name.value}”`, "POST", "classes", { name: name.value, description: about.value || null })
     .then(() => ((name.value = about.value = ""), name.focus()), complain);
-  const allowTags = () => workspace.send("PUT", "tags", { tags: tags.checked }).catch(complain).then(() => (tags.checked = workspace.classes.areTags));
+  const allowTags = () => workspace.send("PUT", "tags", { tags: tags.checked })
+    .then(() => forgetChanges(workspace.name), complain).then(() => (tags.checked = workspace.classes.areTags));
   const tags = h("input", { type: "checkbox", onchange: allowTags });
 
   async function describe({ label, description }) {
@@ -21,7 +23,7 @@ export function classes(workspace, _place, signal) {
     const text = await dialog(`Describe “${label}”`, (answer) =>
       h("form.stack", { onsubmit: onSubmit(() => answer(input.value)) }, h("label", "In words that its documents use", input),
         h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Save"))));
-    if (text !== null) workspace.send("POST", "classes", { name: label, description: text }).catch(complain);
+    if (text !== null) workspace.change(`your description of “${label}”`, "POST", "classes", { name: label, description: text }).catch(complain);
   }
 
   async function rename({ label, given }) {

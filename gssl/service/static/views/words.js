@@ -71,7 +71,8 @@ export function words(workspace, place, signal) {
 
   async function seed(word, label) {
     try {
-      await workspace.send("PUT", "seed-words", { labels: { [word]: label } });
+      const body = { labels: { [word]: label }, class_ids: workspace.classes.idsIn([label]) };
+      await workspace.change(`your change to the word “${word}”`, "PUT", "seed-words", body);
       toast("Saved. It counts from the next propagation.");
     } catch (error) {
       complain(error);
@@ -84,9 +85,10 @@ export function words(workspace, place, signal) {
     loadWord();
   }
 
+  const reload = () => (detail.querySelector(".picker") ? loadLists() : load());
   let { version } = workspace.overview;
-  workspace.on("overview", () => version !== (version = workspace.overview?.version) && loadLists(), signal);
-  workspace.on("revision", () => (detail.querySelector(".picker") ? loadLists() : load()), signal);
+  workspace.on("overview", () => version !== (version = workspace.overview?.version) && reload(), signal);
+  workspace.on("revision", reload, signal);
   load();
   const lookUp = onSubmit(() => (location.hash = workspace.link("words", { word: box.value.trim() })));
   return {

@@ -1,12 +1,11 @@
-"""Several labels of one document. Between a file and the graph they travel as one string, as a single label does."""
+"""Several tags in one cell of a table: joining them, splitting them, and noticing that a file has joined some."""
 
+import json
 from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from gssl.checks import NONE
-
-JOINT = "\x1f"  # ASCII's unit separator, which no stored name holds
 USUAL_SEPARATOR = ";"
 
 _RARE_IN_NAMES = ";", "|", "\n"
@@ -14,38 +13,20 @@ _COMMON_IN_NAMES = ",", "/", "+"
 _LEAST_MOVING = 2  # names that stand first in one label and later in another; one may be "Other"
 
 
-def joined(tags: Iterable[str]) -> str:
-    """One tag is an ordinary label, and no tag is NONE."""
-    return JOINT.join(sorted({tag for tag in tags if tag != NONE})) or NONE
+@dataclass(frozen=True)
+class TagStyle:
+    """How a corpus writes several tags into one cell."""
 
+    separator: str = USUAL_SEPARATOR
+    classes: Collection[str] = ()
 
-def parts(label: str | None) -> list[str]:
-    """The classes in a label, of which NONE is one."""
-    return label.split(JOINT) if label else []
-
-
-def listed(label: str | None, tags: bool = False) -> Any:
-    """As users get it: a list in a corpus of `tags`, and wherever it has several."""
-    if label is None or not (tags or JOINT in label):
-        return label
-    return [] if label == NONE else parts(label)
-
-
-def as_label(value: object) -> str | None:
-    """From the graph, where one that was typed in Browser may be a number, or blank."""
-    if isinstance(value, list):
-        return joined(filter(None, map(as_label, value)))
-    if isinstance(value, bool):
-        return str(value).lower()
-    return None if value is None else str(value).strip() or None
-
-
-def renamed(label: str | None, old: str, new: str | None) -> str | None:
-    """Without a `new` name, `old` is taken out. A label that held nothing else goes with it."""
-    if label is None or old not in parts(label):
-        return label
-    rest = [new if name == old else name for name in parts(label)]
-    return joined(filter(None, rest)) if any(rest) else None
+    def cell(self, tags: Sequence[str]) -> str:
+        """Join the tags. Where that would read back as others, as `a` and `b` beside a tag `a;b`, give a JSON list."""
+        cell = self.separator.join(tags)
+        if len(tags) < 2:
+            return cell
+        pieces = split_cell(cell, self.separator, {*self.classes, *tags})
+        return cell if pieces == list(tags) else json.dumps(list(tags), ensure_ascii=False)
 
 
 def split_cell(cell: str, separator: str, classes: Collection[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from itertools import chain
 from unicodedata import normalize
 
@@ -10,57 +11,64 @@ import regex
 
 from gssl.checks import MAX_CLASSES, NONE
 from gssl.errors import InputError, some
+from gssl.labels.label import Label, label_of
 from gssl.progress import note
-from gssl.text.tags import JOINT, joined, parts
 
 LEAST_LETTERS = 4  # in a shorter name, one letter more or less is another name
 RARE = 2  # labels; a class with more was hardly mistyped each time
 
 _JOINS = regex.compile(r"(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})")
+_FULL_STOP = regex.compile(r"(?<=[\p{L}\p{M}])[.。]$")
+_OTHER_WIDTHS = re.compile("[\uff01-\uffee]+")  # full-width Latin letters, and half-width kana
 _HUMPS = regex.compile(r"_|(?<=\p{Ll}{2})(?:[./]|(?=\p{Lu}))(?=\p{L})")
 _WHOLE_NUMBER = re.compile(r"^([+-]?[0-9]+)\.0$")  # as pandas writes a column of integers with gaps
 
 
+@lru_cache(maxsize=10_000)
 def class_key(name: str) -> str:
-    """Equal for names that differ only in case, in spaces, hyphens and underscores between letters, or a final .0."""
-    if JOINT in name:
-        return joined(map(class_key, parts(name)))
-    plain = " ".join(normalize("NFC", name).casefold().split())
-    return _WHOLE_NUMBER.sub(r"\1", _JOINS.sub("", plain))
+    """Return a string that is equal for all spellings of one class.
+
+    Those differ only in letter case and width, in spaces, hyphens and underscores between letters, in a full stop
+    after the last letter, or in a final .0.
+    """
+    usual_width = _OTHER_WIDTHS.sub(lambda letters: normalize("NFKC", letters[0]), name)
+    plain = " ".join(normalize("NFC", usual_width).casefold().split())
+    plain = _JOINS.sub("", _FULL_STOP.sub("", plain))
+    return _WHOLE_NUMBER.sub(r"\1", plain)
+
+
+def label_key(label: Label) -> frozenset[str]:
+    """Return a value that is equal for all spellings of one label."""
+    return frozenset(map(class_key, label))
 
 
 def class_words(name: str, description: str | None) -> str:
-    """What is known of a class without labels. card_arrival and cardArrival become two words."""
+    """Return what is known of a class without labels. card_arrival and cardArrival become two words."""
     return ": ".join(filter(None, [_HUMPS.sub(" ", name), description]))
 
 
-def class_counts(labels: Mapping[str, int]) -> Counter[str]:
-    """A label of several tags counts for each."""
-    counts: Counter[str] = Counter()
-    for label, count in labels.items():
-        counts.update(dict.fromkeys(parts(label), count))
-    return counts
+def class_counts(labels: Iterable[Label]) -> Counter[str]:
+    """Count the labels that have each class."""
+    return Counter(chain.from_iterable(labels))
 
 
-def spellings(labels: Mapping[str, int], stored: Iterable[str] = ()) -> dict[str, str]:
-    """Each label, with its classes as the first `stored` one of their key, or else in their commonest spellings."""
+def spellings(counts: Mapping[str, int], stored: Iterable[str] = ()) -> dict[str, str]:
+    """Choose a spelling for each name in `counts`: the first `stored` one of its class, or else the commonest."""
+    commonest_first = sorted(counts, key=lambda name: (-counts[name], name))
     chosen: dict[str, str] = {}
-    counts = class_counts(labels)
-    for name in [
-        NONE,
-        *chain.from_iterable(map(parts, stored)),
-        *sorted(counts, key=lambda name: (-counts[name], name)),
-    ]:
+    for name in [NONE, *stored, *commonest_first]:
         chosen.setdefault(class_key(name), name)
-    return {label: joined(chosen[class_key(name)] for name in parts(label)) for label in labels}
+    return {name: chosen[class_key(name)] for name in counts}
 
 
-def note_spellings(spelled: Mapping[str, str | None]) -> None:
-    other: dict[str, str] = {}
-    for typed, label in spelled.items():
-        by_key = {class_key(name): name for name in parts(label)}
-        other |= {name: stored for name in parts(typed) if (stored := by_key.get(class_key(name), name)) != name}
-    if other:
+def respelled(label: Label, spelled: Mapping[str, str]) -> Label:
+    """Return the label with the spellings that `spellings` chose."""
+    return label and label_of(spelled[name] for name in label)
+
+
+def note_spellings(spelled: Mapping[str, str]) -> None:
+    """Tell the user which of the names that they typed were stored otherwise."""
+    if other := {typed: stored for typed, stored in spelled.items() if typed != stored}:
         note(f"Read the label{'s' * (len(other) > 1)} {some(other)} as {some(other.values())}.")
 
 
