@@ -1,5 +1,6 @@
 """Several people on one corpus, with outages."""
 
+import json
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from gssl import Corpus
 from gssl.errors import DatabaseError
 from gssl.store import Connection
+from gssl.store.ledger import Ledger
 from tests import stored as generated
 from tests.service.pages import current, given, press, shown, stored, tab, type_class, until, visit
 
@@ -166,14 +168,17 @@ def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_pa
     query = "MATCH (c:GsslChange {corpus: $corpus}) WHERE c.origin = 'page' RETURN c {.*} AS c ORDER BY c.number"
     changes = [row["c"] for row in Corpus(name, driver).query(query)]
     assert len(changes) > 8 and refused and len({change["key"] for change in changes}) == len(changes)
+    classes = Ledger.read(Corpus(name, driver).reader()).classes
     for change in changes:
-        (key,), (before,), (after,) = change["keys"], change["before"], change["after"]
+        (key,), ((_, *class_ids),) = change["keys"], json.loads(change["entries"])
+        before, after = ("".join(classes.shown(ids)) for ids in class_ids)
+        change["after"] = after
         screens = [seen for *what, seen in meant if what == [change["who"], key, after]]
         assert any(before in seen and "%" not in seen for seen in screens) if before else screens, change
     for who in "AB":
         assert sum("undone" in change for change in changes if change["who"] == who) <= undos[who]
     # Each document has the label of the last change that stands, unless a later change kept an undo from it.
-    last = {change["keys"][0]: change["after"][0] for change in changes if "undone" not in change}
+    last = {change["keys"][0]: change["after"] for change in changes if "undone" not in change}
     assert all(given(api, name).get(key, "") == label for key, label in last.items())
 
 
