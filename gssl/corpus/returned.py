@@ -57,20 +57,20 @@ def new_cells(
     news = Load(file, Ledger.read(reader).classes, documents, marks, is_whole).news(plain, returned)
 
     if news.guesses:
-        note(f"Left out {news.guesses:,} labels that are gssl's own guesses. To keep one, set its source to `given`.")
+        note(f"Left out {news.guesses:,} of gssl's own guesses. To keep one, set its source to `given`.")
     if news.outdated:
         note(
-            f"Kept newer labels for {len(news.outdated):,} rows, changed since the file was written or last loaded: "
+            f"Kept newer labels for {len(news.outdated):,} of the rows, changed since the file was written or last loaded: "
             f"{some(news.outdated)}. To replace one, use `gssl label`."
         )
     if news.unclear:
         note(
-            f"Left out {len(news.unclear):,} rows marked `predicted` that differ from the corpus's predictions, and "
-            f"may be earlier ones: {some(news.unclear)}. If you changed them, set their source to `given`."
+            f"Left out {len(news.unclear):,} of the rows marked `predicted`, which differ from the corpus's "
+            f"predictions and may be earlier ones: {some(news.unclear)}. If you changed them, set their source to `given`."
         )
     if cleared := [id for id, cell in news.cells.items() if not cell.label]:
         note(
-            f"Cleared {len(cleared):,} labels that this file no longer has: {some(cleared)}. `gssl undo` restores them."
+            f"Cleared the labels that this file no longer has ({len(cleared):,}): {some(cleared)}. `gssl undo` restores them."
         )
     return news.cells
 

@@ -131,7 +131,7 @@ def test_emptying_a_given_label_clears_it_and_a_mark_confirms_a_guess(on, week_o
     save("result.csv", [header, *rows])
     on("label", "1001", "blue")
     on("label", "1040", "red")
-    assert "Kept newer labels for 1 rows" in on(*command, "result.csv").stderr
+    assert "Kept newer labels for 1 of the rows" in on(*command, "result.csv").stderr
     del week_one["1000"]
     assert given(on) == week_one | {"1001": "blue", "1030": rows[30][8], "1040": "red"}
 
