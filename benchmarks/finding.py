@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from gssl import NONE
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.model.find import likeliest_members
+from gssl.review.find import likeliest_members
 from gssl.trust.recall import TARGET, search
 
 START, BATCH = 3, 20

@@ -14,6 +14,7 @@ from sklearn.svm import LinearSVC
 
 from gssl.arrays import presence
 from gssl.features import Features
+from gssl.review.suggest import suggest
 from gssl.trust.evaluation import evaluate
 
 CORPORA = ["agnews", "20ng-train", "banking77", "r8-words", "patients", "app-reviews", "injuries", "cora"]
@@ -58,7 +59,7 @@ def suggested(features: Features, truth: np.ndarray, rng: np.random.Generator) -
     """Two of each class, and then what `suggest` asks for, in rounds."""
     known = draw(truth, 2, rng)
     for _ in range(ROUNDS):
-        asked = learn_from(features, truth, known).suggest((PER_CLASS - 2) * len(set(truth)) // ROUNDS)
+        asked = suggest(learn_from(features, truth, known), (PER_CLASS - 2) * len(set(truth)) // ROUNDS)
         known[[row.id for row in asked]] = True
     return known
 

@@ -10,6 +10,9 @@ from draws import Mask, draw, learn_from, load, macro_f1, parser, seeds
 
 from gssl.features import Features
 from gssl.model.model import Model
+from gssl.review.audit import audit
+from gssl.review.explain import explain
+from gssl.review.suggest import suggest
 from gssl.text import Analyzer, stop_words
 
 LABELS_A_CLASS = 5
@@ -20,7 +23,7 @@ EXPLAINED, EXPLAINED_FROM, CUT_WORDS = 100, 10, 3  # documents, labels a class, 
 def follow(features: Features, truth: np.ndarray, known: Mask, model: Model, picks: int, rounds: int) -> float:
     known = known.copy()
     for _ in range(rounds):
-        known[[row.id for row in model.suggest(picks // rounds)]] = True
+        known[[row.id for row in suggest(model, picks // rounds)]] = True
         model = learn_from(features, truth, known)
     return macro_f1(model, truth, known)
 
@@ -56,7 +59,7 @@ def auditing(features: Features, truth: np.ndarray, draws: range) -> dict[str, f
         flipped = rng.choice(np.flatnonzero(known), round(FLIPPED_SHARE * known.sum()), replace=False)
         labels[flipped] = [rng.choice(sorted(set(truth) - {label})) for label in truth[flipped]]
         model = learn_from(features, labels, known)
-        found = [doubt for doubt in model.audit(len(flipped)) if doubt.id in flipped]
+        found = [doubt for doubt in audit(model, len(flipped)) if doubt.id in flipped]
         mended = [doubt.suggested == truth[doubt.id] for doubt in found]
         runs.append([len(flipped), 100 * len(found) / len(flipped), 100 * np.mean(mended)])
     return dict(zip(("top", "% flipped", "% of those with the true class"), np.mean(runs, axis=0), strict=True))
@@ -71,7 +74,7 @@ def explaining(features: Features, truth: np.ndarray, draws: range) -> dict[str,
         model, cuts = learn_from(features, truth, known), [list(features.texts) for _ in range(2)]
         documents = rng.choice(np.flatnonzero(~known), EXPLAINED, replace=False)
         for i in documents:
-            named = dict(model.explain(i, CUT_WORDS).words).keys()
+            named = dict(explain(model, i, CUT_WORDS).words).keys()
             others = rng.permutation(sorted(set(words[i]) - named - stop_words(features.settings)))[: len(named)]
             for texts, cut in zip(cuts, (named, set(others)), strict=True):
                 texts[i] = " ".join(word for word in words[i] if word not in cut)

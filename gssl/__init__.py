@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gssl.checks import NONE
 from gssl.cluster import on_cluster
 from gssl.errors import GsslError
+from gssl.limits import NONE
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus

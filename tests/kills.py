@@ -40,7 +40,9 @@ STEPS = {
     "drop": lambda corpus: corpus.drop(),
 }
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["gssl.corpus.propagation", "gssl.localdb", "sklearn.cluster", "tests.kills"])
+PROCESSES.set_forkserver_preload(
+    ["gssl.corpus.propagating.propagation", "gssl.localdb", "sklearn.cluster", "tests.kills"]
+)
 
 
 @contextmanager
@@ -54,7 +56,7 @@ def client(server, step, started):
     Batch.nodes, Batch.edges = 100, 1000  # many transactions, and so many places to die between two
     with connected(server) as driver, suppress(DatabaseError):
         corpus = Corpus(NAME, driver)
-        corpus._cache  # noqa: B018 - imports are not worth a kill
+        corpus._memos  # noqa: B018 - imports are not worth a kill
         started.set()
         STEPS[step](corpus)
 

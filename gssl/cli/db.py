@@ -59,7 +59,7 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
     import webbrowser
 
     from gssl.corpus import corpora
-    from gssl.corpus.browse import open_in_browser, queries
+    from gssl.corpus.browsing.overview import mark_opened, queries
     from gssl.localdb import browser
 
     if os.environ.get("NEO4J_URI") and _is_elsewhere(_database().status()):
@@ -69,7 +69,7 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
         )
     server = _started()
     if corpus_name := corpus_name or next((record.name for record in corpora()), None):
-        open_in_browser(open_corpus(corpus_name))
+        open_corpus(corpus_name).browse(mark_opened)
     # The same for every corpus, or Browser would list each favourite once for each.
     texts = {name: query.for_browser() for name, query in queries().items()}
     favourites, _ = browser.write_imports(_database().folder.path / "browser", texts)

@@ -69,9 +69,10 @@ def propagate(corpus_name: str, out: Path | None, **options: Any) -> None:
 def predictions(corpus_name: str, out: Path | None) -> None:
     """List every document's label, as CSV by default."""
     corpus = open_corpus(corpus_name)
-    from gssl.corpus.browse import write_predictions
+    from gssl.corpus.tables.predictions import listing, write_rows
 
-    write_predictions(corpus, out)
+    header, rows = corpus.read(listing)
+    write_rows(corpus.peek(), header, rows, out)
 
 
 @click.command()
@@ -111,10 +112,10 @@ def predict(
         tables.check_output(out, [source, model])
     if model is None and not by_parts:
         corpus = open_corpus(corpus_name or "")
-        from gssl.corpus.browse import write_rows
+        from gssl.corpus.tables.predictions import write_rows
 
         rows = corpus.predict(source, min_confidence=min_confidence, **named(options))
-        return write_rows(corpus, rows[0]._fields, rows, out)
+        return write_rows(corpus.peek(), rows[0]._fields, rows, out)
     from gssl.model.parts import Parts, label_parts
     from gssl.model.saved import SavedModel
 

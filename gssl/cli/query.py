@@ -8,7 +8,7 @@ import click
 from gssl.cli.options import corpus_option, open_corpus, out_option
 
 if TYPE_CHECKING:
-    from gssl.corpus.browse import Parameter, Query
+    from gssl.corpus.browsing.overview import Parameter, Query
 
 SET_LABEL = "set-label"
 
@@ -49,7 +49,7 @@ def query(context: click.Context, browser_files: Path | None) -> None:
 
 
 def _queries() -> "dict[str, Query]":
-    from gssl.corpus.browse import queries
+    from gssl.corpus.browsing.overview import queries
 
     return queries()
 
@@ -61,7 +61,7 @@ def _command(entry: "Query") -> click.Command:
     @corpus_option
     @out_option
     def run(corpus_name: str, out: Path | None, **options: Any) -> None:
-        from gssl.corpus.staleness import note_if_stale
+        from gssl.corpus.records.user_labels import note_if_stale
         from gssl.sources.tables import write_table
 
         values = {name: value for name, value in options.items() if value is not None}

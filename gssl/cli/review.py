@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gssl.checks import NONE
 from gssl.cli.options import corpus_option, file_options, label_options, named, open_corpus, out_option, top_option
 from gssl.errors import shown
+from gssl.limits import NONE
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus, Explanation
@@ -124,6 +124,6 @@ def _in_words(label: str | list[str]) -> str:
 
 def _write_with_excerpts(corpus: "Corpus", header: tuple[str, ...], rows: list[Any], out: Path | None) -> None:
     from gssl.cli.terminal import excerpt
-    from gssl.corpus.browse import write_rows
+    from gssl.corpus.tables.predictions import write_rows
 
-    write_rows(corpus, header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)
+    write_rows(corpus.peek(), header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)

@@ -57,7 +57,7 @@ def backup(corpus_name: str, out: Path) -> None:
 @click.option("--corpus", "corpus_name", metavar="NAME", help="Default: the name that it had.")
 def restore(file: Path, corpus_name: str | None) -> None:
     """Make a corpus from a backup."""
-    from gssl.corpus.backup import name_in
+    from gssl.corpus.moving.backup import name_in
 
     (corpus := open_corpus(name_in(file) if corpus_name is None else corpus_name)).restore(file)
     click.echo(f"Restored corpus {corpus.name!r}, with {corpus.record().documents:,} documents.")

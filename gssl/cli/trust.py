@@ -18,7 +18,7 @@ def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None
 
     Add a column `label`, fill it in from the top, and load it with `gssl label --file`. Then run `gssl report`.
     """
-    from gssl.corpus.checking import Question
+    from gssl.corpus.labelling.sampling import Question
     from gssl.sources.tables import write_table
     from gssl.sources.writers import Style
 

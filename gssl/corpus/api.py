@@ -4,61 +4,56 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from threading import local
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from threading import Lock, local
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 from uuid import uuid4
 
 from neo4j import Driver
 
-from gssl.corpus import backup, checking, classes, export, history, inputs, labels, table, upkeep
 from gssl.corpus.background import in_background
+from gssl.corpus.browsing.words import all_words
 from gssl.corpus.database import Database
-from gssl.corpus.history import Author, Change, Step, Undone
-from gssl.corpus.ingest import Load, ingest, under_stored_ids
-from gssl.corpus.inputs import IngestOptions, TextOptions
-from gssl.corpus.migration import migrate
-from gssl.corpus.node_source import read_nodes
-from gssl.corpus.results import Changes
-from gssl.corpus.staleness import is_stale, note_if_stale
-from gssl.corpus.unfinished import settle
-from gssl.errors import InputError
-from gssl.graph import END, START, Blocks, tokenize
+from gssl.corpus.labelling import classes, history, labels, sampling
+from gssl.corpus.labelling.history import Author, Change, Step, Undone
+from gssl.corpus.labelling.unfinished import settle
+from gssl.corpus.loading import inputs, upkeep
+from gssl.corpus.loading.ingest import Load, ingest, under_stored_ids
+from gssl.corpus.loading.inputs import IngestOptions, TextOptions
+from gssl.corpus.loading.plan import Changes
+from gssl.corpus.moving import backup, export
+from gssl.corpus.moving.migration import migrate
+from gssl.corpus.nodes.source import read_nodes
+from gssl.corpus.records.user_labels import is_stale, note_if_stale
+from gssl.corpus.tables.predictions import read_predictions
+from gssl.corpus.tables.sheet import Out, separator_of, write_corpus, write_source
+from gssl.errors import InputError, NotReadyError
+from gssl.graph import Blocks, Tokens, tokenize
 from gssl.labels.classes import TYPED_NOW, Naming
 from gssl.labels.label import as_label, listed
-from gssl.model.predictions import Prediction, Predictions, TagPrediction
+from gssl.model.predictions import Predictions, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Point, Suggestion, Summary, Word
 from gssl.progress import note
-from gssl.sources import (
-    Columns,
-    Documents,
-    FileOptions,
-    LabelRows,
-    LabelSource,
-    SourceOptions,
-    read,
-    read_label_rows,
-)
+from gssl.sources import Columns, Documents, FileOptions, LabelRows, LabelSource, SourceOptions, read, read_label_rows
 from gssl.sources.streams import size_on_disk
 from gssl.sources.tables import check_output
 from gssl.store import Connection
 from gssl.store.access import Reader, UnfinishedLabels, Writer, read_whole, whole_record, writing
-from gssl.store.labels import confirm, confirmed, labelled_rows, mark_sought
+from gssl.store.labels import confirm
 from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
-from gssl.store.search import standings
 from gssl.text import TextSettings
 from gssl.trust.evaluation import Evaluation, TagEvaluation, evaluate, evaluate_tags
 from gssl.trust.report import Report
 
-# What learns is imported where it is used, since scikit-learn takes a second to load.
+# What learns is imported where it is used, so that the other commands start sooner.
 if TYPE_CHECKING:
-    from gssl.corpus.cache import Cache
-    from gssl.corpus.propagation import Request
+    from gssl.corpus.propagating.memos import Memos
+    from gssl.corpus.propagating.propagation import PropagationRequest
     from gssl.model.saved import SavedModel
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Corpus:
@@ -81,6 +76,8 @@ class Corpus:
         self.author = inputs.user("python")  # for the history, where a call names no other
         self._database = driver if isinstance(driver, Database) else Database(driver, database)
         self._thread = local()  # holds the `writer` of a thread that has the lock
+        self._kept_memos: Memos | None = None
+        self._making_memos = Lock()
 
     def ingest(self, source: Any = None, **options: Unpack[IngestOptions]) -> Changes:
         """Add new ids and update changed ones, from a path, a DataFrame, or a list of texts or of mappings.
@@ -89,22 +86,22 @@ class Corpus:
         """
         load = self._prepare(source, options)
         with self.writing() as writer:
-            return ingest(writer, under_stored_ids(writer, load))[0]
+            return ingest(writer, under_stored_ids(writer, load))
 
-    def propagate(self, *, seed_words: LabelSource | None = None, out: table.Out = None, **settings: Any) -> Summary:
+    def propagate(self, *, seed_words: LabelSource | None = None, out: Out = None, **settings: Any) -> Summary:
         """Learn from the stored labels, and write a prediction to every document and word that they reach.
 
         `settings` are method, options, embedding, min_confidence, min_precision and partial. Those left out stay as in
         the last propagation, unless `reset_options`. `classes` names classes that need no label: a list, a mapping to
         descriptions, or a file. `out` gets the whole corpus as a `sheet`.
         """
-        from gssl.corpus.propagation import propagate
+        from gssl.corpus.propagating.propagation import propagate
 
         request = self._request(settings, seed_words, out)
         with self.writing() as writer:
-            summary = propagate(writer, self._cache, request)
+            summary = propagate(writer, self._memos, request)
             if out is not None:
-                table.write_corpus(writer, out)
+                write_corpus(writer, out)
         return summary
 
     def run(
@@ -112,7 +109,7 @@ class Corpus:
         source: Any = None,
         *,
         seed_words: LabelSource | None = None,
-        out: table.Out = None,
+        out: Out = None,
         sample: int | None = None,
         **options: Any,
     ) -> Summary:
@@ -121,43 +118,40 @@ class Corpus:
         If nothing has a label, the summary has the `groups` of `discover`. With `sample`, only the labelled documents
         and that many others are stored, and `out` is a folder that gets the labels of all, part by part.
         """
-        from gssl.corpus.propagation import SETTINGS, run
+        from gssl.corpus.propagating.propagation import SETTINGS, propagate
         from gssl.corpus.sampled import run_on_sample
 
         if sample is not None:
             return run_on_sample(self, source, sample, out, options | {"seed_words": seed_words})
 
-        request = self._request(
-            {name: options.pop(name) for name in SETTINGS & options.keys()}, seed_words, out, source
-        )
+        settings = {name: options.pop(name) for name in SETTINGS & options.keys()}
+        request = self._request(settings, seed_words, out, source)
         load = self._prepare(source, options)
         with self.writing() as writer:
             load = under_stored_ids(writer, load)
-            summary = run(writer, self._cache, request, load)
+
+            def prepare_features(tokens: Tokens, blocks: Blocks) -> None:
+                self._memos.features.prepare(writer.record, load.source, tokens, blocks, request.settings)
+
+            note(str(ingest(writer, load, prepare_features)))
+            has_start = bool(request.seeds.labels or request.classes)
+            summary = propagate(writer, self._memos, request, or_discover=not has_start)
             if out is not None:
-                table.write_source(writer, load.source, out)
+                write_source(writer, load.source, out)
         return summary
 
     def predictions(self) -> Predictions:
-        """One for each document, in the order of their arrival."""
-
-        def rows(reader: Reader) -> Predictions:
-            note_if_stale(reader)
-            found = labelled_rows(reader, "documents")
-            if Ledger.read(reader).tags or any(isinstance(cell, list) for row in found for cell in row):
-                return [TagPrediction.of(name, *row) for name, _, *row in found]
-            return [Prediction.of(name, *row) for name, _, *row, _ in found]
-
-        return self.read(rows)
+        """Return each document's given or predicted label, in the order of their arrival."""
+        return self.read(read_predictions)
 
     def sheet(self, out: str | Path) -> None:
         """Write all documents in the user's own columns, with their labels, confidence, source and best guess."""
         self.read(note_if_stale)
-        self.read(lambda reader: table.write_corpus(reader, out))
+        self.read(lambda reader: write_corpus(reader, out))
 
     def words(self) -> list[Word]:
-        rows = self.read(lambda reader: labelled_rows(reader, "features"))
-        return [Word(*Prediction.of(word, *row)[:3], count) for word, count, *row in rows if word not in (START, END)]
+        """Return every word with its given or predicted label, and with its number of uses."""
+        return [word for word, _ in self.read(all_words)]
 
     def predict(
         self, source: Any, *, vectors: Any = None, min_confidence: float | None = None, **options: Unpack[SourceOptions]
@@ -173,9 +167,15 @@ class Corpus:
         self.model().save(out)
 
     def model(self) -> "SavedModel":
-        from gssl.corpus.propagation import saved_model
+        """Return the last propagation's model for new texts."""
 
-        return self.read(lambda reader: saved_model(reader, self._cache))
+        def stored_model(reader: Reader) -> "SavedModel":
+            if reader.record.predictions == "none":
+                raise NotReadyError(f"Corpus {self.name!r} has learned nothing yet. Run `gssl propagate` first.")
+            note_if_stale(reader)
+            return self._memos.stored_model(reader)
+
+        return self.read(stored_model)
 
     def backup(self, out: str | Path) -> None:
         """Write all that the corpus holds to one file."""
@@ -215,7 +215,8 @@ class Corpus:
         """The changes of labels, newest first: all, or those of one document."""
         reader = self.reader()
         if id is not None:
-            labels.find_documents(reader, [id := str(id)], "")
+            id = str(id)
+            labels.find_documents(reader, [id], "")
         return history.steps(reader, top, id, before)
 
     def undo(self, number: int | None = None) -> Undone:
@@ -223,6 +224,7 @@ class Corpus:
         return history.undo(self.reader(), number, self.writing)
 
     def classes(self) -> "list[classes.ClassSize]":
+        """Return the classes in their order, each with its numbers of given and of predicted documents."""
         return self.read(classes.sizes)
 
     def add_class(self, name: str, description: str | None = None) -> str:
@@ -240,32 +242,30 @@ class Corpus:
 
     def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
         """The documents to label next. With `find`, that class's likeliest members; the report follows that search."""
+        from gssl.corpus.propagating import answers
+        from gssl.review.suggest import suggest
+
         if find is None:
-            return self.read(lambda reader: self._cache.current(reader).suggest(top))
-
-        def likeliest(reader: Reader) -> list[Suggestion]:
-            label, found = self._cache.likeliest(reader, str(find).strip(), top)
-            mark_sought(reader, label, names := [name for name, _ in found])
-            known = {row.id: (row.predicted, row.confidence) for row in standings(reader, names)}
-            return [Suggestion(name, *known.get(name, (None, None)), text) for name, text in found]
-
+            return self.read(lambda reader: suggest(self._memos.current_model(reader), top))
         self.reader()
-        return self.read(likeliest)
+        return self.read(lambda reader: answers.find(reader, self._memos, str(find).strip(), top))
 
     def discover(self, top: int | None = None) -> list[Group]:
-        """The subjects that no class accounts for. Without `top`, the documents decide how many there are."""
-        return self.read(lambda reader: self._cache.groups(reader, top), predictions=False)
+        """Return the subjects that no class accounts for. Without `top`, the documents decide how many there are."""
+        return self.read(lambda reader: self._memos.current_lesson(reader).discovery(top).groups, predictions=False)
 
     def map(self, *, groups: bool = True) -> list[Point]:
-        """Positions for a sample of the documents, with like ones together, each with its group in `discover`."""
-        return self.read(lambda reader: self._cache.map(reader, groups), predictions=False)
+        """Return positions for a sample of the documents, with like ones together, and with their `groups`."""
+        from gssl.corpus.propagating import answers
 
-    def check(self, size: int | None = None, *, seed: int | None = None) -> list[checking.Question]:
+        return self.read(lambda reader: answers.map_points(reader, self._memos, with_groups=groups), predictions=False)
+
+    def check(self, size: int | None = None, *, seed: int | None = None) -> list[sampling.Question]:
         """Draw that many more documents at random, to be labelled in order. Without a size, the unanswered ones."""
         if size is None:
-            return self.read(checking.unanswered, predictions=False)[2]
+            return self.read(sampling.unanswered, predictions=False)[2]
         with self.writing() as writer:
-            return checking.draw(writer, size, seed)
+            return sampling.draw(writer, size, seed)
 
     def report(
         self,
@@ -276,35 +276,34 @@ class Corpus:
         renew: bool = True,
     ) -> Report:
         """What the check shows. It speaks of current predictions, so it first propagates if need be, with `renew`."""
-        from gssl.corpus import reporting
+        from gssl.corpus.propagating import reporting
 
         if out is not None:
             reporting.check_path(Path(out))
         if renew and self.read(lambda reader: is_stale(reader) and classes.any_named(reader)):
             note("The report speaks of current predictions, so the corpus is propagated first.")
             self.propagate()
-        found = self.read(lambda reader: reporting.read_report(reader, self._cache, precision, by))
+        found = self.read(lambda reader: reporting.read_report(reader, self._memos, precision, by))
         if out is not None:
             reporting.write_report(found, self.name, Path(out))
         return found
 
     def explain(self, id: str, top: int = 10) -> Explanation:
-        """Why the last propagation gave a document its label."""
-        return self.read(lambda reader: self._cache.stored(reader).require_classes().explain(str(id), top))
+        """Say why the last propagation gave a document its label, by `top` words and labelled documents."""
+        from gssl.review.explain import explain
+
+        return self.read(lambda reader: explain(self._memos.propagated_model(reader).require_classes(), str(id), top))
 
     def audit(self, top: int = 10) -> list[Doubt]:
-        """The given labels that the rest of the graph contradicts, most doubtful first."""
+        """Return the given labels that the rest of the graph contradicts, the most doubtful first."""
+        from gssl.corpus.propagating import answers
 
-        def doubts(reader: Reader) -> list[Doubt]:
-            kept = confirmed(reader)
-            found = self._cache.current(reader).require_classes().audit(top + len(kept))
-            return [doubt for doubt in found if doubt.id not in kept][: max(top, 0)]
-
-        return self.read(doubts)
+        return self.read(lambda reader: answers.doubts(reader, self._memos, top))
 
     def confirm(self, ids: str | Iterable[str]) -> None:
         """Say that these documents' labels are right, so that no audit lists them until they change."""
-        found = labels.find_documents(reader := self.reader(), inputs.ids(ids), "Nothing was confirmed.")
+        reader = self.reader()
+        found = labels.find_documents(reader, inputs.ids(ids), "Nothing was confirmed.")
         confirm(reader, dict(zip(found.keys, found.labels, strict=True)))
 
     def blocks(self) -> Blocks:
@@ -327,13 +326,14 @@ class Corpus:
         asked = inputs.text_settings(settings)
         with self.writing() as writer:
             upkeep.rebuild(writer, asked)
+        self._kept_memos = None
 
     def drop(self, *, detach: bool = False) -> None:
         """Delete the corpus with all its labels. Your relationships to its nodes need `detach`."""
         with self.writing() as writer:
             writer.require_corpus()
             upkeep.drop(writer, detach=detach)
-        vars(self).pop("_cache", None)
+        self._kept_memos = None
 
     def query(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """Run Cypher, with $corpus set to this corpus's name."""
@@ -345,6 +345,7 @@ class Corpus:
         return self._settled(lambda: whole_record(self.connection, self.name, patience=self.patience))
 
     def exists(self) -> bool:
+        """Say whether the database has a corpus of this name, even a half-written one."""
         return read_record(self.connection, self.name) is not None
 
     @contextmanager
@@ -368,8 +369,13 @@ class Corpus:
             lambda: read_whole(self.connection, self.name, work, predictions=predictions, patience=self.patience)
         )
 
+    def browse(self, look: Callable[Concatenate[Reader, P], T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Call `look` with a reader and these arguments, as `read` does, but without waiting for a propagation."""
+        return self.read(lambda reader: look(reader, *arguments, **options), predictions=False)
+
     @property
     def connection(self) -> Connection:
+        """The connection to Neo4j. Its first use starts the local server, if that is the one."""
         return self._database.connect()
 
     @property
@@ -378,6 +384,7 @@ class Corpus:
         return self._database.browser_url
 
     def close(self) -> None:
+        """Close the connection, unless the driver is the caller's. The local server keeps running."""
         self._database.close()
 
     def __enter__(self) -> Self:
@@ -386,11 +393,19 @@ class Corpus:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @cached_property
-    def _cache(self) -> "Cache":
-        from gssl.corpus.cache import Cache
+    @property
+    def _memos(self) -> "Memos":
+        from gssl.corpus.propagating.memos import Memos
 
-        return Cache()
+        with self._making_memos:
+            self._kept_memos = self._kept_memos or Memos()
+            return self._kept_memos
+
+    def peek(self) -> Reader:
+        """Return a reader of the corpus as it stands, even while it is being written or is half-written."""
+        record = read_record(self.connection, self.name)
+        is_changing_labels = record is not None and record.state == "ready" and record.unfinished
+        return Reader(self.connection, record if record and not is_changing_labels else self.record())
 
     def change(self, author: Author, key: str | None = None, naming: Naming = TYPED_NOW) -> Change:
         """A change of labels that is yet to be made. Of two with one `key`, only the first is."""
@@ -425,41 +440,50 @@ class Corpus:
 
     def _memory(self, source: Any) -> tuple[Columns, list[str]]:
         """The corpus's columns and classes. No server is started for a source that is not there."""
-        if self._database.is_unborn or (size := size_on_disk(source)) is None:
+        if self._database.never_started or (size := size_on_disk(source)) is None:
             return Columns(), []
         record = read_record(self._database.connect(size), self.name)
         if not record or record.is_scrap:
             return Columns(), []
-        columns, ledger = Columns.from_json(record.columns), Ledger.read(Reader(self.connection, record))
+        columns = Columns.from_json(record.columns)
+        ledger = Ledger.read(Reader(self.connection, record))
         if ledger.tags or columns.label_separator:
-            columns = replace(columns, label_separator=table.separator_of(columns, ledger))
+            columns = replace(columns, label_separator=separator_of(columns, ledger))
         return columns, ledger.classes.names
 
-    def _request(self, settings: Mapping[str, Any], seed_words: Any, out: table.Out, source: Any = None) -> "Request":
-        from gssl.corpus.propagation import Request
+    def _request(
+        self, settings: Mapping[str, Any], seed_words: Any, out: Out, source: Any = None
+    ) -> "PropagationRequest":
+        """Check all that is asked of a propagation, before anything is written."""
+        from gssl.corpus.propagating.propagation import PropagationRequest
 
         if isinstance(out, str | Path) and str(out) != "-":
             check_output(out, [source, seed_words, settings.get("classes")])
         seeds = LabelRows({}) if seed_words is None else read_label_rows(seed_words, "word")
-        return Request.of(seeds, self.author, **settings)
+        return PropagationRequest.of(seeds, self.author, **settings)
 
     def _prepare(self, source: Any, options: Any) -> Load:
         """Read the source, and count its words if the server is still starting then."""
         inputs.check_options(options, IngestOptions)
-        asked, leave = inputs.text_settings(options), inputs.leave(options)
+        settings = inputs.text_settings(options)
+        permissions = inputs.permissions(options)
+        own_nodes = None
         if source is None:
-            reader = Reader(self.connection, CorpusRecord(name=self.name))
-            documents = read_nodes(reader, options, *self._memory(None))
+            record = read_record(self.connection, self.name)
+            reader = Reader(self.connection, record if record and not record.is_scrap else CorpusRecord(name=self.name))
+            documents, own_nodes = read_nodes(reader, options, *self._memory(None))
         elif options.get("nodes") or options.get("write"):
             raise InputError("--nodes takes the place of a source, and --write goes with it. Give one or the other.")
         else:
             documents = self.read_source(source, **options)
-        load = Load(documents, asked, leave, options.get("author") or self.author)
+        load = Load(documents, settings, permissions, options.get("author") or self.author, own_nodes)
         if not self._database.may_need_starting:
             return load
+
         size = sum(map(len, documents.texts))
         starting = in_background(lambda: self._database.connect(size))
-        tokens = None if wait([starting], timeout=1).done else tokenize(documents.texts, TextSettings(**asked))
+        is_slow_to_start = not wait([starting], timeout=1).done
+        tokens = tokenize(documents.texts, TextSettings(**settings)) if is_slow_to_start else None
         starting.result()
         return replace(load, tokens=tokens)
 

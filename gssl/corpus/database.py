@@ -26,14 +26,16 @@ class Database:
 
     @property
     def may_need_starting(self) -> bool:
+        """Whether it is the local server, to which nothing is connected yet."""
         return not (self._given or self._own or os.environ.get("NEO4J_URI"))
 
     @property
-    def is_unborn(self) -> bool:
+    def never_started(self) -> bool:
         """Whether it is the local server, which has never run and so holds no corpus."""
         return self.may_need_starting and not (home() / "neo4j" / "data").exists()
 
     def connect(self, input_bytes: int = 0) -> Connection:
+        """Return the connection. A local server that must be started gets the memory for an input of that size."""
         with self._turn:
             if self._given:
                 self._checked = self._checked or self._given.checked()
@@ -42,10 +44,11 @@ class Database:
             return self._own
 
     def corpora(self) -> list[CorpusRecord]:
+        """Return the records of all its corpora, by name."""
         return all_records(self.connect())
 
     def close(self) -> None:
-        """A caller's driver stays open."""
+        """Close the connection that it opened. A caller's driver stays open."""
         with self._turn:
             if self._own:
                 self._own.driver.close()
@@ -53,7 +56,8 @@ class Database:
 
     def _open(self, input_bytes: int) -> Connection:
         if uri := os.environ.get("NEO4J_URI"):
-            username, password = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_PASSWORD")
+            username = os.environ.get("NEO4J_USERNAME") or "neo4j"
+            password = os.environ.get("NEO4J_PASSWORD")
             return Connection.open(uri, username, password, self._database or os.environ.get("NEO4J_DATABASE") or None)
         from gssl.localdb import LocalDatabase
 

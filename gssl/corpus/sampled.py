@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gssl.checks import check_count
 from gssl.errors import InputError
-from gssl.model.parts import Known, Parts, Sample, label_parts
+from gssl.limits import check_count
+from gssl.model.parts import Known, Parts, label_parts
+from gssl.model.parts_sample import PartsSample
 from gssl.model.results import Summary
 from gssl.progress import note
 from gssl.sources import SourceOptions
@@ -17,7 +18,7 @@ from gssl.store.nodes import all_nodes
 
 
 def run_on_sample(corpus: Any, source: Any, size: int, out: Any, options: dict[str, Any]) -> Summary:
-    """`corpus` is a Corpus."""
+    """Run the Corpus on the source's labelled documents and `size` others, and label all parts into `out`."""
     check_count("The sample's size", size, 1)
     if not isinstance(source, str | Path) or not isinstance(out, str | Path | None) or str(out) == "-":
         raise InputError("A sample is drawn from a file or a folder of parts, and `out` is a folder.")
@@ -25,7 +26,7 @@ def run_on_sample(corpus: Any, source: Any, size: int, out: Any, options: dict[s
     parts = Parts.of(source, corpus.columns(), reading)
     if out is not None:
         parts.check_output(source, Path(out))
-    sample = Sample.of(parts, size)
+    sample = PartsSample.of(parts, size)
     note(
         f"Of {sample.documents:,} documents, the {len(sample.labelled):,} labelled ones "
         f"and {len(sample.others):,} others are learned from."

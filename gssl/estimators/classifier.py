@@ -13,7 +13,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.estimators.columns import (
     as_classes,
@@ -29,17 +28,21 @@ from gssl.estimators.columns import (
     text_column,
 )
 from gssl.estimators.loaded import LoadedModel
-from gssl.estimators.validation import check_helper, check_scorer
+from gssl.estimators.validation import check_helper
 from gssl.features import Features
 from gssl.features.automatic import WordsAlone
+from gssl.limits import NONE
 from gssl.methods.base import Labels
-from gssl.model.decision import decide_new, shown
-from gssl.model.discover import discover
-from gssl.model.find import likeliest_members, progress
+from gssl.model.decision import shown
+from gssl.model.model import Model
 from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.settings import LearningSettings
-from gssl.model.tagged import TagModel, learn
+from gssl.review.audit import audit
+from gssl.review.discover import discover
+from gssl.review.explain import explain
+from gssl.review.find import likeliest_members, progress
+from gssl.review.suggest import suggest
 from gssl.sources.months import months_or_values
 from gssl.sources.tag_cells import likely_separator
 from gssl.sources.values import as_text
@@ -119,10 +122,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         Lists in y are tags, and [] is no tag.
         `check` is what `check` gave for these texts, whose answers are now in y.
         """
-        self._model = model = learn(*self._inputs(X, y, check)).require_classes()
+        self._model = model = Model.learn(*self._inputs(X, y, check)).require_classes()
         if model.idle_classes:
             warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
-        self.cutoffs_ = model.cutoffs if isinstance(model, TagModel) else None
+        self.cutoffs_ = model.task.cutoffs
         self.classes_ = label_array(model.labels.named)
         self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
@@ -146,11 +149,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
-        probabilities, model = self.predict_proba(X, vectors=vectors), self._model
-        labels = decide_new(probabilities, model.labels.named, self.cutoffs_, model.least_for_new_texts).labels
-        if None in labels:
-            check_scorer()
-        return label_array(labels)
+        check_is_fitted(self)
+        return LoadedModel(self._model.saved).predict(X, vectors=vectors)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model alone, for `gssl.load` and `gssl predict --model`."""
@@ -181,7 +181,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if not 0 <= document < len(self.transduction_):
             raise NotFoundError(f"There is no text {document}. Positions run from 0 to {len(self.transduction_) - 1}.")
-        return self._model.explain(document, top)
+        return explain(self._model, document, top)
 
     def suggest(self, top: int = 10, *, find: Any = None, texts: Any = None, labels: Any = None) -> list[int]:
         """Positions to label next: among the fitted texts, or among `texts`, which need no labels and no `fit`.
@@ -195,7 +195,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 (self._model.features, self._model.labels) if texts is None else self._inputs(texts, labels)
             )
             return likeliest_members(features, known, find, top)
-        return [row.id for row in (self._model if texts is None else learn(*self._inputs(texts, labels))).suggest(top)]
+        model = self._model if texts is None else Model.learn(*self._inputs(texts, labels))
+        return [row.id for row in suggest(model, top)]
 
     def discover(self, top: int | None = None, *, texts: Any = None, labels: Any = None) -> list[Group]:
         """The subjects that no class accounts for: among the fitted texts, or among `texts`, which need no `fit`."""
@@ -232,7 +233,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def audit(self, top: int = 10) -> list[Doubt]:
         """The given labels that the other texts contradict, most doubtful first."""
         check_is_fitted(self)
-        return self._model.audit(top)
+        return audit(self._model, top)
 
     def _texts_and_settings(self, X: Any) -> tuple[list[str], TextSettings, LearningSettings]:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, some
 from gssl.graph.blocks import memberships
 from gssl.labels.spelling import class_words, spellings
+from gssl.limits import NONE, with_none_spelled
 
 _CAST_GAPS = {"nan", "None", "<NA>"}
 

@@ -1,4 +1,4 @@
-"""A saved model, with the faces of a fitted classifier."""
+"""A saved model, with the methods of a fitted classifier."""
 
 from dataclasses import replace
 from os import PathLike
@@ -17,23 +17,26 @@ class LoadedModel:
     """It answers as the GraphClassifier or the corpus that saved it. `classes_` and `cutoffs_` are as theirs."""
 
     def __init__(self, model: SavedModel) -> None:
-        self._model, self.classes_, self.cutoffs_ = model, label_array(model.classes), model.cutoffs
+        self._model = model
+        self.classes_ = label_array(model.classes)
+        self.cutoffs_ = model.cutoffs
 
     def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
-        """(texts, classes); zeros without evidence."""
+        """Return (texts, classes) probabilities. A text without evidence for any class gets zeros."""
         return self._model.probabilities(text_column(X), vectors)[:, :-1]
 
     def predict(self, X: Any, *, vectors: Any = None, min_confidence: float | None = None) -> NDArray[Any]:
-        """Labels, or lists of tags; None if no class fits."""
+        """Return each text's label or list of tags, or None if no class fits."""
         return label_array(self._model.decide(text_column(X), vectors, min_confidence)[0].labels)
 
     def predict_parts(self, source: str | Path, out: str | Path, **options: Any) -> Progress:
         """Write a file of predictions into the folder `out` for each table in `source`. A rerun skips finished ones."""
-        (parts := Parts.of(source, self._model.columns, options)).check_output(source, Path(out))
+        parts = Parts.of(source, self._model.columns, options)
+        parts.check_output(source, Path(out))
         return label_parts(parts, self._model, Path(out))
 
 
 def load(path: str | PathLike[str], *, embedding: Any = None) -> LoadedModel:
-    """What `gssl save` or a `save` method wrote. `embedding` is the function that it learned with, if it was one."""
+    """Open what `gssl save` or a `save` method wrote. `embedding` is the function that it learned with, if any."""
     model = SavedModel.load(path)
     return LoadedModel(model if embedding is None else replace(model, embedding=embedding))

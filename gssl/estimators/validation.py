@@ -11,9 +11,9 @@ from sklearn import model_selection
 from sklearn.metrics import get_scorer
 from sklearn.preprocessing import LabelEncoder, MultiLabelBinarizer
 
-from gssl.checks import NONE
 from gssl.errors import InputError
 from gssl.estimators.columns import as_classes, as_tags, column, has_tags, label_column
+from gssl.limits import NONE
 
 # These put unlabelled rows among those that are scored.
 _BLIND_SPLITTERS = tuple(

@@ -16,12 +16,12 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gssl.checks import check_choice, check_count, check_number
 from gssl.errors import InputError, some
 from gssl.graph import Tokens
 from gssl.graph.centrality import CENTRALITIES
 from gssl.graph.graph_of_words import GraphOfWords
 from gssl.graph.weighting import inverse_collection_weight, inverse_document_frequency, most_central, pivoted
+from gssl.limits import check_choice, check_count, check_number
 from gssl.text import Analyzer, TextSettings
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from gssl.checks import check_choice
 from gssl.experiments.insights import run_insights
 from gssl.experiments.ledger import Ledger
 from gssl.experiments.published import TWENTY_CLASSES, published
@@ -11,6 +10,7 @@ from gssl.experiments.report import write_report
 from gssl.experiments.talk import run_talk
 from gssl.experiments.task import Task
 from gssl.experiments.thesis import BAG_OF_WORDS, DEFAULT, GRAPH, SVM, ThesisExperiments
+from gssl.limits import check_choice
 
 THESIS_PARTS = ("tables", "curves", "words", "default")
 PARTS = (*THESIS_PARTS, "talk")

@@ -20,15 +20,21 @@ PROBED_CELLS = 16
 TRAINING_ROWS_PER_CELL = 40
 MAX_CELL_RATIO = 8  # to the mean cell; without it, copies of one text would make the search quadratic
 RUN_LENGTH = 128
-SKETCH_DIMENSIONS, SKETCH_ROWS = 48, 20_000
+SKETCH_DIMENSIONS = 48
+SKETCH_ROWS = 20_000
 BLOCK_ROWS = 512
 BLOCK_ENTRIES = 2**14
 
 
 def search(rows: Rows, k: int) -> Found:
-    """Blocks are fixed and each runs on one thread, so the result is the same on any number of cores."""
-    n, count = rows.shape[0], CANDIDATES_PER_NEIGHBOUR * k + 1
-    neighbours, cosines = np.zeros((n, k), np.intp), np.zeros((n, k), np.float32)
+    """Return about the `k` nearest rows of each row, and their cosines.
+
+    Blocks are fixed and each runs on one thread, so the result is the same on any number of cores.
+    """
+    n = rows.shape[0]
+    count = CANDIDATES_PER_NEIGHBOUR * k + 1
+    neighbours = np.zeros((n, k), np.intp)
+    cosines = np.zeros((n, k), np.float32)
     is_sparse = sparse.issparse(rows)
     filled = np.flatnonzero(abs(rows).sum(axis=1) if is_sparse else rows.any(axis=1))
     if len(filled) < 2:
@@ -56,7 +62,8 @@ def _inverted_file(rows: Floats, filled: Places, count: int) -> tuple[list[Place
 
     centres, cells = _cells(padded, filled)
     index = faiss.IndexIVFPQFastScan(centres, centres.d, centres.ntotal, parts, 4, faiss.METRIC_INNER_PRODUCT)
-    index.by_residual, index.nprobe = True, PROBED_CELLS
+    index.by_residual = True
+    index.nprobe = PROBED_CELLS
     index.pq.cp.min_points_per_centroid = 1
     index.train(padded(_sample(filled, 2048)))
     most = MAX_CELL_RATIO * len(filled) // len(cells)

@@ -23,6 +23,7 @@ MAX_THREADS = 8
 
 
 def search(rows: Rows, k: int) -> Found:
+    """Return the `k` nearest rows of each row, and their cosines, by comparing all pairs."""
     n = rows.shape[0]
     cosines_of = _sparse_products(rows) if sparse.issparse(rows) else lambda block: rows[block] @ rows.T
     size = max(32, BLOCK_CELLS // n)
@@ -39,7 +40,8 @@ def search(rows: Rows, k: int) -> Found:
 def _sparse_products(rows: sparse.csr_array) -> Callable[[slice], Floats]:
     """The function from a block of rows to its products with all rows."""
     is_common = holders(rows) > DENSE_SHARE * rows.shape[0]
-    common, rare = rows[:, is_common].toarray(), rows[:, ~is_common]
+    common = rows[:, is_common].toarray()
+    rare = rows[:, ~is_common]
     by_word = rare.T.tocsr()
 
     def products(block: slice) -> Floats:
@@ -80,7 +82,8 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if len(items) == 1:
         yield work(items[0])
         return
-    threads, waiting = min(cpu_count(), MAX_THREADS), iter(items)
+    threads = min(cpu_count(), MAX_THREADS)
+    waiting = iter(items)
     with stage("Finding neighbours", len(items)) as advance, one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         while batch := list(islice(waiting, 16 * threads)):  # in batches, so that cancelling does not wait for all
             yield from pool.map(work, batch)

@@ -1,10 +1,8 @@
 """A corpus as the methods see it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +13,7 @@ from gssl.errors import InputError
 from gssl.features import terms, topics
 from gssl.features.languages import LanguageVotes
 from gssl.features.links import Linked, along_links
+from gssl.features.map import Map, lay_out
 from gssl.features.model_files import DEFAULT_REPOSITORY
 from gssl.features.neighbours import neighbour_graph
 from gssl.features.terms import Terms
@@ -28,11 +27,21 @@ from gssl.text.phrases import count_phrases
 T = TypeVar("T")
 
 
-def _kept(compute: Callable[[Any], T]) -> cached_property[T]:
-    """A cached property without the lock that Python 3.11 shares among instances: no corpus waits for another."""
-    kept = cached_property(compute)
-    vars(kept)["lock"] = nullcontext()
-    return kept
+class _kept(Generic[T]):
+    """A property of Features that is computed on first use, and then kept in their dictionary `computed`.
+
+    Python 3.11's cached_property would make one corpus wait for another, since all instances share its lock.
+    """
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, features: "Features", _: type | None = None) -> T:
+        name = self._compute.__name__
+        if name not in features.computed:
+            features.computed[name] = self._compute(features)
+        return features.computed[name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +59,11 @@ class Features:
     model_name: str | None = None  # the pinned name of the model that gave the vectors, if one did
     reads_whole_texts: bool = False  # as the thesis does; otherwise signatures and quotes do not count
     known_boilerplate: Boilerplate | None = None  # found earlier, perhaps in a corpus of which this is a part
+    computed: dict[str, Any] = field(default_factory=dict, init=False, repr=False)  # the properties so far, by name
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], settings: TextSettings, **more: Any) -> "Features":
+        """Count the words of these texts. `more` holds any further fields, such as `vectors`."""
         tokens = tokenize(texts, settings)
         return cls(count(tokens), settings, texts, counted_tokens=tokens, **more)
 
@@ -61,9 +72,10 @@ class Features:
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out what can be computed again."""
-        return {given.name: getattr(self, given.name) for given in fields(self)}
+        return {given.name: getattr(self, given.name) for given in fields(self)} | {"computed": {}}
 
     def only(self, documents: Places) -> "Features":
+        """Return the features of a corpus that has only these documents, in this order."""
         return replace(
             self,
             blocks=replace(self.blocks, DF=self.blocks.DF[documents], sentences=self.blocks.sentences[documents]),
@@ -101,6 +113,7 @@ class Features:
 
     @_kept
     def shortened_tokens(self) -> Tokens:
+        """The words of those bodies, in their order."""
         return tokenize(list(self.shortened.values()), self.settings)
 
     @_kept
@@ -179,20 +192,17 @@ class Features:
     @_kept
     def mass(self) -> Floats:
         """(documents,) 1 / copies, so that a text counts once however often it is repeated."""
-        rng = np.random.default_rng(0)
-        fingerprints = self.words.rows @ rng.random(len(self.words.names))
-        if self.vectors is not None:
-            fingerprints += self.vectors[:, :8] @ rng.random(min(8, self.vectors.shape[1]))
-        _, places, copies = np.unique(fingerprints, return_inverse=True, return_counts=True)
-        return (1 / copies[places]).astype(np.float32)
+        fingerprints = self.first_copies.astype(np.float64)
+        if self.vectors is not None:  # texts without a word may differ in these
+            fingerprints += self.vectors[:, :8] @ np.random.default_rng(0).random(min(8, self.vectors.shape[1]))
+        first = _first_equal(fingerprints)
+        return (1 / np.bincount(first)[first]).astype(np.float32)
 
     @_kept
     def first_copies(self) -> Places:
         """(documents,) for each, the first document with the same word counts."""
         counts = self.counts if self.counts.has_sorted_indices else self.counts.sorted_indices()
-        fingerprints = counts @ np.random.default_rng(0).random(counts.shape[1])
-        _, first, copy_of = np.unique(fingerprints, return_index=True, return_inverse=True)
-        return first[copy_of]
+        return _first_equal(counts @ np.random.default_rng(0).random(counts.shape[1]))
 
     @_kept
     def sample(self) -> Places:
@@ -218,7 +228,8 @@ class Features:
 
     @_kept
     def _topical(self) -> tuple[sparse.csr_array, Floats]:
-        recipe, rows = self.recipe, self.words.rows
+        recipe = self.recipe
+        rows = self.words.rows
         if rows.nnz <= recipe.small_corpus:
             pieces = terms.pieces(self.words, self.stop_words, recipe.piece_letters)
             rows = sparse.hstack([rows, pieces], "csr")
@@ -226,7 +237,8 @@ class Features:
         prior = np.ones(rows.shape[1], np.float32)
         prior[np.flatnonzero(self.is_stop_word)] = stop_weight * (stop_weight >= recipe.least_stop_weight)
         kept = (holders(rows) > 1) & (prior > 0)
-        rows, prior = rows[:, kept], prior[kept]
+        rows = rows[:, kept]
+        prior = prior[kept]
         rarity = self.idf(rows) ** self.weighted.has_counts  # a weighting brings its own
         coarse = topics.leading(unit(scaled(rows, prior * rarity)), self.mass, recipe.coarse_topics)
         coherence = topics.coherence(rows, coarse, self.mass) + recipe.least_coherence
@@ -237,7 +249,8 @@ class Features:
     @_kept
     def gist(self) -> sparse.csr_array:
         """G: X without its light entries. However long a text is, those of at least its usual weight stay."""
-        rows, counts = self.topical, np.diff(self.topical.indptr)
+        rows = self.topical
+        counts = np.diff(rows.indptr)
         least = np.minimum(self.recipe.light_entry, 0.999 / np.sqrt(counts.clip(1), dtype=np.float32))
         kept = np.flatnonzero(rows.data >= np.repeat(least, counts))
         offsets = np.searchsorted(kept, rows.indptr).astype(rows.indptr.dtype)
@@ -247,7 +260,8 @@ class Features:
     @_kept
     def wording(self) -> sparse.csr_array:
         """A: (documents, shared words and phrases) in unit rows, with stop words. It tells kinds of text apart."""
-        words, phrases = presence(self.words.rows[:, holders(self.words.rows) > 1]), self.phrases.rows
+        words = presence(self.words.rows[:, holders(self.words.rows) > 1])
+        phrases = self.phrases.rows
         weights = np.concatenate([np.sqrt(self.idf(words)), self.recipe.phrase_weight * np.sqrt(self.idf(phrases))])
         return common_first(unit(scaled(sparse.hstack([words, phrases], "csr"), weights)))
 
@@ -305,11 +319,23 @@ class Features:
         return vectors
 
     @_kept
+    def map(self) -> Map:
+        """Positions in the plane for a sample of the documents, with like ones together."""
+        return lay_out(self.topics, self.smooth_topics)
+
+    @_kept
     def components(self) -> Places:
         """(documents,) one number for all that are joined by a chain of shared words, other than stop words."""
         links = presence(self.words.rows[:, ~self.is_stop_word])
         if self.vectors is not None:  # all documents with an embedding are joined
             links = sparse.hstack([links, sparse.csr_array(self.vectors.any(axis=1, keepdims=True))], "csr")
-        size, offsets = sum(links.shape), np.pad(links.indptr, (0, links.shape[1]), "edge")
+        size = sum(links.shape)
+        offsets = np.pad(links.indptr, (0, links.shape[1]), "edge")
         documents_then_words = sparse.csr_array((links.data, links.indices + len(self), offsets), shape=(size, size))
         return connected_components(documents_then_words, directed=False)[1][: len(self)]
+
+
+def _first_equal(values: Floats) -> Places:
+    """Return for each value the place of the first one that equals it."""
+    _, first, distinct = np.unique(values, return_index=True, return_inverse=True)
+    return first[distinct]

@@ -26,7 +26,8 @@ def along_links(members: sparse.csr_array, vectors: list[Floats], graph: sparse.
     """
     members = members.astype(np.float32)
     sizes = members.sum(axis=0)
-    members, sizes = members[:, sizes > 1], sizes[sizes > 1]
+    members = members[:, sizes > 1]
+    sizes = sizes[sizes > 1]
     degrees = members.sum(axis=1)
     step = sparse.diags_array(degrees.clip(1) ** -0.5) @ members @ sparse.diags_array(sizes**-0.5)
 

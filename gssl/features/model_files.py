@@ -54,6 +54,7 @@ class ModelFiles:
 
     @property
     def weight_candidates(self) -> Sequence[str]:
+        """The names that its ONNX file may have, the likeliest first."""
         return [self.chosen_weights] if self.chosen_weights else USUAL_WEIGHTS
 
     @property
@@ -119,6 +120,7 @@ class ModelName:
 
     @classmethod
     def of(cls, typed: str) -> "ModelName":
+        """Split a name as the user typed it. "default" stands for gssl's usual model."""
         typed = DEFAULT_MODEL if typed == "default" else typed
         name = typed.removesuffix(POOLED)
         place, _, pin = name.rpartition("@")

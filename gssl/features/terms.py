@@ -16,6 +16,8 @@ _IDEOGRAPH = regex.compile(r"\p{Han}")
 
 
 class Terms(NamedTuple):
+    """The terms of a corpus, and how much each document holds of each."""
+
     names: list[str]
     rows: sparse.csr_array  # (documents, terms)
 
@@ -67,7 +69,8 @@ def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
 
 def word_pairs(tokens: Tokens, least_documents: int, among: Mask | None = None) -> Terms:
     """Which pairs of successive words each document has. Both must be `among` the words that this marks."""
-    follows, size = ~tokens.opens_sentence[1:], len(tokens.words)
+    follows = ~tokens.opens_sentence[1:]
+    size = len(tokens.words)
     if among is not None:
         follows &= among[tokens.ids[:-1]] & among[tokens.ids[1:]]
     codes = tokens.ids[:-1][follows].astype(np.int64) * size + tokens.ids[1:][follows]

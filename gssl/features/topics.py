@@ -11,12 +11,13 @@ SPARE_DIMENSIONS = 16  # subspace iteration finds its last directions badly
 
 
 def leading(rows: sparse.csr_array, mass: Floats, dimensions: int) -> Floats:
-    """(documents, dimensions) the leading eigenvectors of rows @ rows.T, each times its eigenvalue, centred.
+    """Return the (documents, dimensions) leading eigenvectors of rows @ rows.T, times their eigenvalues, centred.
 
     Frequent terms are damped. The diagonal is left out, since a document's likeness to itself says nothing of topics.
     """
     rows = scaled(rows, (mass @ rows + TINY) ** -0.25)
-    diagonal, root = (rows.power(2) @ np.ones(rows.shape[1], np.float32))[:, None], np.sqrt(mass)[:, None]
+    diagonal = (rows.power(2) @ np.ones(rows.shape[1], np.float32))[:, None]
+    root = np.sqrt(mass)[:, None]
     image = rows @ np.random.default_rng(0).standard_normal((rows.shape[1], dimensions + SPARE_DIMENSIONS), np.float32)
     with stage("Finding topics", ITERATIONS) as advance:
         for _ in range(ITERATIONS):  # make an orthonormal basis of the image, and multiply it by the matrix
@@ -34,16 +35,18 @@ def leading(rows: sparse.csr_array, mass: Floats, dimensions: int) -> Floats:
 
 
 def centred(vectors: Floats, mass: Floats) -> Floats:
-    """In place: each row's direction from the mean direction, at unit length. Rows of zeros stay."""
-    filled, vectors = vectors.any(axis=1), unit(vectors)
+    """Turn each row, in place, into its direction from the mean direction, at unit length. Rows of zeros stay."""
+    filled = vectors.any(axis=1)
+    vectors = unit(vectors)
     vectors -= (mass @ vectors) / (mass @ filled + 1)  # the 1 leaves a direction to texts that are all alike
     vectors[~filled] = 0
     return unit(vectors)
 
 
 def coherence(rows: sparse.csr_array, topics: Floats, mass: Floats) -> Floats:
-    """(terms,) the root of the mean cosine between the topics of two documents that have the term."""
+    """Return for each term the root of the mean cosine between the topics of two documents that have it."""
     has = presence(rows)
-    sums, selves = has.T @ (mass[:, None] * topics), mass**2 @ has
+    sums = has.T @ (mass[:, None] * topics)
+    selves = mass**2 @ has
     cosines = (np.einsum("ij,ij->i", sums, sums) - selves) / np.maximum((mass @ has) ** 2 - selves, 1e-3)
     return np.sqrt(cosines.clip(0, 1))

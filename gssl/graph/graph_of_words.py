@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gssl.checks import check_choice, check_count
 from gssl.errors import InputError
 from gssl.graph.centrality import CENTRALITIES, centralities
 from gssl.graph.tokens import Tokens, tally
+from gssl.limits import check_choice, check_count
 from gssl.progress import stage
 
 _PAIRS_AT_ONCE = 500_000

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gssl.checks import check_choice, check_count, check_number
 from gssl.errors import InputError
 from gssl.graph.blocks import Blocks, one_hot
 from gssl.graph.graph_of_words import GraphOfWords
 from gssl.graph.tokens import Tokens
+from gssl.limits import check_choice, check_count, check_number
 
 WEIGHTINGS = ("count", "tf", "tf-idf", "tw", "tw-idf", "tw-icw")
 

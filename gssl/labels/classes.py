@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal
 
-from gssl.checks import NONE
 from gssl.errors import InputError
 from gssl.labels.label import Label, label_of
 from gssl.labels.spelling import check_class_count, class_key, class_words
+from gssl.limits import NONE
 
 ClassIds = tuple[int, ...]  # a label by its classes' ids, in sorted order
 

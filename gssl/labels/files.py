@@ -62,7 +62,7 @@ class News:
 
 
 @dataclass(frozen=True)
-class Load:
+class FileLoad:
     """One load of a file into a corpus."""
 
     file: str  # a key that is equal for each load of one file, or "" for a source that cannot be known again

@@ -7,7 +7,7 @@ read the document and no class fits.
 from collections.abc import Iterable
 from typing import Any
 
-from gssl.checks import NONE
+from gssl.limits import NONE
 
 Label = tuple[str, ...]
 

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 import regex
 
-from gssl.checks import MAX_CLASSES, NONE
 from gssl.errors import InputError, some
 from gssl.labels.label import Label, label_of
+from gssl.limits import MAX_CLASSES, NONE
 from gssl.progress import note
 
 LEAST_LETTERS = 4  # in a shorter name, one letter more or less is another name
@@ -73,6 +73,7 @@ def note_spellings(spelled: Mapping[str, str]) -> None:
 
 
 def check_class_count(names: Collection[str]) -> None:
+    """Refuse more classes than gssl can learn. So many are most often a column of ids or of texts."""
     if len(names) - (NONE in names) > MAX_CLASSES:
         raise InputError(
             f"There are more than {MAX_CLASSES:,} different labels, such as {some(sorted(names), 3)}; the limit is "
@@ -82,7 +83,8 @@ def check_class_count(names: Collection[str]) -> None:
 
 def near_misses(new: Counter[str], stored: Counter[str]) -> dict[str, str]:
     """The new classes that are one slip of the finger from a stored or a commoner one, with that one."""
-    counts, by_remnant = stored + new, defaultdict(list)
+    counts = stored + new
+    by_remnant = defaultdict(list)
     for name in {*stored, *new}:
         for remnant in _remnants(name):
             by_remnant[remnant].append(name)

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gssl.checks import NONE
 from gssl.labels.classes import NONE_ID, Class, Classes, ClassIds
 from gssl.labels.history import Cell, Entry, StoredLabel
 from gssl.labels.label import Label
 from gssl.labels.spelling import label_key
+from gssl.limits import NONE
 
 OldPiece = Mapping[str, Any]  # the properties of a GsslChange node of format 3
 Key = tuple[str, str]  # the kind of a node, and its id or word

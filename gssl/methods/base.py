@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from gssl.arrays import Floats, Mask, Places
-from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.graph.blocks import one_hot
 from gssl.graph.tokens import tally
+from gssl.limits import MAX_CLASSES, NONE, with_none_spelled
 from gssl.trust.check import Check
 
 UNKNOWN = -1  # the class number of a row without a class
@@ -79,13 +79,12 @@ class Labels:
         return cls(classes, labelled, observed, seeds, numbers, tags=tags, declared=dict(declared))
 
     def __eq__(self, other: Any) -> bool:
-        mine, theirs = (
-            (each.classes, each.documents.shape, each.phrases, each.check, each.tags, each.declared)
-            for each in (self, other)
-        )
-        return mine == theirs and not any(
-            (getattr(self, name) != getattr(other, name)).sum() for name in ("observed", "documents", "words")
-        )
+        """The hints are left out, since they follow from the rest."""
+        plain = "classes", "phrases", "check", "tags", "declared"
+        if self.documents.shape != other.documents.shape or any(getattr(self, n) != getattr(other, n) for n in plain):
+            return False
+        arrays = "observed", "documents", "words"
+        return not any((getattr(self, name) != getattr(other, name)).sum() for name in arrays)
 
     @property
     def named(self) -> list[Any]:
@@ -108,10 +107,12 @@ class Labels:
         return self.seeds.sum(axis=0) + (0 if self.hints is None else self.hints.sum(axis=0)) > 0
 
     def classes_of(self, document: int) -> list[Any]:
+        """Return the classes that a document was given."""
         start, stop = self.documents.indptr[document : document + 2]
         return [self.classes[number] for number in sorted(self.documents.indices[start:stop])]
 
     def only(self, documents: Places) -> "Labels":
+        """Return the labels of a corpus that has only these documents, in this order."""
         hints = None if self.hints is None else self.hints[documents]
         places = np.full(len(self.observed), -1)
         places[documents] = np.arange(len(documents))
@@ -137,10 +138,11 @@ class Labels:
         """With only those classes. No document may have another."""
         phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items() if number in kept}
         classes = [self.classes[number] for number in kept]
-        documents, words, hints = (
-            None if rows is None else rows[:, kept] for rows in (self.documents, self.words, self.hints)
+        hints = None if self.hints is None else self.hints[:, kept]
+        documents = self.documents[:, kept]
+        return replace(
+            self, classes=classes, documents=documents, words=self.words[:, kept], phrases=phrases, hints=hints
         )
-        return replace(self, classes=classes, documents=documents, words=words, phrases=phrases, hints=hints)
 
     def folds(self, count: int) -> list[Places]:
         """The documents to hide in turn, evenly from each class. A class's only example is never hidden.
@@ -178,10 +180,27 @@ class Scores:
     unfamiliar: Floats | None = None
 
 
-class Method(Protocol):
-    """The keywords of its constructor are its options."""
+@dataclass(frozen=True, kw_only=True)
+class Abilities:
+    """What a method can do beyond giving each document one of two or more classes.
 
-    def scores(self, features: Features, labels: Labels) -> Scores: ...
+    A method declares them as its attribute `abilities`. Without that, it has none of them.
+    """
+
+    leaves_documents_out: bool = False  # so it takes partial classes, or a single one
+    learns_names: bool = False  # of classes that have no label
+    learns_tags: bool = False
+    wants_embeddings: bool = False  # so the embedding "auto" gives it some
+    wants_shelves: bool = False  # very many classes may be split into groups, and each group learned alone
+    reads_whole_texts: bool = False  # with their signatures and quotes
+    ignores_word_order: bool = False  # so the weights of `followed_by` need not be compared before it runs
+
+
+class Method(Protocol):
+    """A way from features and labels to scores. The keywords of its constructor are its options."""
+
+    def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return the probabilities of all documents. Every class of the `labels` has an example."""
 
 
 def _classes_in(labels: Iterable[Any]) -> list[Any]:

@@ -21,7 +21,7 @@ def in_subjects(labels: Labels) -> tuple[Labels, Floats]:
     named = labels.named
     has_examples = labels.documents.sum(axis=0) + labels.seeds.sum(axis=0) > 0
     declared = {}
-    further = []  # the number of each new class's owner
+    further: list[int] = []  # the number of each new class's owner
     for name, wordings in labels.declared.items():
         number = named.index(name)
         own, *others = wordings if wordings[0] or has_examples[number] else wordings[1:]

@@ -14,7 +14,7 @@ from gssl.errors import some
 from gssl.features import Features, terms
 from gssl.features.embedding import vectors_of_new
 from gssl.methods.base import Labels
-from gssl.methods.default.evidence import log_shares
+from gssl.methods.naive_bayes import log_shares
 from gssl.model.settings import LearningSettings
 from gssl.text import Analyzer
 
@@ -23,10 +23,14 @@ LEAST_DOCUMENTS = 20
 
 
 def with_hints(labels: Labels, features: Features, settings: LearningSettings) -> Labels:
-    """They depend on no label, so that a held-out one stays hidden."""
-    if not (labels.declared and settings.is_default):
+    """Return the labels with hints: for each class that was named by itself, the documents that stand for its words.
+
+    Hints depend on no label, so that a held-out one stays hidden.
+    """
+    if not (labels.declared and settings.abilities.learns_names):
         return labels
-    analyzer, stops = Analyzer(features.settings), features.stop_words
+    analyzer = Analyzer(features.settings)
+    stops = features.stop_words
     owners = [label for label, wordings in labels.declared.items() for _ in wordings]
     texts = [text for wordings in labels.declared.values() for text in wordings]
     words = list(map(analyzer.lemmas, texts))
@@ -38,7 +42,8 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
         return labels
     chosen = np.arange(len(features))
     if len(features) * len(telling) > CELLS:
-        features = features.only(chosen := np.sort(features.sample[: CELLS // len(telling)]))
+        chosen = np.sort(features.sample[: CELLS // len(telling)])
+        features = features.only(chosen)
     direct = _direct(features, [words[name] for name in telling])
     embedding = settings.embedding if callable(settings.embedding) else features.model_name
     vectors = vectors_of_new(embedding, [texts[name] for name in telling])
@@ -46,16 +51,17 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
     # Only names that stand for all classes divide the whole corpus among them.
     subjects = len(texts) + len(set(labels.named) - set(owners))
     rivals = not (labels.tags or settings.partial) and 1 < says.sum() == subjects
-    recipe, by_words_alone = features.recipe, vectors is None and not rivals
-    winners, hints = np.where(says, scores, -np.inf).argmax(axis=1), sparse.dok_array(labels.documents.shape)
+    recipe = features.recipe
+    by_words_alone = vectors is None and not rivals
+    winners = np.where(says, scores, -np.inf).argmax(axis=1)
+    hints = sparse.dok_array(labels.documents.shape)
     for number in np.flatnonzero(says).tolist():
         column = scores[:, number] - rivals * row_sums(scores).ravel() / says.sum()
-        candidates = np.flatnonzero(
-            ((winners == number) | labels.tags) & (direct[:, number] > 0 if by_words_alone else True)
-        )
-        ranked = (
-            candidates[np.argsort(-column[candidates], kind="stable")] if len(candidates) else column.argmax()[None]
-        )
+        is_candidate = (winners == number) | labels.tags
+        if by_words_alone:
+            is_candidate &= direct[:, number] > 0
+        candidates = np.flatnonzero(is_candidate) if is_candidate.any() else column.argmax()[None]
+        ranked = candidates[np.argsort(-column[candidates], kind="stable")]
         # A name that need not win its documents takes those that stand out, and of the others the best few.
         count = max(np.count_nonzero(column[ranked] > recipe.name_deviations), min(LEAST_DOCUMENTS, len(ranked) // 2))
         best = ranked[: max(3, round(recipe.name_share * len(ranked)) if rivals else count)]
@@ -66,6 +72,7 @@ def with_hints(labels: Labels, features: Features, settings: LearningSettings) -
 
 
 def idle_advice(classes: Sequence[Any]) -> str:
+    """Return the note for classes that nothing leads to."""
     return (
         f"Nothing leads to {some(classes)} yet, so no document gets that. Describe it in words that the texts use, or "
         "label a few of its documents. If it means all the rest, leave it out and use --partial."
@@ -74,8 +81,11 @@ def idle_advice(classes: Sequence[Any]) -> str:
 
 def _direct(features: Features, names: Sequence[list[str]]) -> Floats:
     """(documents, names) how much of each name a document holds, with its words in any form."""
-    (vocabulary, rows), letters = features.words, features.recipe.stem_letters
-    by_start, by_term, found = defaultdict(list), rows.tocsc(), np.zeros((len(features), len(names)), np.float32)
+    vocabulary, rows = features.words
+    letters = features.recipe.stem_letters
+    by_term = rows.tocsc()
+    found = np.zeros((len(features), len(names)), np.float32)
+    by_start = defaultdict(list)
     for place, word in enumerate(vocabulary):
         by_start[word[:letters]].append(place)
     counts = holders(rows)
@@ -97,13 +107,15 @@ def _direct(features: Features, names: Sequence[list[str]]) -> Floats:
 
 def _kinship(word: str, other: str) -> float:
     """The share of the longer one with which both begin, if that is most of them: "atheist" is a form of "atheism"."""
-    shared, (shorter, longer) = len(commonprefix([word, other])), sorted([len(word), len(other)])  # noqa: PTH207
+    shared = len(commonprefix([word, other]))  # noqa: PTH207
+    shorter, longer = sorted([len(word), len(other)])
     return shared / longer if shared >= max(0.6 * shorter, 0.5 * longer) else 0
 
 
 def _scores(features: Features, direct: Floats, vectors: Floats | None) -> tuple[Floats, Mask]:
     """(documents, names) in deviations, and which names say anything."""
-    recipe, is_held = features.recipe, direct.sum(axis=0) > 0
+    recipe = features.recipe
+    is_held = direct.sum(axis=0) > 0
 
     def by_name(scores: Floats) -> Floats:
         return (scores - scores.mean(axis=0)) / (scores.std(axis=0) + 1e-6)

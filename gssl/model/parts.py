@@ -1,17 +1,15 @@
-"""A corpus in parts that no machine could hold together: labelling each into a file, and drawing a sample of all."""
+"""A corpus in parts that no machine could hold together: listing them, and labelling each into a file."""
 
 import hashlib
-import heapq
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gssl.cluster import for_each
-from gssl.errors import InputError, some
-from gssl.labels.label import listed
+from gssl.errors import InputError
 from gssl.model.saved import SavedModel
 from gssl.progress import listening, stage
 from gssl.sources import Columns, Documents, read
@@ -24,6 +22,8 @@ STAMPS = "_finished"  # readers of Parquet folders pass over names with an under
 
 
 class Progress(NamedTuple):
+    """How many parts and documents a run over parts labelled."""
+
     parts: int
     skipped: int  # that an earlier run had finished
     documents: int  # in the others
@@ -42,7 +42,10 @@ class Known(NamedTuple):
 
 @dataclass(frozen=True)
 class Parts:
-    """Paths are absolute: the workers must see the same files under them."""
+    """The files of a corpus in parts, and how to read them.
+
+    Paths are absolute, and the workers must see the same files under them.
+    """
 
     folder: Path
     files: list[Path]
@@ -51,17 +54,24 @@ class Parts:
 
     @classmethod
     def of(cls, source: str | Path, columns: Columns, options: Mapping[str, Any]) -> "Parts":
-        """Of a folder of tables, or of one."""
+        """List the parts of a folder of tables. A single table is one part."""
         path = Path(source).resolve()
-        if not (files := table_parts(path) if path.is_dir() else [path] * (path.is_file() and is_table(path))):
+        files = []
+        if path.is_dir():
+            files = table_parts(path)
+        elif path.is_file() and is_table(path):
+            files = [path]
+        if not files:
             raise InputError(f"{source} is no table, and no folder of tables such as Parquet or JSONL parts.")
         return cls(path if path.is_dir() else path.parent, files, columns, options)
 
     def read(self, file: Path, **more: Any) -> Documents:
+        """Read one part. `more` adds to the options that all parts are read with."""
         with listening(None):  # or each part would repeat the first one's notes
             return read(file, self.columns, **{**self.options, **more})
 
     def check_output(self, source: str | Path, out: Path) -> None:
+        """Refuse an `out` that is no folder, or that would have the results written over the parts."""
         if out.exists() and not out.is_dir():
             raise InputError(f"{out} is a file. The labels of parts go into a folder.")
         targets = {out.resolve() / file.relative_to(self.folder) for file in self.files}
@@ -71,6 +81,8 @@ class Parts:
 
 @dataclass(frozen=True)
 class _Labelling:
+    """The work of labelling parts. Each finished part has a stamp, which says what its labels were made from."""
+
     parts: Parts
     model: SavedModel
     least: float | None
@@ -78,55 +90,71 @@ class _Labelling:
     out: Path
 
     @cached_property
-    def _mark(self) -> str:
-        """Of all that the labels depend on, but the texts."""
-        model, known, options = self.model, self.parts.columns, self.parts.options
-        asked, file_options = Columns.asked(options), list(map(options.get, ("encoding", "format", "sheet")))
+    def _fingerprint(self) -> str:
+        """A hash of all that the labels depend on, but the texts."""
+        model = self.model
+        stored = self.parts.columns
+        asked = Columns.asked(self.parts.options)
         columns = (
-            asked.texts or known.texts,
-            known.id if asked.id is None else asked.id,
-            asked.no_header or known.no_header,
+            asked.texts or stored.texts,
+            stored.id if asked.id is None else asked.id,
+            asked.no_header or stored.no_header,
         )
+        file_options = [self.parts.options.get(name) for name in ("encoding", "format", "sheet")]
         about = [model.learned, model.least_confidence, model.embedding, self.least, columns, file_options, self.known]
-        return hashlib.sha256(
-            model.predictor.to_bytes() + json.dumps(about, sort_keys=True, default=str).encode()
-        ).hexdigest()
+        described = json.dumps(about, sort_keys=True, default=str).encode()
+        return hashlib.sha256(model.predictor.to_bytes() + described).hexdigest()
 
-    def paths(self, file: Path) -> tuple[Path, Path]:
-        """Of its labels, in its own format if that can be written, and of its stamp."""
+    def labels_path(self, file: Path) -> Path:
+        """Return where a part's labels go. They have the part's own format, if that can be written."""
         name = file.relative_to(self.parts.folder)
-        return self.out / (name if can_write(name) else f"{name}.csv"), self.out / STAMPS / name.with_name(
-            f"{name.name}.stamp"
-        )
+        return self.out / (name if can_write(name) else f"{name}.csv")
+
+    def stamp_path(self, file: Path) -> Path:
+        """Return where a part's stamp goes."""
+        return self.out / STAMPS / f"{file.relative_to(self.parts.folder)}.stamp"
 
     def stamp(self, file: Path) -> bytes:
-        return f"{self._mark} {(found := file.stat()).st_size} {found.st_mtime_ns}".encode()
+        """Return the stamp that the part would get if it were labelled now."""
+        status = file.stat()
+        return f"{self._fingerprint} {status.st_size} {status.st_mtime_ns}".encode()
 
     def is_finished(self, file: Path) -> bool:
-        target, stamp = self.paths(file)
-        return target.is_file() and stamp.is_file() and stamp.read_bytes() == self.stamp(file)
+        """Say whether an earlier run labelled this very part in this very way."""
+        stamp_path = self.stamp_path(file)
+        has_files = self.labels_path(file).is_file() and stamp_path.is_file()
+        return has_files and stamp_path.read_bytes() == self.stamp(file)
 
     def label(self, file: Path) -> int:
-        (target, stamp), seen, documents = self.paths(file), self.stamp(file), self.parts.read(file, label_column="")
+        """Write a part's labels and then its stamp, and return how many documents it has."""
+        stamp = self.stamp(file)  # before reading, so that a part which changes meanwhile is labelled again
+        documents = self.parts.read(file, label_column="")
         rows: list[Any] = self.model.predictions(documents.ids, documents.texts, least=self.least)
-        for path in (target, stamp):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        stamp.unlink(missing_ok=True)
         for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
             if id in self.known and self.known[id].text_id == text_id(text):
                 rows[place] = self.known[id].prediction
-        write_rows(rows[0]._fields, rows, target, self.model.tag_style)
-        with replacing(stamp) as written:
-            written.write(seen)
+
+        labels_path = self.labels_path(file)
+        stamp_path = self.stamp_path(file)
+        labels_path.parent.mkdir(parents=True, exist_ok=True)
+        stamp_path.parent.mkdir(parents=True, exist_ok=True)
+        stamp_path.unlink(missing_ok=True)
+        write_rows(rows[0]._fields, rows, labels_path, self.model.tag_style)
+        with replacing(stamp_path) as written:
+            written.write(stamp)
         return len(rows)
 
 
 def label_parts(
     parts: Parts, model: SavedModel, out: Path, least: float | None = None, known: Mapping[str, Known] | None = None
 ) -> Progress:
-    """A file of predictions for each part. The `known` ones, by id, take the model's place."""
+    """Write a file of predictions into `out` for each part that no earlier run has finished.
+
+    The `known` rows, by id, take the model's place. `least` takes that of the model's least confidence.
+    """
     work = _Labelling(parts, model, least, known or {}, out.resolve())
-    waiting, documents = [file for file in parts.files if not work.is_finished(file)], 0
+    waiting = [file for file in parts.files if not work.is_finished(file)]
+    documents = 0
     with stage("Labelling parts", len(waiting)) as advance:
         for count in for_each(_Labelling.label, work, waiting):
             documents += count
@@ -134,82 +162,3 @@ def label_parts(
     for unfinished in work.out.rglob(".gssl-*.tmp"):  # a killed worker's
         unfinished.unlink(missing_ok=True)
     return Progress(len(parts.files), len(parts.files) - len(waiting), documents)
-
-
-@dataclass
-class Sample:
-    """All labelled rows, and the others whose ids have the lowest hashes: the same ones in any order of the parts."""
-
-    size: int
-    labelled: dict[str, dict[str, Any]] = field(default_factory=dict)
-    others: dict[str, dict[str, Any]] = field(default_factory=dict)
-    columns: Columns = Columns()
-    documents: int = 0
-
-    @classmethod
-    def of(cls, parts: Parts, size: int) -> "Sample":
-        sample = cls(size)
-        with stage("Sampling parts", len(parts.files)) as advance:
-            # Each part is told the hash to beat, so that the later ones send few rows.
-            for found in for_each(cls._of_part, parts, ((file, size, sample._bar) for file in parts.files)):
-                sample._take(found)
-                advance(1)
-        return sample
-
-    @classmethod
-    def _of_part(cls, parts: Parts, task: tuple[Path, int, bytes]) -> "Sample":
-        (file, size, bar), sample = task, cls(task[1])
-        documents = parts.read(file)
-        ids = (id for id, label in zip(documents.ids, documents.labels, strict=True) if not label and _hash(id) < bar)
-        chosen, sample.columns, sample.documents = (
-            set(heapq.nsmallest(size, ids, key=_hash)),
-            documents.columns,
-            len(documents.ids),
-        )
-        for row, (id, text, label) in enumerate(zip(documents.ids, documents.texts, documents.labels, strict=True)):
-            if label or id in chosen:
-                links = {
-                    column: list(values[row]) if len(values[row]) > 1 else listed(values[row])
-                    for column, values in documents.links.items()
-                }
-                (sample.labelled if label else sample.others)[id] = {
-                    "text": text,
-                    "label": listed(label, documents.tags),
-                    "links": links,
-                }
-        return sample
-
-    @property
-    def _bar(self) -> bytes:
-        return _hash(next(reversed(self.others))) if len(self.others) >= self.size else b"\xff" * 9
-
-    def _take(self, other: "Sample") -> None:
-        known = self.others | self.labelled
-        rows = other.others | other.labelled
-        if reused := [
-            id for id, row in rows.items() if id in known and text_id(row["text"]) != text_id(known[id]["text"])
-        ]:
-            raise InputError(
-                f"Several parts have the ids {some(reused, 3)}, with different texts. Give each document its own id, "
-                "name another column with --id-column, or add --id-column '' to get ids from the texts."
-            )
-        self.labelled |= other.labelled
-        both = {id: row for id, row in (self.others | other.others).items() if id not in self.labelled}
-        self.others = {id: both[id] for id in heapq.nsmallest(self.size, both, key=_hash)}
-        self.columns = other.columns if other.labelled or not self.documents else self.columns
-        self.documents += other.documents
-
-    def as_source(self) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-        """Records under the parts' own column names, and the options to read them by."""
-        columns, rows = self.columns, self.others | self.labelled
-        id, label, (text, *more) = columns.id or "id", columns.label or "label", columns.texts
-        records = [
-            {id: name, text: row["text"], **dict.fromkeys(more), label: row["label"], **row["links"]}
-            for name, row in rows.items()
-        ]
-        options = {"id_column": id, "text_column": columns.texts, "label_column": label, "link": columns.links}
-        return records, options | {"label_separator": columns.label_separator}
-
-
-def _hash(id: str) -> bytes:
-    return hashlib.blake2b(id.encode(), digest_size=8).digest()

@@ -8,6 +8,8 @@ Source = Literal["given", "predicted", "none"]
 
 
 class Prediction(NamedTuple):
+    """A document's single label, and where that comes from."""
+
     id: str
     label: str | None
     confidence: float | None
@@ -15,6 +17,7 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, name: str, given: object, predicted: object, confidence: float | None) -> "Prediction":
+        """Make the row from a node's stored properties. A given label goes before a prediction."""
         if label := as_label(given):
             return cls(name, label[0], 1.0, "given")
         return cls(name, str(predicted), confidence, "predicted") if predicted else cls(name, None, None, "none")
@@ -33,14 +36,15 @@ class TagPrediction(NamedTuple):
     def of(
         cls, name: str, given: object, predicted: Any, confidence: float | None, each: list[float] | None
     ) -> "TagPrediction":
+        """Make the row from a node's stored properties. `each` holds the predicted tags' own confidences."""
         if (tags := listed(as_label(given), tags=True)) is not None:
             return cls(name, tags, 1.0, "given", [1.0] * len(tags))
         if not predicted:
             return cls(name, predicted, None, "none", predicted)
-        tags, chances = zip(
-            *sorted(zip(predicted, each, strict=True) if each else [(predicted, confidence)]), strict=True
-        )
+        # A single label from before the corpus had tags is a list of one.
+        pairs = zip(predicted, each, strict=True) if each else [(predicted, confidence)]
+        tags, chances = zip(*sorted(pairs), strict=True)
         return cls(name, list(tags), confidence, "predicted", list(chances))
 
 
-Predictions = list[Prediction] | list[TagPrediction]
+Predictions = list[Prediction | TagPrediction]  # all of one kind

@@ -24,7 +24,7 @@ class Reading:
 
     @classmethod
     def of(cls, features: Features, labelled: Mask) -> "Reading":
-        """Without any labelled document, the classes came from words in the corpus's own language."""
+        """Return how the corpus was read. If no document is `labelled`, its classes are in its main language."""
         if not features.languages:
             return cls(features.settings, features.boilerplate, ())
         languages = features.languages.languages_of(np.flatnonzero(labelled)) or [features.settings.language]
@@ -35,6 +35,7 @@ class Reading:
         return list(map(self.boilerplate.body, texts)) if self.boilerplate else texts
 
     def tokens(self, bodies: Sequence[str]) -> Tokens:
+        """Split the texts into words, by the corpus's settings."""
         return tokenize(bodies, self.settings, cut=False)
 
     def are_foreign(self, tokens: Tokens) -> Mask:
@@ -44,12 +45,13 @@ class Reading:
         return LanguageVotes.of(tokens.words, tokens.counts, self.settings).are_outside(self.languages)
 
     def as_json(self) -> dict[str, Any]:
+        """Return the fields as plain values, which `from_json` reads."""
         hashes = sorted(self.boilerplate.hashes) if self.boilerplate else None
         return asdict(self.settings) | {"boilerplate": hashes, "languages": list(self.languages)}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Reading":
-        """A model of format 1 has the text settings alone. It learned from whole texts, and so reads whole texts."""
+        """Read what `as_json` gave. A model of format 1 has the text settings alone, and reads whole texts."""
         settings = dict(stored)
         hashes = settings.pop("boilerplate", None)
         languages = settings.pop("languages", ())

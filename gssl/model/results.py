@@ -11,6 +11,8 @@ Label = Any  # a string in a stored corpus; in the estimator, anything hashable.
 
 
 class Suggestion(NamedTuple):
+    """A document that is worth labelling next, with the label that it would get now."""
+
     id: Id
     predicted: Label | None
     confidence: float | None
@@ -18,6 +20,8 @@ class Suggestion(NamedTuple):
 
 
 class Doubt(NamedTuple):
+    """A given label that the other labels speak against, with the one that they suggest."""
+
     id: Id
     label: Label
     suggested: Label
@@ -26,6 +30,8 @@ class Doubt(NamedTuple):
 
 
 class Group(NamedTuple):
+    """A set of like documents that `discover` found without any label."""
+
     group: int  # from 1, largest first
     size: int
     words: list[str]  # and pairs of words, the most telling first
@@ -44,6 +50,8 @@ class Point(NamedTuple):
 
 
 class Example(NamedTuple):
+    """A labelled document that bears on another document's label."""
+
     id: Id
     label: Label
     weight: float  # its share of all labels' influence
@@ -51,6 +59,8 @@ class Example(NamedTuple):
 
 
 class TagReasons(NamedTuple):
+    """Why a document has one tag, or just misses it."""
+
     tag: Label
     confidence: float
     cutoff: float
@@ -60,7 +70,10 @@ class TagReasons(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """With tags, `given` and `label` are lists, and the runner-up is the likeliest other tag, or NONE."""
+    """Why a document has its label: the words for and against it, and the labelled documents behind it.
+
+    With tags, `given` and `label` are lists, and the runner-up is the likeliest other tag, or NONE.
+    """
 
     id: Id
     text: str
@@ -77,6 +90,8 @@ class Explanation:
 
 
 class Word(NamedTuple):
+    """A word of the corpus, with its label and how often it occurs."""
+
     word: str
     label: Label | None  # given or predicted
     confidence: float | None
@@ -84,6 +99,8 @@ class Word(NamedTuple):
 
 
 class ClassSummary(NamedTuple):
+    """One class, with how many documents were given it and how many were predicted to have it."""
+
     label: Label
     given: int
     predicted: int
@@ -99,6 +116,8 @@ class Unfamiliar(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
+    """What a propagation gave: the counts of labels, each class's words, and what is known of the accuracy."""
+
     documents: int
     given: int
     predicted: int
@@ -115,4 +134,5 @@ class Summary:
 
     @property
     def unlabelled(self) -> int:
+        """How many documents have neither a given nor a predicted label."""
         return self.documents - self.given - self.predicted

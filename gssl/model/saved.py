@@ -12,25 +12,30 @@ from typing import Any
 import numpy as np
 
 from gssl.arrays import TINY, Floats
-from gssl.checks import check_number
 from gssl.cluster import for_each
 from gssl.errors import InputError, some
 from gssl.features.embedding import own_vectors, vectors_of_new
 from gssl.features.model_files import POOLED
-from gssl.model.decision import Decision, confidences_of, decide_new
-from gssl.model.predictions import Prediction, Predictions, TagPrediction
+from gssl.limits import check_number
+from gssl.model.decision import Decision
+from gssl.model.predictions import Predictions
 from gssl.model.predictor import Predictor
 from gssl.model.results import Label
+from gssl.model.tasks import SingleLabels, Tags, Task
 from gssl.sources.archives import opened_archive, writing_archive
 from gssl.sources.columns import Columns
 from gssl.sources.tag_cells import USUAL_SEPARATOR, TagStyle
 
-KIND, FORMAT_VERSION = "model", 2
-TEXTS_AT_ONCE, EMBEDDED_AT_ONCE = 20_000, 512  # for one worker
+KIND = "model"
+FORMAT_VERSION = 2
+TEXTS_AT_ONCE = 20_000  # for one worker
+EMBEDDED_AT_ONCE = 512  # likewise, where the texts need an embedding
 
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
+    """A predictor with its classes and settings. Every `predict` goes through one, and `gssl save` writes it."""
+
     predictor: Predictor
     learned: Sequence[Label | None]  # the predictor's classes as they are called now; None for one that was removed
     least_confidence: float
@@ -40,24 +45,25 @@ class SavedModel:
 
     @property
     def classes(self) -> list[Label]:
-        """Several of the learned ones may have been merged."""
+        """The classes that it gives. Several of the learned ones may have been merged into one."""
         distinct = list(dict.fromkeys(name for name in self.learned if name is not None))
         return sorted(distinct) if all(isinstance(name, str) for name in distinct) else distinct
 
     @property
     def cutoffs(self) -> Floats | None:
-        """Of tags."""
+        """With tags, the probability from which each of the classes is given; or else None."""
         cutoffs = self.predictor.cutoffs
         return None if cutoffs is None else np.where(self._merging(), cutoffs[:, None], 1).min(axis=0)
 
     def probabilities(self, texts: Sequence[str], vectors: Any = None) -> Floats:
-        """(texts, classes + 1); the last column is above zero where there is evidence."""
+        """Return (texts, classes + 1) probabilities. The last column is above zero where there is evidence."""
         if self.needs_function and vectors is None and not callable(self.embedding):
             raise InputError(
                 "This model learned with a function for embeddings. Give it: gssl.load(FILE, embedding=...)."
             )
         given = None if vectors is None or not texts else own_vectors(vectors, len(texts))
-        size, remaining = EMBEDDED_AT_ONCE if self.embedding and given is None else TEXTS_AT_ONCE, iter(texts)
+        size = EMBEDDED_AT_ONCE if self.embedding and given is None else TEXTS_AT_ONCE
+        remaining = iter(texts)
         chunks = (
             (list(islice(remaining, size)), None if given is None else given[start : start + size])
             for start in range(0, max(len(texts), 1), size)
@@ -73,24 +79,31 @@ class SavedModel:
         reached = np.float32(TINY) * found.any(axis=1, keepdims=True)
         return np.hstack([(found[:, : len(self.learned)] @ self._merging()).clip(max=1), reached])
 
+    @property
+    def task(self) -> Task:
+        """How its probabilities become labels."""
+        cutoffs = self.cutoffs
+        return SingleLabels(self.classes) if cutoffs is None else Tags(self.classes, cutoffs)
+
     def decide(self, texts: Sequence[str], vectors: Any = None, least: float | None = None) -> tuple[Decision, Floats]:
+        """Return the texts' labels, and their probabilities for each class and for none of them.
+
+        `least` takes the place of the model's own least confidence.
+        """
         if least is not None:
             check_number("The least confidence", least, 0, 1)
-        probabilities, least = self.probabilities(texts, vectors), self.least_confidence if least is None else least
-        return decide_new(probabilities, self.classes, self.cutoffs, least), probabilities[:, :-1]
+        task = self.task
+        probabilities = task.completed(self.probabilities(texts, vectors), len(task.named))
+        return task.decide(probabilities, self.least_confidence if least is None else least), probabilities
 
     def predictions(
         self, ids: Sequence[str], texts: Sequence[str], vectors: Any = None, least: float | None = None
     ) -> Predictions:
-        (decision, chances), cutoffs = self.decide(texts, vectors, least), self.cutoffs
-        rows = zip(ids, map(decision.row, range(len(ids))), chances, strict=True)
-        if cutoffs is None:
-            return [
-                Prediction(id, label, sure, "none" if label is None else "predicted") for id, (label, sure), _ in rows
-            ]
-        return [
-            TagPrediction.of(id, None, tags, sure, confidences_of(tags, row, cutoffs)) for id, (tags, sure), row in rows
-        ]
+        """Return a row of results for each text, under its id."""
+        decision, probabilities = self.decide(texts, vectors, least)
+        task = self.task
+        rows = zip(ids, probabilities, decision.rows(), strict=True)
+        return [task.prediction(id, row, label, confidence) for id, row, (label, confidence) in rows]
 
     @property
     def tag_style(self) -> TagStyle:
@@ -98,6 +111,7 @@ class SavedModel:
         return TagStyle(self.columns.label_separator or USUAL_SEPARATOR, set(map(str, self.classes)))
 
     def save(self, path: str | PathLike[str]) -> None:
+        """Write it as a zip file. docs/moving.md has the format."""
         if odd := [name for name in self.learned if not isinstance(name, str | int | float | None)]:
             raise InputError(f"A saved model's classes are strings or numbers, and {some(odd)} is neither.")
         about = {
@@ -112,6 +126,7 @@ class SavedModel:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "SavedModel":
+        """Read what `save` wrote, in this release or an earlier one. A damaged file is refused."""
         with opened_archive(Path(path), KIND, FORMAT_VERSION) as (archive, about):
             predictor = Predictor.from_bytes(archive.read("predictor.npz"))
             embedding = about["embedding"]
@@ -126,9 +141,8 @@ class SavedModel:
                 Columns.from_json(json.dumps(about["columns"])),
             )
             terms, columns = predictor.words.shape
-            if (terms, terms) != (len(predictor.names), len(predictor.telling)) or not 0 <= columns - len(
-                model.learned
-            ) <= 1:
+            has_all_terms = terms == len(predictor.names) == len(predictor.telling)
+            if not has_all_terms or columns - len(model.learned) not in (0, 1):
                 raise ValueError("its parts do not fit each other")
         return model
 

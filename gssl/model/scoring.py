@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gssl.arrays import Floats
-from gssl.checks import NONE
 from gssl.errors import some
 from gssl.features import Features
+from gssl.limits import NONE
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.wrappers.copies import CopiesAgree
 from gssl.methods.wrappers.cross_fitted import CrossFitted
 from gssl.methods.wrappers.held_out import WithHeldOut
 from gssl.methods.wrappers.shelved import Shelved
 from gssl.methods.wrappers.subsampled import Predict, Subsampled
-from gssl.model.decision import telling_columns, with_no_tag, with_none
+from gssl.model.decision import with_none
 from gssl.model.merged import in_subjects
 from gssl.model.names import with_hints
-from gssl.model.predictor import Predictor
 from gssl.model.settings import LearningSettings
+from gssl.model.tasks import SingleLabels, Tags
 from gssl.model.telling import with_stop_word_evidence
 
 
@@ -35,13 +35,13 @@ class Completed(NamedTuple):
 def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
     """Run the settings' method inside its wrappers. Where there is nothing to learn yet, all scores are zeros."""
     is_merged = any(len(wordings) > 1 for wordings in labels.declared.values())
-    if is_merged and settings.is_default and not labels.tags:
+    if is_merged and settings.abilities.learns_names and not labels.tags:
         subjects, summing = in_subjects(labels)
         found = complete_scores(settings, features, with_hints(subjects, features, settings))
         return found._replace(documents=found.documents @ summing, held_out=found.held_out @ summing)
 
     method: Method = Subsampled(WithHeldOut(settings.make_method()), _imitation)
-    if settings.is_default:
+    if settings.abilities.wants_shelves:
         method = Shelved(method)
     method = _OnClassesInUse(method, settings)
     if not lack_of_classes(labels, settings):
@@ -50,10 +50,10 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     assert scores.held_out is not None
 
     named = len(labels.named)
-    complete = with_no_tag if labels.tags else with_none
-    documents = (
-        scores.documents if lack_of_classes(labels, settings) else with_given(scores.documents, labels.documents)
-    )
+    complete = Tags.completed if labels.tags else SingleLabels.completed
+    documents = scores.documents
+    if not lack_of_classes(labels, settings):
+        documents = with_given(documents, labels.documents)
     return Completed(
         documents=complete(documents, named),
         words=None if scores.words is None else with_given(with_none(scores.words, named), labels.words),
@@ -93,38 +93,41 @@ class _OnClassesInUse:
 def _imitation(features: Features, labels: Labels, probabilities: Floats) -> Predict:
     """Fit a predictor to a sample's probabilities, and return the function that applies it to other documents."""
     classes = len(labels.classes)
-    if labels.tags:
-        predictor = Predictor.of_tags(features, labels.observed, probabilities, np.zeros(classes, np.float32))
-    else:
-        predictor = Predictor.fit(features, labels.observed, telling_columns(with_none(probabilities, classes)))
+    task = Tags(labels.classes, np.zeros(classes, np.float32)) if labels.tags else SingleLabels(labels.classes)
+    predictor = task.imitation(features, labels.observed, task.completed(probabilities, classes))
     return lambda others: predictor.probabilities(others.bodies, others.vectors)[:, :classes]
 
 
 def lack_of_classes(labels: Labels, settings: LearningSettings) -> str | None:
-    if labels.tags and not settings.is_default:
+    """Return a message that says why the method cannot learn from these labels, or None if it can."""
+    abilities = settings.abilities
+    if labels.tags and not abilities.learns_tags:
         return f"The method {settings.method!r} gives a document one class. For tags, choose the method 'default'."
-    declared, labels = labels.declared, labels.in_use()[0]
+    declared = labels.declared
+    labels, _ = labels.in_use()
     if declared and not labels.named:
-        cause = "No text holds a telling word of the names" if settings.is_default else "This method cannot use names"
+        cause = (
+            "No text holds a telling word of the names" if abilities.learns_names else "This method cannot use names"
+        )
         return (
             f"{cause} ({some(declared)}). Describe the classes in words that the texts use, or label a few documents."
         )
     if not labels.named:
         found = f"Every label is {NONE}" if labels.classes else "Nothing has a label"
         return f"{found}. Label at least one document for each class, give seed words, or name the classes."
-    if len(labels.classes) == 1 and not settings.is_default:
+    if len(labels.classes) == 1 and not abilities.leaves_documents_out:
         return f"Every label is {labels.classes[0]!r}, and the method {settings.method!r} needs two or more classes."
     return None
 
 
 def columns_in_use(labels: Labels) -> list[int]:
-    """Those of the classes that something leads to, and the last one."""
+    """Return the columns of the classes that something leads to, and that for none of the classes."""
     used, numbers = labels.in_use()
     return [*numbers[: len(used.named)].tolist(), len(labels.named)]
 
 
 def widened(part: Floats, columns: list[int], width: int) -> Floats:
-    """With zeros outside these columns."""
+    """Return rows of that `width` which have the `part` in these columns, and zeros elsewhere."""
     if len(columns) == width:
         return part
     whole = np.zeros((len(part), width), np.float32)

@@ -10,19 +10,20 @@ from typing import Any
 import numpy as np
 
 from gssl.arrays import Floats
-from gssl.checks import check_choice, check_number
 from gssl.errors import InputError, some
 from gssl.features import Features
 from gssl.features.automatic import AUTO, WordsAlone, reason_against_model
 from gssl.features.embedding import embed, embed_in_memory, own_vectors, pinned
 from gssl.features.model_files import DEFAULT_MODEL
 from gssl.graph.weighting import Weighting
+from gssl.limits import check_choice, check_number
 from gssl.methods import METHODS
-from gssl.methods.base import Method
+from gssl.methods.base import Abilities, Method
 from gssl.progress import note
 
 
 def check_precision(precision: float, *, may_be_off: bool) -> None:
+    """Refuse a precision that is no share under 1. If it `may_be_off`, 0 stands for none."""
     if not (may_be_off and precision == 0):
         check_number("The precision", precision, 0.01, 0.9999)
 
@@ -33,6 +34,8 @@ def _note_words_alone(why: WordsAlone) -> None:
 
 @dataclass(frozen=True)
 class LearningSettings:
+    """All that a user chooses about learning. The values are checked when it is made."""
+
     method: str = "default"
     options: Any = None  # by name: those of the method and of the weighting
     # "auto", None, a model's name or folder, a function of texts, or the corpus's vectors as an array or a .npy file.
@@ -47,7 +50,7 @@ class LearningSettings:
         check_precision(self.min_precision, may_be_off=True)
         if self.partial not in (True, False):
             raise InputError(f"`partial` must be True or False, and is {self.partial!r}.")
-        if self.partial and not self.is_default:
+        if self.partial and not self.abilities.leaves_documents_out:
             raise InputError(f"The method {self.method!r} gives every document a class, so it cannot be partial.")
         if isinstance(self.embedding, str) and self.embedding.lower() in (AUTO, "none"):
             object.__setattr__(self, "embedding", AUTO if self.embedding.lower() == AUTO else None)
@@ -68,22 +71,27 @@ class LearningSettings:
         return isinstance(self.embedding, str) and self.embedding == AUTO
 
     @property
-    def is_default(self) -> bool:
-        """Only that method finds documents to be none of the classes, and learns from names, and learns tags."""
-        return self.method == "default"
+    def abilities(self) -> Abilities:
+        """What the method says that it can do."""
+        return getattr(self._method_class, "abilities", Abilities())
+
+    @property
+    def _method_class(self) -> Any:
+        check_choice("method", self.method, METHODS)
+        return resolve_name(METHODS[self.method])
 
     def settled(self, features: Features) -> "LearningSettings":
         """Return these settings with the very model that gave the features' vectors, so that no other reads new texts.
 
         With "auto", that also fixes the choice. It stays open under the methods that make no use of it.
         """
-        if self.embedding_model or (self.is_auto and self.is_default):
+        if self.embedding_model or (self.is_auto and self.abilities.wants_embeddings):
             return replace(self, embedding=features.model_name)
         return self
 
     def make_method(self) -> Method:
-        check_choice("method", self.method, METHODS)
-        make = resolve_name(METHODS[self.method])
+        """Return the method with its options. An option that neither it nor the weighting has is refused."""
+        make = self._method_class
         known = [*signature(Weighting).parameters, *signature(make).parameters]
         if unknown := [name for name in self.options if name not in known]:
             raise InputError(
@@ -101,14 +109,14 @@ class LearningSettings:
         "auto" may leave its vectors on disk, and `tell` gets the reason if it chooses words alone.
         """
         weighting = Weighting(**self._options_of(Weighting))
-        reads_whole_texts = self.method == "thesis"
+        reads_whole_texts = self.abilities.reads_whole_texts
         if reads_whole_texts != features.reads_whole_texts:
             features = replace(features, reads_whole_texts=reads_whole_texts, vectors=None, model_name=None)
         if weighting != features.weighting:
             features = replace(features, weighting=weighting)
 
         model = pinned(self.embedding_model) if self.embedding_model else None
-        if self.is_auto and self.is_default:
+        if self.is_auto and self.abilities.wants_embeddings:
             if reason := reason_against_model(features.texts, features.settings.language):
                 tell(reason)
             else:

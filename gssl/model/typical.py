@@ -12,11 +12,15 @@ from gssl.features import Features
 from gssl.features.terms import Terms, word_pairs
 from gssl.model.results import Label, Word
 
+EXAMPLES = 2
+EXCERPT = 180  # characters
+
 # A number, a single letter, or one letter again and again, like the "xxxx" that stands in for a name.
 _MEANINGLESS = re.compile(r"[0-9].*|[a-z]|xx|([a-z])\1\1+")
 
 
 def can_name_a_subject(word: str, stop_words: Collection[str]) -> bool:
+    """Say whether a word may be listed as typical: it is no stop word, number, single letter or mask."""
     return word not in stop_words and not _MEANINGLESS.fullmatch(word)
 
 
@@ -41,8 +45,9 @@ def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) ->
     kept = [word for word in words if word.label is not None and can_name_a_subject(word.word, left_out)]
     labels = list(dict.fromkeys(word.label for word in kept))
     numbers = {label: number for number, label in enumerate(labels)}
-    columns = ([numbers[word.label] for word in kept], [word.confidence or 1 for word in kept], [w.count for w in kept])
-    classes, confidence, counts = map(np.array, columns)
+    classes = np.array([numbers[word.label] for word in kept])
+    confidence = np.array([word.confidence or 1 for word in kept])
+    counts = np.array([word.count for word in kept])
     return {
         labels[number]: {kept[place]: weight for place, weight in weights.items()}
         for number, weights in typical_places(classes, confidence, counts, top).items()
@@ -84,3 +89,11 @@ def telling_terms(terms: Terms, mass: Floats, groups: Sequence[Places], top: int
                 words.append(terms.names[i])
         found.append(words[:top])
     return found
+
+
+def typical_texts(features: Features, probabilities: Floats) -> list[str]:
+    """Return the starts of a few different texts that are surely of a class, by its (documents,) `probabilities`."""
+    typical = probabilities * (features.graph @ probabilities)
+    best = [i for i in np.argsort(-typical, kind="stable")[: 10 * EXAMPLES].tolist() if probabilities[i] > 0.5]
+    lines = dict.fromkeys(" ".join(features.texts[i][: 4 * EXCERPT].split()) for i in best)
+    return [line if len(line) <= EXCERPT else f"{line[: EXCERPT - 1]}…" for line in filter(None, lines)][:EXAMPLES]

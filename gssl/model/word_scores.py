@@ -6,7 +6,7 @@ from gssl.arrays import TINY, Floats, presence, row_sums, shares
 from gssl.features import Features
 from gssl.methods.base import Labels, with_given
 from gssl.model.decision import telling_columns
-from gssl.model.predictor import WINNER_POWER
+from gssl.model.imitation import WINNER_POWER
 from gssl.model.scoring import columns_in_use, widened
 
 AVERAGE_DOCUMENTS = 10
@@ -14,10 +14,11 @@ LEAST_BODY_SHARE = 0.25  # of a word's uses; with fewer it is a word of signatur
 
 
 def word_scores(features: Features, labels: Labels, documents: Floats) -> Floats:
-    """(words, outcomes) from (documents, outcomes). A seed word is certain."""
+    """Return (words, outcomes) probabilities from the (documents, outcomes) ones. A seed word is certain."""
     if not documents.any():
         return np.zeros((labels.words.shape[0], documents.shape[1]), np.float32)
-    columns, outcomes = columns_in_use(labels), documents.shape[1]
+    columns = columns_in_use(labels)
+    outcomes = documents.shape[1]
     used = documents if len(columns) == outcomes else documents[:, columns]
     words = (_closest_tags if labels.tags else _classes)(features, used)
     if features.shortened:
@@ -45,9 +46,11 @@ def _classes(features: Features, documents: Floats) -> Floats:
 
 
 def _closest_tags(features: Features, documents: Floats) -> Floats:
-    """A word has only its closest tag, by how far it raises that tag's chance toward certainty."""
-    held, reached = presence(features.weighted.DF), documents.any(axis=1).astype(np.float32)
-    seen, usual = (reached @ held)[:, None], documents.sum(axis=0) / (reached.sum() + TINY)
+    """Give each word only its closest tag, scored by how far the word raises that tag's chance toward certainty."""
+    held = presence(features.weighted.DF)
+    reached = documents.any(axis=1).astype(np.float32)
+    seen = (reached @ held)[:, None]
+    usual = documents.sum(axis=0) / (reached.sum() + TINY)
     excess = (held.T @ documents - seen * usual).clip(0)
     closest = excess / np.sqrt(usual * (1 - usual) + TINY)
     is_closest = np.arange(documents.shape[1]) == closest.argmax(axis=1)[:, None]

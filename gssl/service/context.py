@@ -8,8 +8,8 @@ from fastapi import Depends, Query, Request
 
 from gssl.corpus import Corpus
 from gssl.corpus.database import Database
-from gssl.corpus.history import Author
-from gssl.corpus.inputs import MAX_NAME
+from gssl.corpus.labelling.history import Author
+from gssl.corpus.loading.inputs import MAX_NAME
 from gssl.jobs.queue import Jobs
 from gssl.service.leases import Leases
 from gssl.service.settings import Settings

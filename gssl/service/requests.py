@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, StrictInt, StringConstraints
 
-from gssl.checks import MAX_CLASSES
+from gssl.limits import MAX_CLASSES
 from gssl.methods import METHODS
 from gssl.sources.classes import MAX_DESCRIPTION
 from gssl.text.settings import LEMMATIZERS, PRESETS

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from gssl import corpus
-from gssl.corpus import browse, checking, classes
+from gssl.corpus.browsing import documents
+from gssl.corpus.labelling import classes, sampling
 from gssl.model import results
 from gssl.sources import preview
 from gssl.trust import recall
@@ -140,7 +141,7 @@ class Reason(BaseModel):
 Prediction: Any = as_object(corpus.Prediction, label=Label)
 TagPrediction: Any = as_object(corpus.TagPrediction)
 Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[Cell])
-Standing: Any = as_object(browse.Standing)
+Standing: Any = as_object(documents.Standing)
 Step: Any = as_object(corpus.Step)
 ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
 PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")
@@ -171,7 +172,7 @@ ClassWord: Any = as_object(
 )
 
 
-Question: Any = as_object(checking.Question, text=Start)
+Question: Any = as_object(sampling.Question, text=Start)
 Search: Any = as_object(recall.Search, label=str, reached=bool)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from gssl.checks import NONE
 from gssl.errors import InputError, some
 from gssl.labels.spelling import check_class_count, class_key
+from gssl.limits import NONE
 from gssl.sources.collect import key_cell, naming_row, read_rows
 from gssl.sources.columns import Place, find, require
 from gssl.sources.formats import open_table

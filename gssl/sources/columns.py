@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from gssl.errors import InputError, some
@@ -36,9 +36,6 @@ class Columns:
     label_type: str = "s"  # a letter of cells.py
     separator: str | None = None
     format: str | None = None  # of the last file, as its ending
-    nodes: str | None = None  # the label of the user's nodes, if those are the rows
-    relationships: tuple[str, ...] = ()  # their types that are links
-    write: str | None = None  # their property that gets the labels
     earlier: tuple[EarlierColumns, ...] = ()  # if a later file had its texts, ids or labels in other columns
 
     @classmethod
@@ -66,7 +63,7 @@ class Columns:
     def from_json(cls, text: str) -> "Columns":
         stored: dict[str, Any] = json.loads(text, object_pairs_hook=_with_tuples)
         stored["earlier"] = tuple(EarlierColumns(*each) for each in stored.get("earlier", ()))
-        return cls(**stored)
+        return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
     @property
     def others(self) -> dict[int, str]:

@@ -7,10 +7,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from gssl.checks import MAX_CLASSES, NONE, with_none_spelled
 from gssl.errors import InputError, some
 from gssl.labels.label import Label, label_of
 from gssl.labels.spelling import check_class_count, class_counts, class_key, note_spellings, respelled, spellings
+from gssl.limits import MAX_CLASSES, NONE, with_none_spelled
 from gssl.progress import note
 from gssl.sources.cells import spelled
 from gssl.sources.columns import Columns

@@ -13,8 +13,8 @@ from typing import IO, Any, TextIO
 
 import psutil
 
-from gssl.checks import NONE
 from gssl.errors import InputError
+from gssl.limits import NONE
 from gssl.sources.tag_cells import TagStyle
 from gssl.sources.writers import PLAIN, WRITERS, Rows, Style, write_delimited, write_lines
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from gssl.checks import NONE
 from gssl.labels.history import StoredLabel
 from gssl.labels.label import Label, as_label, listed
+from gssl.limits import NONE
 from gssl.progress import stage
 from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import Batch, even_spans, paged, side_by_side

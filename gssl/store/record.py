@@ -36,6 +36,7 @@ class CorpusRecord:
     unfinished: str = ""  # JSON: a change of labels that takes several transactions, until its last
     checks: int = 0  # how many draws were ever made
     columns: str = "{}"  # JSON: those of the user's table
+    own_nodes: str = ""  # JSON: which of the user's nodes are that table's rows, if any are
 
     @property
     def status(self) -> str:

@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from neo4j import Record
 
-from gssl.checks import NONE
 from gssl.errors import InputError, NotFoundError
 from gssl.labels.label import as_label, listed
+from gssl.limits import NONE
 from gssl.store.access import Reader
 from gssl.store.cypher import statement
 

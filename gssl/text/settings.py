@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gssl.checks import check_choice
+from gssl.limits import check_choice
 
 LEMMATIZERS = ("simplemma", "wordnet", "snowball", "none")
 PRESETS = ("default", "thesis")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gssl.arrays import Floats, Mask, Places
-from gssl.checks import check_count
 from gssl.errors import InputError
+from gssl.limits import check_count
 
 
 class Stratum(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gssl.checks import NONE, with_none_spelled
 from gssl.errors import InputError, shown
+from gssl.limits import NONE, with_none_spelled
 
 MAX_MATRIX_CLASSES = 25  # a wider matrix fits no screen
 LISTED_CONFUSIONS = 20

@@ -7,7 +7,7 @@ from datetime import date
 from html import escape
 from typing import Any
 
-from gssl.checks import NONE
+from gssl.limits import NONE
 from gssl.trust import charts
 from gssl.trust.intervals import Interval
 from gssl.trust.report import Report

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gssl.arrays import Mask
-from gssl.checks import NONE
 from gssl.errors import shown
+from gssl.limits import NONE
 from gssl.trust.estimate import Z_95
 from gssl.trust.evaluation import table
 from gssl.trust.intervals import Cutoff, Evidence, Interval, least_sample

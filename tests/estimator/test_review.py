@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gssl import GraphClassifier
-from gssl.model import suggest
+from gssl.review import suggest
 
 
 @pytest.mark.parametrize("sample", [suggest.SAMPLE, 60])

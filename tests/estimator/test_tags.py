@@ -12,8 +12,8 @@ from sklearn.model_selection import KFold, cross_val_score
 import gssl
 from gssl import NONE, GraphClassifier
 from gssl.errors import InputError
-from gssl.methods.default.tags import cutoffs
 from gssl.methods.wrappers import subsampled
+from gssl.model.tasks.tags import cutoffs
 from gssl.trust.evaluation import evaluate_tags
 from tests.stored import tagged
 

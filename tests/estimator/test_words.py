@@ -8,7 +8,7 @@ from gssl import GraphClassifier
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.methods.default.evidence import examples
+from gssl.methods.examples import examples
 from gssl.text import TextSettings
 
 MONEY = [f"{when}股票{what}" for when, what in product(["今天", "昨天", "上海"], ["市场上涨", "价格下跌", "投资增加"])]

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from gssl.checks import NONE
 from gssl.errors import InputError
+from gssl.limits import NONE
 
 DOCUMENTS = [f"d{number}" for number in range(6)]
 WORDS = ["red0", "green0 green1"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import count
 
 from gssl.labels.classes import FROM_FILE, Classes, Naming
-from gssl.labels.files import Document, Load, Returned
+from gssl.labels.files import Document, FileLoad, Returned
 from gssl.labels.history import Entry, StoredLabel, check_none_later, label_after_undo, relabelled
 from tests.labels.machine import DOCUMENTS, WORDS
 
@@ -83,7 +83,7 @@ class MemoryCorpus:
             label, class_ids, _ = self.stored.setdefault(id, StoredLabel())
             documents[id] = Document(label, self.entries[id], id in self.guesses, id in self.removed, bool(class_ids))
         returned = {id: row._replace(label=file.cells[id]) for id, row in (file.written or {}).items()}
-        cells = Load(file.path, self.classes, documents).news({} if returned else file.cells, returned).cells
+        cells = FileLoad(file.path, self.classes, documents).news({} if returned else file.cells, returned).cells
         self.relabel({id: cell.label for id, cell in cells.items()}, FROM_FILE, cells)
 
     def remove(self, id):

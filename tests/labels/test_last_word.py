@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from gssl import Corpus
-from gssl.corpus import labels
+from gssl.corpus.labelling import labels
 from gssl.labels.classes import Naming
 from gssl.labels.files import Returned
 from gssl.labels.label import as_label, listed

@@ -6,8 +6,9 @@ from sklearn.preprocessing import normalize
 
 from gssl import arrays
 from gssl.arrays import unit
-from gssl.methods.default.evidence import by_shared_words, log_shares, through_groups
-from gssl.methods.default.stack import fit_weights
+from gssl.methods.calibration import fit_weights
+from gssl.methods.default.links import through_groups
+from gssl.methods.naive_bayes import by_shared_words, log_shares
 from gssl.model.typical import typical_places
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gssl.arrays import shares
-from gssl.methods.default.em import expectation, neighbour_agreement
-from gssl.methods.default.unfamiliar import with_doubt
+from gssl.methods.calibration import with_doubt
+from gssl.methods.default.em import expectation
+from gssl.methods.modularity import neighbour_agreement
 from gssl.recipe import Recipe
 
 RANDOM = st.integers(0, 2**32 - 1).map(np.random.default_rng)

@@ -9,6 +9,7 @@ from gssl.methods.wrappers import subsampled
 from gssl.model.model import Model
 from gssl.model.settings import LearningSettings
 from gssl.progress import listening
+from gssl.review.explain import explain
 from gssl.text import TextSettings
 
 
@@ -204,4 +205,4 @@ def test_labels_that_reach_nothing_stay_alone(task, texts):
     model = given.learn(1)
     assert model.probabilities.any(axis=1).tolist() == model.labels.observed.tolist()
     assert np.isfinite(model.predictor.probabilities(texts)).all()
-    assert model.explain(0, 3).label == given.truth[0]
+    assert explain(model, 0, 3).label == given.truth[0]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gssl.errors import InputError
+from gssl.review.explain import explain
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +16,7 @@ def test_removing_the_named_words_lowers_the_score_more_than_removing_others(lea
     given, model = learned
     falls = []
     for document in range(100, 108):
-        why, words = model.explain(document, 2), given.texts[document].split()
+        why, words = explain(model, document, 2), given.texts[document].split()
         named = {word for word, _ in why.words}
         for removed in (named, sorted(set(words) - named)[: len(named)]):
             cut = task([80] * 3)
@@ -30,7 +31,7 @@ def test_removing_the_named_words_lowers_the_score_more_than_removing_others(lea
 
 def test_reasons_are_the_documents_own_words_and_labelled_documents_of_the_winner(learned):
     given, model = learned
-    why = model.explain(120, 3)
+    why = explain(model, 120, 3)
     assert [why.label, why.runner_up] == np.argsort(-model.probabilities[120])[:2].tolist()
     assert {word for word, _ in why.words + why.against} <= set(given.texts[120].split())
     assert {given.labels(5)[example.id] for example in why.documents} == {why.label}
@@ -41,11 +42,11 @@ def test_reasons_are_the_documents_own_words_and_labelled_documents_of_the_winne
 def test_a_wrong_label_has_the_true_class_as_its_runner_up(learned):
     given, model = learned
     for document in np.flatnonzero(given.truth == 2)[20:23]:
-        why = given.learn(5, features=model.features, changes={document: 0}).explain(document, 3)
+        why = explain(given.learn(5, features=model.features, changes={document: 0}), document, 3)
         assert (why.label, why.runner_up) == (0, 2)
         assert why.against[0][0].startswith("c2w")
 
 
 def test_a_document_without_a_label_has_no_reasons(learned):
     with pytest.raises(InputError, match="nothing to explain"):
-        learned[1].explain(240, 3)
+        explain(learned[1], 240, 3)

@@ -5,6 +5,7 @@ import pytest
 
 from gssl import NONE
 from gssl.methods.wrappers import shelved
+from gssl.review.explain import explain
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +22,7 @@ def test_shelves_label_about_as_well_and_predict_hidden_labels_as_well_as_others
     held_out = np.mean(model.held_out.argmax(axis=1) == corpus.truth[model.labels.given])
     assert held_out == pytest.approx(accuracy, abs=0.12)
     assert model.probabilities.sum(axis=1).max() < 1.001
-    assert model.explain(int(np.flatnonzero(~model.labels.observed)[0]), 3).words
+    assert explain(model, int(np.flatnonzero(~model.labels.observed)[0]), 3).words
     monkeypatch.setattr(shelved, "MOST_TOGETHER", 100)
     assert corpus.accuracy(model.probabilities) > corpus.accuracy(corpus.learn(3).probabilities) - 0.04
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from gssl import GraphClassifier
 from gssl.model.predictor import Predictor
+from gssl.review.explain import explain
 
 FILLERS = ["i", "it", "the", "of", "and", "my"]
 
@@ -63,8 +64,8 @@ def test_explanations_list_the_stop_words_that_are_evidence_and_no_others(task, 
     given = questions(task, seed)
     given.texts.append("who of it")
     model = given.learn(5)
-    whys = [model.explain(place, 10) for place in range(100, 115)]
+    whys = [explain(model, place, 10) for place in range(100, 115)]
     listed = {word for why in whys for word, _ in why.words + why.against}
     assert listed & {*FILLERS, "who", "where"} == {"who", "where"}
     assert all(why.words for why in whys)
-    assert [word for word, _ in model.explain(180, 10).words] == ["who"]
+    assert [word for word, _ in explain(model, 180, 10).words] == ["who"]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gssl import sources
-from gssl.checks import MAX_CLASSES
 from gssl.errors import InputError
 from gssl.labels.spelling import class_key, near_misses
+from gssl.limits import MAX_CLASSES
 from tests.sources.conftest import read_labels
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gssl import Corpus
-from gssl.corpus.classes import declare
-from gssl.corpus.history import Author
+from gssl.corpus.labelling.classes import declare
+from gssl.corpus.labelling.history import Author
 from gssl.errors import InputError, NotFoundError
 from gssl.labels.label import as_label
 from gssl.progress import Listener, listening

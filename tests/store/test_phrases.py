@@ -3,7 +3,7 @@
 import pytest
 
 from gssl import Corpus
-from gssl.corpus import upkeep
+from gssl.corpus.loading import upkeep
 from gssl.errors import InputError
 from tests import stored
 

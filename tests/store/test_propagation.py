@@ -13,14 +13,13 @@ import numpy as np
 import pytest
 
 from gssl import NONE, Corpus, GraphClassifier
-from gssl.corpus import kept, snapshot_reading
-from gssl.corpus.packing import pack
-from gssl.corpus.snapshot import KEPT_TYPES
+from gssl.corpus.propagating import snapshot
 from gssl.errors import InputError, NotFoundError, NotReadyError
-from gssl.features import automatic
+from gssl.features import automatic, kept
+from gssl.features.packing import pack
 from gssl.home import embeddings_home, features_home
 from gssl.methods import METHODS
-from gssl.model import tagged
+from gssl.model.model import Model
 from gssl.progress import Listener, listening
 from tests import stored
 
@@ -142,8 +141,8 @@ def test_labels_typed_in_browser_count(corpus):
 def test_a_kept_export_is_reused_only_while_it_holds(corpus, driver, monkeypatch, edit, exports):
     corpus.ingest(DOCUMENTS)
     corpus.propagate()
-    calls, read_blocks = [], snapshot_reading.read_blocks
-    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    calls, read_blocks = [], snapshot.read_blocks
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
     corpus.query(edit)
     corpus.propagate()
     assert len(calls) == exports
@@ -191,8 +190,8 @@ def test_warm_suggestions_equal_cold_ones_after_an_edit_in_browser(corpus, drive
 def test_new_labels_are_learned_once_for_the_suggestions_and_the_propagation(corpus, monkeypatch):
     corpus.run(DOCUMENTS)
     corpus.suggest()
-    calls, learn = [], tagged.learn
-    monkeypatch.setattr(tagged, "learn", lambda *arguments: calls.append(1) or learn(*arguments))
+    calls, learn = [], Model.learn
+    monkeypatch.setattr(Model, "learn", lambda *arguments: calls.append(1) or learn(*arguments))
     corpus.label({"d29": "blue", "d30": NONE})
     corpus.label_words({"red1": "red", "blue0 blue1": "blue"})
     corpus.suggest()
@@ -201,9 +200,9 @@ def test_new_labels_are_learned_once_for_the_suggestions_and_the_propagation(cor
 
 
 def test_the_features_of_a_first_run_serve_the_next_command(corpus, driver, monkeypatch):
-    calls, read_blocks = [], snapshot_reading.read_blocks
+    calls, read_blocks = [], snapshot.read_blocks
     monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
-    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
     corpus.run([row | {"team": row["id"][-1]} for row in DOCUMENTS], link=["team"])
     corpus.label({"d9": "blue"})
     Corpus(corpus.name, driver).propagate()
@@ -326,13 +325,14 @@ def test_signatures_are_stored_but_do_not_count(corpus, new_corpus, driver):
 
 
 def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, monkeypatch):
-    calls, read_blocks = [], snapshot_reading.read_blocks
+    calls, read_blocks = [], snapshot.read_blocks
     monkeypatch.setattr(kept, "LEAST_DOCUMENTS", 0)
-    monkeypatch.setattr(snapshot_reading, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
+    monkeypatch.setattr(snapshot, "read_blocks", lambda *arguments: calls.append(1) or read_blocks(*arguments))
 
     def command():
         return Corpus(corpus.name, driver)
 
+    others = set(features_home().glob("*"))
     corpus.ingest(DOCUMENTS)
     command().propagate()
     corpus.label({"d9": "blue"})
@@ -349,7 +349,7 @@ def test_features_outlive_a_command_but_no_edit_and_no_removal(corpus, driver, m
     command().suggest()
     assert len(calls) == 3
     corpus.remove("d10")
-    assert kept.read_kept(corpus.name, KEPT_TYPES) is None
+    assert set(features_home().glob("*")) == others
 
 
 def test_damaged_features_are_not_used_and_a_drop_leaves_no_part_of_them(corpus, driver, monkeypatch):
@@ -360,8 +360,8 @@ def test_damaged_features_are_not_used_and_a_drop_leaves_no_part_of_them(corpus,
     whole, chance = file.read_bytes(), random.Random(0)
 
     def read():
-        found = kept.read_kept(corpus.name, KEPT_TYPES)
-        pack(found, packed := io.BytesIO())
+        found = kept.read_kept(corpus.name, whole.split()[1].decode(), [])
+        pack(found and [vars(found[0]), found[1]], packed := io.BytesIO())
         return found and zipfile.ZipFile(packed)
 
     checksums = [part.CRC for part in read().filelist]

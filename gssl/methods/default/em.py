@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from gssl.arrays import TINY, Floats, relative_odds, shares
-from gssl.methods.default.evidence import by_shared_words
 from gssl.methods.default.problem import Problem, cosines_to_means
+from gssl.methods.naive_bayes import by_shared_words
 
 PRIOR_STEPS = 4  # toward the priors of the classes, in each round
 
@@ -87,19 +87,3 @@ def _members(problem: Problem, probabilities: Floats, examples: sparse.coo_array
     members[examples.row[is_labelled]] = 0
     members[examples.row, examples.col] += examples.data
     return members
-
-
-def neighbour_agreement(graph: sparse.csr_array, probabilities: Floats) -> tuple[Floats, Floats]:
-    """Say how cleanly the likeliest classes divide the graph.
-
-    Returns two (classes,) arrays: the share of each class's edge weight that stays inside the class, and the share
-    that would stay by chance, which is the class's part of all edge weight.
-    """
-    count = probabilities.shape[1]
-    classes = probabilities.argmax(axis=1).astype(np.int32)
-    stays = classes.take(graph.indices) == np.repeat(classes, np.diff(graph.indptr))
-    inner_edges = sparse.csr_array((graph.data * stays, graph.indices, graph.indptr), shape=graph.shape)
-    ones = np.ones(len(classes), np.float32)
-    inner = np.bincount(classes, inner_edges @ ones, count)
-    volumes = np.bincount(classes, graph @ ones, count)
-    return inner / (volumes + TINY), volumes / (volumes.sum() + TINY)

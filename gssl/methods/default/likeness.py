@@ -11,6 +11,7 @@ from scipy.special import logit
 
 from gssl.arrays import TINY, Floats, Mask, Places, dense, held_columns, projected, row_sums, slices, softmax
 from gssl.methods.default.problem import Problem
+from gssl.methods.default.regression import balanced
 
 MOST_EXAMPLES = 2000  # the time grows with their cube
 ROWS_AT_ONCE = 5000
@@ -58,9 +59,9 @@ def _regression(problem: Problem, classes: Places) -> _Scores:
     """
     examples = problem.examples
     chosen = np.random.default_rng(0).permutation(examples.nnz)[:MOST_EXAMPLES]
-    rows, labels, weights = examples.row[chosen], examples.col[chosen], examples.data[chosen]
-    class_weights = np.bincount(labels, weights)
-    weights = weights * class_weights[class_weights > 0].mean() / class_weights[labels]
+    rows = examples.row[chosen]
+    labels = examples.col[chosen]
+    weights = balanced(examples.data[chosen], labels)
     targets = (labels[:, None] == classes).astype(np.float32)
 
     topics = problem.features.topics

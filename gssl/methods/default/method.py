@@ -10,7 +10,8 @@ from joblib import cpu_count
 
 from gssl.arrays import Floats, Places, softmax
 from gssl.features import Features
-from gssl.methods.base import Labels, Scores
+from gssl.methods.base import Abilities, Labels, Scores
+from gssl.methods.calibration import MOST_DOUBT, with_doubt
 from gssl.methods.default.confidence import guessed_accuracy, tempered
 from gssl.methods.default.outside import remainder_of, with_remainder
 from gssl.methods.default.problem import Problem
@@ -18,7 +19,7 @@ from gssl.methods.default.sizes import with_sizes
 from gssl.methods.default.stack import stacked
 from gssl.methods.default.subjects import MOST_UNNAMED
 from gssl.methods.default.tags import tag_scores
-from gssl.methods.default.unfamiliar import MOST_DOUBT, surprise, unfamiliarity, with_doubt
+from gssl.methods.default.unfamiliar import surprise, unfamiliarity
 from gssl.methods.default.views import EVEN_EM, views_of
 from gssl.progress import stage
 from gssl.threads import one_blas_thread
@@ -27,9 +28,23 @@ CELLS_AT_ONCE = 100_000_000  # documents times classes, named or not, over all t
 
 
 class Default:
-    """Solves the problem with all labels, and again for each fold of the labels with that fold hidden."""
+    """Solves the problem with all labels, and again for each fold of the labels with that fold hidden.
+
+    A random walk, ridge regression and EM (Nigam and others, 2000) each score every document. These views are stacked
+    (Wolpert, 1992) as p = softmax(sum of weight * view), with weights that are fitted to the hidden labels.
+    """
+
+    abilities = Abilities(
+        leaves_documents_out=True,
+        learns_names=True,
+        learns_tags=True,
+        wants_embeddings=True,
+        wants_shelves=True,
+        ignores_word_order=True,
+    )
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return each document's probabilities, and each label's while it was hidden."""
         recipe = features.recipe
         folds = labels.folds(recipe.tag_folds if labels.tags else recipe.folds)
         rounds_of_views = recipe.even_rounds + 2 * recipe.rounds
@@ -42,10 +57,8 @@ class Default:
             with stage("Propagating labels", rounds) as advance:
                 on_round = _Rounds(advance, rounds)
                 whole = Problem(features, labels, on_round)
-                hiding = [Problem(features, labels.without(fold), on_round) for fold in folds]
-                if labels.tags:
-                    return tag_scores([*hiding, whole], folds, pool)
-                return _single_label_scores(whole, list(zip(folds, hiding, strict=True)), pool)
+                held_out = [(fold, Problem(features, labels.without(fold), on_round)) for fold in folds]
+                return (tag_scores if labels.tags else _single_label_scores)(whole, held_out, pool)
 
 
 def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Problem]], pool: Executor) -> Scores:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gssl.arrays import TINY, Floats, Places, shares, softmax
-from gssl.checks import NONE
+from gssl.limits import NONE
 from gssl.methods.base import class_numbers
 from gssl.methods.default.broad import broad_class
-from gssl.methods.default.em import neighbour_agreement
 from gssl.methods.default.likeness import with_likeness
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
+from gssl.methods.modularity import neighbour_agreement
 
 # The numbers of unnamed subjects for each class that are tried, and the one that leaves next to nothing outside.
 UNNAMED_PER_CLASS = 2.0 ** np.arange(-3, 6)

@@ -8,7 +8,7 @@ from scipy import sparse
 from gssl.arrays import TINY, Floats, Mask, Places, row_sums, spread, unit
 from gssl.features import Features
 from gssl.methods.base import Labels
-from gssl.methods.default.evidence import examples
+from gssl.methods.examples import examples
 
 SAMPLE = 5000  # documents that stand for the corpus
 LEAST_UNLABELLED = 30  # with fewer, labelled documents stand for it too

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import Floats, Rows, exact_ridge, held_columns, holders, presence, projected, ridge, scaled, total
+from gssl.arrays import Floats, Places, Rows, held_columns, holders, presence
 from gssl.methods.default.problem import Problem
+from gssl.methods.ridge import Part, constant_part, correlation, ridge_scores
 
 FEW_EXAMPLES = 500  # up to here, the exact solution is quicker than conjugate gradients
 STEPS = 15  # of conjugate gradients
@@ -19,30 +20,27 @@ def regression(problem: Problem, parts: Sequence[tuple[Rows, float]], *, weigh_t
     however many examples it has. With `weigh_terms`, the first part's terms count by their relevance to the classes.
     """
     examples = problem.examples
-    counts = examples.sum(axis=0)
-    weights = (examples.data * counts.mean() / counts[examples.col]).astype(np.float32)
-    targets = np.full((examples.nnz, len(counts)), -1 / len(counts), np.float32)
+    classes = examples.shape[1]
+    targets = np.full((examples.nnz, classes), -1 / classes, np.float32)
     targets[np.arange(examples.nnz), examples.col] += 1
 
-    constant = np.ones((len(problem.features), 1), np.float32)
-    parts = [*parts, (constant, 0.1)]
-    columns = [held_columns(rows[examples.row]) for rows, _ in parts]
-    known = [rows[examples.row][:, held] for (rows, _), held in zip(parts, columns, strict=True)]
-    scales = [np.full(len(held), weight**0.5, np.float32) for (_, weight), held in zip(parts, columns, strict=True)]
+    scaled_parts = [Part(rows, weight**0.5) for rows, weight in parts]
     if weigh_terms:
-        scales[0] *= _relevance(known[0], examples, problem.recipe.least_relevance)
-    known = [
-        scaled(rows, scale) if sparse.issparse(rows) else rows * scale
-        for rows, scale in zip(known, scales, strict=True)
-    ]
-    if examples.nnz <= FEW_EXAMPLES:
-        slopes = exact_ridge(known, targets, weights, problem.recipe.ridge_penalty)
-    else:
-        slopes = ridge(known, targets, weights, problem.recipe.ridge_penalty, STEPS)
-    return total(
-        projected(rows, held, found * scale[:, None])
-        for (rows, _), held, found, scale in zip(parts, columns, slopes, scales, strict=True)
-    )
+        terms, scale = scaled_parts[0]
+        known = terms[examples.row]
+        relevances = _relevance(known[:, held_columns(known)], examples, problem.recipe.least_relevance)
+        scaled_parts[0] = Part(terms, np.float32(scale) * relevances)
+    scaled_parts.append(constant_part(len(problem.features), 0.1**0.5))
+
+    weights = balanced(examples.data, examples.col)
+    steps = None if examples.nnz <= FEW_EXAMPLES else STEPS
+    return ridge_scores(scaled_parts, examples.row, targets, weights, problem.recipe.ridge_penalty, steps)
+
+
+def balanced(weights: Floats, classes: Places) -> Floats:
+    """Scale the `weights` of examples of these `classes`, so that every class that has one weighs the same."""
+    class_weights = np.bincount(classes, weights)
+    return (weights * class_weights[class_weights > 0].mean() / class_weights[classes]).astype(np.float32)
 
 
 def _relevance(rows: sparse.csr_array, examples: sparse.coo_array, least: float) -> Floats:
@@ -54,10 +52,9 @@ def _relevance(rows: sparse.csr_array, examples: sparse.coo_array, least: float)
     size = examples.nnz
     members = sparse.csr_array((np.ones(size, np.float32), (np.arange(size), examples.col)), (size, examples.shape[1]))
     both = (presence(rows).T @ members).tocoo()
-    terms = holders(rows).astype(np.float64)[both.row]
-    classes = members.sum(axis=0).astype(np.float64)[both.col]
-    spreads = np.sqrt(terms * (size - terms + 1) * classes * (size - classes) + 1e-6)
+    with_term = holders(rows).astype(np.float64)[both.row]
+    in_class = members.sum(axis=0).astype(np.float64)[both.col]
     scales = np.zeros(rows.shape[1])
-    np.maximum.at(scales, both.row, (both.data * size - terms * classes) / spreads)
+    np.maximum.at(scales, both.row, correlation(both.data, with_term, in_class, size))
     scales += least
     return (scales / np.sqrt(rows.power(2).sum(axis=0) @ np.square(scales) / size + 1e-12)).astype(np.float32)

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
 
-from gssl.arrays import Floats, Places, softmax
+from gssl.arrays import Floats, Places
+from gssl.methods.calibration import fit_weights
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.views import Views
-
-LEAST_WEIGHT = 0.01  # times its prior. If every weight were zero, all classes would tie
 
 
 def stacked(problem: Problem, views: Views, folds: Sequence[Places], hidden_views: Sequence[Views]) -> Floats:
@@ -56,24 +54,3 @@ def _weights(
     # With these offsets it is harmless that someone labelled more of one class.
     log_counts = np.log(given.sum(axis=0) + 0.5, dtype=np.float32)
     return fit_weights(scores, worth * targets, prior, recipe.weight_penalty, log_counts)
-
-
-def fit_weights(scores: Floats, targets: Floats, prior: Floats, penalty: float, offsets: Floats | float = 0) -> Floats:
-    """Return the positive (views,) weights w that minimise penalty |w - prior|^2 - sum(targets * log p).
-
-    `scores` is (views, documents, classes), `targets` is (documents, classes), and p is the softmax of the weighted
-    sum of the views plus the (classes,) `offsets`.
-    """
-    by_view = scores.reshape(len(scores), -1)
-    targets = targets.astype(np.float32)
-    document_weights = targets.sum(axis=1, keepdims=True)
-
-    def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
-        probabilities = softmax((weights.astype(np.float32) @ by_view).reshape(targets.shape) + offsets)
-        loss = penalty * np.square(weights - prior).sum() - (targets * np.log(probabilities)).sum(dtype=np.float64)
-        slope = 2 * penalty * (weights - prior) + by_view @ (document_weights * probabilities - targets).ravel()
-        return loss, slope
-
-    bounds = [(LEAST_WEIGHT * weight, None) for weight in prior]
-    found = minimize(loss_and_slope, prior, jac=True, bounds=bounds, options={"maxiter": 25, "ftol": 1e-5})
-    return found.x.astype(np.float32)

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from gssl.arrays import TINY, Floats, row_sums, shares
+from gssl.arrays import TINY, Floats, shares
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.subjects import Competition
 
 SUBJECTS_PER_CLASS = 4 / 3
-MOST_DOUBT = 0.8  # with more, the classes of a document would come close to a tie
 
 
 def unfamiliarity(problem: Problem, probabilities: Floats) -> Floats:
@@ -34,10 +33,3 @@ def surprise(problem: Problem) -> float:
     """
     subjects = len(problem.labels.classes) * SUBJECTS_PER_CLASS
     return float(1 - np.exp(-problem.examples.sum() / subjects))
-
-
-def with_doubt(probabilities: Floats, doubt: Floats) -> Floats:
-    """Share each document's `doubt` evenly among the classes. That lowers its confidence, and keeps its label."""
-    in_use = (probabilities.sum(axis=0) > 0).astype(np.float32)
-    even = shares(in_use) * row_sums(probabilities)
-    return probabilities + np.minimum(doubt, MOST_DOUBT)[:, None] * (even - probabilities)

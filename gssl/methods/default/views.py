@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import expit
 
 from gssl.arrays import Floats, Mask, Places, softmax
 from gssl.methods.base import with_given
-from gssl.methods.default.em import Fit, em, neighbour_agreement
-from gssl.methods.default.evidence import through_groups
+from gssl.methods.default.em import Fit, em
+from gssl.methods.default.links import through_groups
 from gssl.methods.default.problem import Problem
 from gssl.methods.default.regression import regression
+from gssl.methods.modularity import modularity
 
 EVEN_EM = 0  # its place among the views
 
@@ -26,6 +26,7 @@ class Views:
     allowed: Mask  # (documents, classes) whether anything leads from the document to the class
 
     def only(self, documents: Places) -> "Views":
+        """Return the views of these documents alone."""
         return Views(self.scores[:, documents], self.prior_weights, self.offsets, self.allowed[documents])
 
     def probabilities(self, weights: Floats) -> Floats:
@@ -80,15 +81,8 @@ def _evenness(problem: Problem, even: Fit, free: Fit) -> float:
     """
     graph = problem.features.graph
     recipe = problem.recipe
-    loss = _assortativity(graph, free.probabilities) - _assortativity(graph, even.probabilities)
+    loss = modularity(graph, free.probabilities, as_share=True) - modularity(graph, even.probabilities, as_share=True)
     return float(expit(recipe.even_odds - recipe.even_cut_cost * loss))
-
-
-def _assortativity(graph: sparse.csr_array, probabilities: Floats) -> float:
-    """Return how much more of the graph's weight lies within classes than chance would put there, from 0 to 1."""
-    inside, volumes = neighbour_agreement(graph, probabilities)
-    by_chance = volumes @ volumes
-    return float((inside @ volumes - by_chance) / (1 - by_chance + 1e-6))
 
 
 def _with_links(problem: Problem, views: Views) -> Views:
@@ -97,9 +91,8 @@ def _with_links(problem: Problem, views: Views) -> Views:
     The first has log odds already, so its prior weight is 1. That of the second grows with the column's homophily.
     """
     by_text = with_given(views.probabilities(views.prior_weights), problem.labels.documents)
-    scores, linked = zip(
-        *(through_groups(members, by_text) for members in problem.features.groups.values()), strict=True
-    )
+    by_fellows = [through_groups(members, by_text) for members in problem.features.groups.values()]
+    scores, linked = zip(*by_fellows, strict=True)
     ridges = []
     ridge_weights = []
     for column in problem.features.linked:

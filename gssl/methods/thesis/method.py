@@ -11,7 +11,7 @@ from gssl.arrays import shares
 from gssl.errors import InputError, some
 from gssl.features import Features
 from gssl.graph.transitions import MARKERS
-from gssl.methods.base import UNKNOWN, Labels, Scores, class_numbers
+from gssl.methods.base import UNKNOWN, Abilities, Labels, Scores, class_numbers
 from gssl.methods.thesis.diffusion import diffuse
 from gssl.methods.thesis.kernels import Kernel, budget_gigabytes, build_kernel, exact_gigabytes
 from gssl.methods.thesis.matrix import documents_with_words, weight_matrix
@@ -24,6 +24,8 @@ _BYTES_A_SCORE = 5 * 8 * (1 + FOLDS)  # at most five float64 copies for each lab
 
 
 class Thesis(ThesisOptions):
+    abilities = Abilities(reads_whole_texts=True)
+
     def scores(self, features: Features, labels: Labels) -> Scores:
         if features.stop_words.issuperset(features.blocks.words):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")

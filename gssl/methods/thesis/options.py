@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from gssl.checks import check_choice, check_count, check_number
 from gssl.errors import InputError
+from gssl.limits import check_choice, check_count, check_number
 
 DF_WEIGHTS = ("tf", "tf-idf", "tf+tf-idf")
 FF_WEIGHTS = ("transitions", "trigrams", "context", "average", "cooccurrence", "none")

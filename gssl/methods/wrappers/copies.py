@@ -21,6 +21,7 @@ class CopiesAgree:
     method: Method
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return the method's scores, averaged with the labels of each document's copies."""
         scores = self.method.scores(features, labels)
         assert scores.held_out is not None
         copies, text_numbers = _copies_of_labelled(features, labels)

@@ -24,6 +24,7 @@ class CrossFitted:
     method: Method
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return each document's scores from the run that lacked the answers in its part."""
         drawn = labels.check.drawn
         answers = drawn[labels.observed[drawn]]
         if not len(answers):

@@ -17,6 +17,7 @@ class WithHeldOut:
     method: Method
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return the method's scores, together with those of each given document while its label was hidden."""
         scores = self.method.scores(features, labels)
         if scores.held_out is not None:
             return scores

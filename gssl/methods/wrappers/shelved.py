@@ -1,4 +1,10 @@
-"""Very many classes. A document has few plausible ones, so like classes share a shelf, which is learned alone."""
+"""Very many classes. A document has few plausible ones, so like classes share a shelf, which is learned alone.
+
+    p(class | document) = p(shelf | document) * p(class | document, shelf)
+
+The first factor is a softmax of the cosines to the classes' mean documents (Rocchio's classifier), and the second is
+the wrapped method's. The shelves are branches of Ward's tree of those means.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,11 +18,12 @@ from scipy.spatial.distance import squareform
 from gssl.arrays import Floats, Places, row_sums, slices, softmax, unit
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, class_numbers
-from gssl.methods.default.evidence import examples
+from gssl.methods.examples import examples
 from gssl.progress import listening, stage
 
 # Shelves cost accuracy where classes overlap, so they begin only past both of these.
-MOST_TOGETHER, MOST_CELLS = 128, 4_000_000  # classes, and documents times classes
+MOST_TOGETHER = 128  # classes
+MOST_CELLS = 4_000_000  # documents times classes
 SHELF = 50  # classes, at most, once there are several
 ROUNDS = 2
 CELLS_AT_ONCE = 2_000_000
@@ -30,6 +37,7 @@ class Shelved:
     method: Method
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return the method's scores, found shelf by shelf if the classes are too many to learn together."""
         classes = len(labels.named)
         if classes <= MOST_TOGETHER or classes * len(features) <= MOST_CELLS or labels.tags:
             return self.method.scores(features, labels)
@@ -38,35 +46,40 @@ class Shelved:
 
 def _by_shelves(method: Method, features: Features, labels: Labels) -> Scores:
     """Each class's mean document sends a document to a shelf, and says how sure that is. `method` divides it there."""
-    named, given, truth = len(labels.named), labels.given, class_numbers(labels.documents)
-    rows, seeds = _rows(features), examples(features, labels).tocsr()[:, :named]
+    named = len(labels.named)
+    given = labels.given
+    truth = class_numbers(labels.documents)
+    rows = _rows(features)
     sums = _grown(rows, features, labels)
-    centres, shelves = _as_columns(sums), list(_shelves(sums))
+    shelves = list(_shelves(sums))
     shelf_of = np.empty(named, np.intp)
     for number, classes in enumerate(shelves):
         shelf_of[classes] = number
 
     hidden = _cosines_while_hidden(rows, features, labels)
     was_hidden = np.count_nonzero(hidden, axis=1) > 0
-    sharpness = _sharpness(hidden[tells := was_hidden & (truth[given] < named)], truth[given][tells])
-    found, places = np.zeros((len(features), len(labels.classes)), np.float32), np.empty(len(features), np.intp)
+    is_test = was_hidden & (truth[given] < named)
+    sharpness = _sharpness(hidden[is_test], truth[given][is_test])
+    held_out = np.pad(_chances(hidden, sharpness), ((0, 0), (0, len(labels.classes) - named)))
+
+    centres = _as_columns(sums)
+    found = np.zeros((len(features), len(labels.classes)), np.float32)
+    places = np.empty(len(features), np.intp)  # each document's shelf
     on_shelf = sparse.csr_array((np.ones(named, np.float32), (np.arange(named), shelf_of)))
     for batch in slices(len(features), max(1, CELLS_AT_ONCE // named)):
         found[batch, :named] = _chances(rows[batch] @ centres, sharpness)
         places[batch] = (found[batch, :named] @ on_shelf).argmax(axis=1)
-    held_out = np.pad(_chances(hidden, sharpness), ((0, 0), (0, len(labels.classes) - named)))
     del centres, hidden
-    is_none, is_seed = truth == named, np.diff(seeds.indptr) > 0
+    seeds = examples(features, labels).tocsr()[:, :named]
+    is_seed = np.diff(seeds.indptr) > 0
     places[is_seed] = shelf_of[seeds[is_seed].argmax(axis=1)]
-    unfamiliar = np.zeros(len(features), np.float32)
 
+    is_none = truth == named  # what is none of the classes is so on every shelf
+    unfamiliar = np.zeros(len(features), np.float32)
     with stage("Propagating labels", len(shelves)) as advance:
         for number, classes in enumerate(shelves):
-            # What is none of the classes is so on every shelf.
-            members, columns = (
-                np.flatnonzero((places == number) | is_none),
-                np.append(classes, range(named, len(labels.classes))).astype(np.intp),
-            )
+            members = np.flatnonzero((places == number) | is_none)
+            columns = np.append(classes, range(named, len(labels.classes))).astype(np.intp)
             with listening(None):
                 scores = method.scores(features.only(members), labels.only(members).among(columns))
             assert scores.held_out is not None
@@ -88,26 +101,30 @@ def _rows(features: Features) -> sparse.csr_array:
 
 
 def _as_columns(sums: sparse.csr_array) -> Floats:
-    """(terms, classes) at unit length."""
+    """Return the classes' sums as (terms, classes), at unit length."""
     return unit(sums.copy()).T.toarray(order="C")
 
 
 def _grown(rows: sparse.csr_array, features: Features, labels: Labels) -> sparse.csr_array:
-    """(classes, terms) the sums of each class's examples, and of the documents that are clearly nearest to it."""
-    seeds, mass = examples(features, labels).tocsr()[:, : len(labels.named)], features.mass * ~labels.observed
+    """Return the (classes, terms) sums of each class's examples and of the documents that are clearly nearest to it."""
+    seeds = examples(features, labels).tocsr()[:, : len(labels.named)]
+    mass = features.mass * ~labels.observed
     sums = sparse.csr_array(seeds.T @ rows)
     for _ in range(ROUNDS):
-        centres, nearest, leads = _as_columns(sums), np.empty(len(mass), np.intp), np.empty(len(mass), np.float32)
+        centres = _as_columns(sums)
+        nearest = np.empty(len(mass), np.intp)
+        leads = np.empty(len(mass), np.float32)
         for batch in slices(len(mass), max(1, CELLS_AT_ONCE // seeds.shape[1])):
             chances = _chances(rows[batch] @ centres, SHARPNESS)
-            nearest[batch], leads[batch] = chances.argmax(axis=1), chances.max(axis=1)
+            nearest[batch] = chances.argmax(axis=1)
+            leads[batch] = chances.max(axis=1)
         members = sparse.csr_array((mass * leads, (np.arange(len(mass)), nearest)), shape=seeds.shape)
         sums = sparse.csr_array((seeds + members / 2).T @ rows)
     return sums
 
 
 def _shelves(sums: sparse.csr_array) -> Iterator[Places]:
-    """Branches of the classes' tree, with small neighbours put together."""
+    """Yield the classes of each shelf: branches of the classes' tree, with small neighbours put together."""
     centres = unit(sums.copy())
     distances = squareform((2 - 2 * (centres @ centres.T).toarray()).clip(0) ** 0.5, checks=False)
     waiting: list[ClusterNode] = [to_tree(linkage(distances, "ward"))]
@@ -124,7 +141,7 @@ def _shelves(sums: sparse.csr_array) -> Iterator[Places]:
 
 
 def _cosines_while_hidden(rows: sparse.csr_array, features: Features, labels: Labels) -> Floats:
-    """(given documents, classes), each to means that were grown without it. Zeros if it was never hidden."""
+    """Return (given documents, classes) cosines to means that were grown without the document, or else zeros."""
     cosines = np.zeros((len(labels.given), len(labels.named)), np.float32)
     for fold in labels.folds(features.recipe.folds):
         centres = _as_columns(_grown(rows, features, labels.without(fold)))
@@ -133,7 +150,10 @@ def _cosines_while_hidden(rows: sparse.csr_array, features: Features, labels: La
 
 
 def _sharpness(cosines: Floats, truth: Places) -> float:
-    cosines, truth = cosines[:: (step := max(1, cosines.size // CELLS_AT_ONCE))], truth[::step]
+    """Return the factor from cosines to log odds under which the true classes are likeliest, near SHARPNESS."""
+    step = max(1, cosines.size // CELLS_AT_ONCE)
+    cosines = cosines[::step]
+    truth = truth[::step]
 
     def loss(log: float) -> float:
         own = softmax(np.float32(np.exp(log)) * cosines)[np.arange(len(truth)), truth]
@@ -143,7 +163,7 @@ def _sharpness(cosines: Floats, truth: Places) -> float:
 
 
 def _chances(cosines: Floats, sharpness: float) -> Floats:
-    """Zeros for a document that shares nothing with any class."""
+    """Turn cosines into probabilities. A document that shares nothing with any class gets zeros."""
     return softmax(np.float32(sharpness) * cosines, np.count_nonzero(cosines, axis=1)[:, None] > 0)
 
 

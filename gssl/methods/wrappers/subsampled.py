@@ -8,7 +8,7 @@ import numpy as np
 from gssl.arrays import Floats, slices
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
-from gssl.methods.default.evidence import examples
+from gssl.methods.examples import examples
 from gssl.progress import note, stage
 
 MAX_CELLS = 25_000_000  # documents times classes that the method is given
@@ -28,6 +28,7 @@ class Subsampled:
     imitate: Callable[[Features, Labels, Floats], Predict]
 
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return the method's scores for the sample, and its imitation's for the other documents."""
         classes = len(labels.classes)
         if len(features) * classes <= MAX_CELLS:
             return self.method.scores(features, labels)

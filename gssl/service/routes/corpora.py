@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from fastapi import APIRouter
 
-from gssl.checks import NONE
-from gssl.corpus import browse
+from gssl.corpus.browsing import overview as glance
+from gssl.corpus.records.last_propagation import LastPropagation
+from gssl.limits import NONE
 from gssl.service.context import Person, TheCorpus, TheService
 from gssl.service.schemas import About, ClassSize, Listed, Overview, Pulse
 from gssl.sources import Columns
@@ -44,17 +45,18 @@ def list_corpora(service: TheService) -> list[Listed]:
 @router.get("/corpus")
 def overview(corpus: TheCorpus) -> Overview:
     """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
-    (record, ledger, _), rows, new_labels = browse.tallies(corpus)
-    by_label: dict[str, list[browse.Tally]] = defaultdict(list, {name: [] for name in ledger.classes.names})
+    while not (counts := glance.count_labels(corpus.peek())):
+        pass
+    record, ledger, rows, new_labels = counts
+    by_label: dict[str, list[glance.Tally]] = defaultdict(list, {name: [] for name in ledger.classes.names})
     tenths = [0] * 10
     for row in rows:
         for label in row.classes:
             by_label[label].append(row)
         if row.source == "predicted":
             tenths[min(max(row.tenth or 0, 0), 9)] += row.documents
-    propagation = browse.LastPropagation(record, ledger.classes)
-    last = propagation.stored
-    cutoffs = propagation.cutoffs
+    last = LastPropagation.of(record).renamed(ledger.classes)
+    cutoffs = last.cutoffs or {}
     columns = Columns.from_json(record.columns)
     given = [row for row in rows if row.source == "given"]
     descriptions = {each.name: each.description for each in ledger.classes.listed}
@@ -77,19 +79,19 @@ def overview(corpus: TheCorpus) -> Overview:
         tags=ledger.tags,
         classes=classes,
         confidence=tenths,
-        estimate=last.get("estimate") if propagation.report else None,  # a stored one may not be from a check
-        no_estimate=last.get("no_estimate"),
-        unfamiliar=last.get("unfamiliar"),
-        partial=last.get("method", {}).get("partial", False),
-        min_precision=last.get("method", {}).get("min_precision", 0),
-        report=propagation.report,
+        estimate=last.estimate,
+        no_estimate=last.no_estimate,
+        unfamiliar=last.unfamiliar,
+        partial=last.method.partial if last.method else False,
+        min_precision=last.method.min_precision if last.method else 0,
+        report=last.report,
     )
 
 
 @router.get("/attachments")
 def attachments(corpus: TheCorpus) -> dict[str, int]:
     """By type, the relationships that others made to the corpus's nodes, which a drop would delete."""
-    return browse.attached(corpus)
+    return glance.attachments(corpus.peek())
 
 
 @router.get("/pulse")
@@ -97,11 +99,9 @@ def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> Puls
     """Cheap enough to ask every second. It also keeps the `person`'s queue theirs."""
     if person:
         service.leases.renew(corpus.name, person)
-    record, ledger, interrupted = browse.pulse(corpus, may_be_interrupted=not service.jobs.any_active(corpus.name))
-    return Pulse(
-        stamp=f"{record.revision} {record.state} {record.predictions} {ledger.version} {record.checks}",
-        interrupted=interrupted,
-    )
+    reader = corpus.peek()
+    is_interrupted = not service.jobs.any_active(corpus.name) and glance.is_abandoned(reader)
+    return Pulse(stamp=glance.stamp(reader), interrupted=is_interrupted)
 
 
 def _listed(record: Any) -> Listed:
@@ -109,7 +109,7 @@ def _listed(record: Any) -> Listed:
     return Listed(**same, words=record.features)
 
 
-def _class_size(label: str, rows: list[browse.Tally], description: str | None, cutoff: float | None) -> ClassSize:
+def _class_size(label: str, rows: list[glance.Tally], description: str | None, cutoff: float | None) -> ClassSize:
     predicted = [row for row in rows if row.source == "predicted"]
     size = sum(row.documents for row in predicted)
     confidence = round(sum(row.confidence for row in predicted) / size, 4) if size else None

@@ -10,8 +10,9 @@ from fastapi import APIRouter, Depends, Query
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from gssl.corpus import browse
-from gssl.corpus.browse import Filter, Order, Source
+from gssl.corpus.browsing import documents
+from gssl.corpus.browsing.documents import Filter, Order, Source
+from gssl.corpus.tables.predictions import listing, write_rows
 from gssl.errors import InputError
 from gssl.service.context import TheCorpus
 from gssl.service.marks import Marker
@@ -36,7 +37,7 @@ def _filter(
     if len(column) != len(value):
         raise InputError("Give one `value` for each `column`.")
     wanted = Filter(label=label, source=source, min_confidence=min_confidence, max_confidence=max_confidence)
-    return browse.with_cells(corpus, wanted, column, value)
+    return corpus.browse(documents.with_cells, wanted, column, value) if column else wanted
 
 
 Wanted = Annotated[Filter, Depends(_filter)]
@@ -56,7 +57,7 @@ def predictions(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
 ) -> Any:
     """Each document's label, given or predicted, in pages."""
-    return browse.page(corpus, wanted, order, after, limit, 0)
+    return corpus.browse(documents.page, wanted, order, after, limit, 0)
 
 
 @router.get("/documents", response_model=Page[Found])
@@ -70,21 +71,24 @@ def search_documents(
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Any:
     """Predictions with an excerpt of each text, in pages."""
-    search = browse.searching(corpus, replace(wanted, words=((word,),)) if word else wanted, q.strip())
+    search = corpus.browse(documents.with_search, replace(wanted, words=((word,),)) if word else wanted, q.strip())
     marker = Marker(corpus.record().settings, [word for forms in search.words for word in forms], search.pieces)
-    page = browse.page(corpus, search, order, after, limit, SEARCHED_FOR_EXCERPT if search.text or word else EXCERPT)
+    length = SEARCHED_FOR_EXCERPT if search.text or word else EXCERPT
+    page = corpus.browse(documents.page, search, order, after, limit, length)
     return page | {"items": [row._asdict() | {"excerpt": marker.excerpt(row.text, EXCERPT)} for row in page["items"]]}
 
 
 @router.get("/document")
 def get_document(corpus: TheCorpus, id: str) -> Document:
-    return browse.document(corpus, id)
+    """One document with its whole text, its label and its other cells."""
+    return corpus.browse(documents.document, id)
 
 
 @router.get("/column")
 def commonest_values(corpus: TheCorpus, name: str, top: Annotated[int, Query(ge=1, le=1000)] = 100) -> list[CellCount]:
     """Of one of the user's other columns. Dates count by their months."""
-    return [CellCount(value=value, documents=count) for value, count in browse.commonest_cells(corpus, name, top)]
+    commonest = corpus.browse(documents.commonest_cells, name, top)
+    return [CellCount(value=value, documents=count) for value, count in commonest]
 
 
 @router.get("/download", response_class=FileResponse)
@@ -95,6 +99,7 @@ def download(corpus: TheCorpus, format: Format = "csv", texts: bool = False, she
     if sheet:
         corpus.sheet(path)
     else:
-        browse.write_predictions(corpus, path, with_texts=texts)
+        header, rows = corpus.read(lambda reader: listing(reader, with_texts=texts))
+        write_rows(corpus.peek(), header, rows, path)
     stem = re.sub(r"[^\w-]+", "_", corpus.name)
     return FileResponse(path, filename=f"{stem}-{path.name}", background=BackgroundTask(folder.cleanup))

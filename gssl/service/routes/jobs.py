@@ -9,7 +9,7 @@ from typing import IO, Annotated
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 
-from gssl.corpus import inputs
+from gssl.corpus.loading import inputs
 from gssl.errors import InputError
 from gssl.jobs.queue import Job
 from gssl.jobs.work import upload_path

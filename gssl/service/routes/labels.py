@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from gssl.corpus import browse, classes, history, labels
+from gssl.corpus.browsing import documents
+from gssl.corpus.labelling import classes, history, labels
 from gssl.labels.classes import Naming
 from gssl.labels.label import Label, as_label, listed
 from gssl.progress import Listener, listening
@@ -53,13 +54,13 @@ def label_words(corpus: TheCorpus, author: TheAuthor, body: Labels) -> Labelled:
 @router.put("/confirmations", status_code=204)
 def confirm(corpus: TheCorpus, body: Confirmations) -> None:
     """Keep doubted labels. An audit leaves them out until they change."""
-    browse.confirm(corpus.reader(), _as_labels(body.labels))
+    documents.confirm(corpus.reader(), _as_labels(body.labels))
 
 
 @router.post("/standings")
 def standings(corpus: TheCorpus, body: Watched) -> list[Standing]:
     """The given and the predicted label of each of these documents that the corpus has."""
-    return browse.standings(corpus, body.ids)
+    return corpus.browse(documents.standings, body.ids)
 
 
 @router.get("/history")
@@ -91,6 +92,7 @@ def undo(corpus: TheCorpus, body: Undoing | None = None) -> Undone:
 
 @router.get("/classes")
 def list_classes(corpus: TheCorpus) -> list[ClassCount]:
+    """The classes in their order, each with its numbers of given and of predicted documents."""
     return corpus.classes()
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
-from gssl.corpus import checking
+from gssl.corpus.labelling import sampling
 from gssl.service.context import TheCorpus
 from gssl.service.requests import Draw
 from gssl.service.routes.review import shortened
@@ -22,7 +22,7 @@ By = Annotated[str | None, Query(description="One of the user's other columns, t
 @router.get("/check")
 def check_state(corpus: TheCorpus, top: Annotated[int, Query(ge=1, le=10_000)] = 200) -> CheckState:
     """The drawn documents that have no label yet, without their predictions. Answer them in order with PUT /labels."""
-    drawn, waiting, questions = corpus.read(lambda reader: checking.unanswered(reader, top), predictions=False)
+    drawn, waiting, questions = corpus.read(lambda reader: sampling.unanswered(reader, top), predictions=False)
     return CheckState(drawn=drawn, unanswered=waiting, questions=shortened(questions))
 
 
@@ -44,15 +44,14 @@ def report_file(
     corpus: TheCorpus, precision: Precision = None, by: By = None, inline_style: bool = True
 ) -> HTMLResponse:
     """The same, as one file to pass on. The page asks for it without `inline_style`, and applies the styles itself."""
-    page, stem = (
-        as_html(corpus.report(precision, by=by, renew=False), corpus.name, inline_style=inline_style),
-        re.sub(r"[^\w-]+", "_", corpus.name, flags=re.A),
-    )
+    report = corpus.report(precision, by=by, renew=False)
+    page = as_html(report, corpus.name, inline_style=inline_style)
+    stem = re.sub(r"[^\w-]+", "_", corpus.name, flags=re.A)
     return HTMLResponse(page, headers={"Content-Disposition": f'inline; filename="{stem}-report.html"'})
 
 
 @router.get("/searches")
 def list_searches(corpus: TheCorpus) -> list[Search]:
     """For each class that suggestions were asked to `find`: how many are found, and the recall that is shown."""
-    found = corpus.read(checking.searches, predictions=False)
+    found = corpus.read(sampling.searches, predictions=False)
     return [Search(label=label, reached=search.reached, **search._asdict()) for label, search in found.items()]

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from gssl.corpus import browse
+from gssl.corpus.browsing import words as stored_words
+from gssl.corpus.browsing.overview import queries
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.schemas import ClassWords, Word
 
@@ -18,7 +19,7 @@ def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
     """For each class, its seed words and then its `top` most typical ones, without stop words."""
     return [
         ClassWords(label=label, words=[word._asdict() | {"given": given} for word, given in words])
-        for label, words in browse.class_words(corpus, top).items()
+        for label, words in corpus.browse(stored_words.class_words, top).items()
     ]
 
 
@@ -27,6 +28,6 @@ def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
 ) -> Word:
     """A word in any form or a phrase, with the words that stand before and after it most often."""
-    found = browse.word(corpus, word, top)
-    cypher = browse.queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
+    found = corpus.browse(stored_words.look_up, word, top)
+    cypher = queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
     return Word(**found, cypher=cypher, browser_url=service.browser_link(cypher))

@@ -1,0 +1,1 @@
+"""Adding, updating and removing documents, so that the graph always equals a fresh load."""

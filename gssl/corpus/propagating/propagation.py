@@ -1,0 +1,165 @@
+"""Learning from a corpus's labels, and writing the predictions to its graph."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from gssl.corpus.background import in_background
+from gssl.corpus.labelling.classes import declare
+from gssl.corpus.labelling.labels import allow_tags, check_new_classes, holding, relabel, stored_seeds
+from gssl.corpus.labelling.sampling import check_part
+from gssl.corpus.loading import upkeep
+from gssl.corpus.nodes.sink import write_labels
+from gssl.corpus.propagating import stored_model
+from gssl.corpus.propagating.memos import Memos, labels_now
+from gssl.corpus.propagating.snapshot import Compare, Snapshot
+from gssl.corpus.records.last_propagation import LastPropagation
+from gssl.corpus.records.user_labels import UserLabels
+from gssl.labels.classes import FROM_FILE
+from gssl.model.model import Model
+from gssl.model.names import idle_advice
+from gssl.model.results import Summary
+from gssl.model.settings import LearningSettings
+from gssl.progress import note
+from gssl.sources import LabelRows
+from gssl.sources.classes import read_classes
+from gssl.store.access import Reader, Writer
+from gssl.store.change import Change, Labels
+from gssl.store.history import Author
+from gssl.store.labels import set_predictions
+from gssl.store.ledger import Ledger
+from gssl.store.model import REMOVED_IDS, delete_model, write_part
+from gssl.store.nodes import Nodes, all_nodes
+from gssl.store.picture import draw_classes
+
+# The keywords of a propagation, beside its seed words.
+SETTINGS = {*(each.name for each in fields(LearningSettings)), "reset_options", "classes"}
+
+
+@dataclass(frozen=True)
+class PropagationRequest:
+    """All that the user asks of one propagation."""
+
+    settings: LearningSettings
+    named: set[str]  # of the settings; the others stay as they were
+    seeds: LabelRows  # as they were typed
+    classes: Mapping[str, str] | None  # with their descriptions, in place of those that were named before
+    author: Author
+
+    @classmethod
+    def of(
+        cls, seeds: LabelRows, author: Author, reset_options: bool = False, classes: Any = None, **settings: Any
+    ) -> "PropagationRequest":
+        """Check the user's keywords, and read any file of `classes`. With `reset_options`, no earlier setting stays."""
+        named = SETTINGS if reset_options else set(settings)
+        described = None if classes is None else read_classes(classes)
+        return cls(LearningSettings(**settings), named, seeds, described, author)
+
+
+def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_discover: bool = False) -> Summary:
+    """Learn from the stored labels and the request's seed words, and store a prediction for every document and word.
+
+    A corpus without a class is refused, or with `or_discover` gets a summary of the groups that its documents form.
+    """
+    writer.require_whole()
+    if request.classes is not None:
+        declare(Change(writer, request.author, naming=FROM_FILE), request.classes, replacing=True)
+    settings = stored_model.continued_settings(writer, request.settings, request.named)
+    snapshot = _counted_snapshot(writer, memos, settings)
+
+    # The request's seed words count at once, but are stored only when the learning has succeeded.
+    features = snapshot.features
+    seeds = stored_seeds(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
+    classes = Ledger.read(writer).classes
+    new_seeds = {word: classes.label_now(label, request.seeds.naming) for word, label in seeds.items()}
+    said = labels_now(writer, snapshot)
+    said = replace(said, words={**said.words, **new_seeds})
+    if said.tags:
+        allow_tags(writer)
+
+    lesson = memos.lesson(writer, snapshot, said, settings)
+    model = lesson.model()
+    if not model.has_classes and writer.record.predictions != "none":
+        _withdraw(writer, model, snapshot.documents)
+    if not model.has_classes and or_discover:
+        _store_parts(writer, stored_model.own_vectors(model))
+        writer.mark(propagation=stored_model.as_record(writer, model).to_json())
+        return replace(model.summary(), groups=lesson.discovery(None).groups)
+
+    summary = _store(writer, model.require_classes(), snapshot.documents, request, seeds, said)
+    memos.features.save(writer.record.name)
+    return summary
+
+
+def _counted_snapshot(writer: Writer, memos: Memos, settings: LearningSettings) -> Snapshot:
+    """Read the corpus, after counting its words again if the stored counts are not those of its texts."""
+    if upkeep.has_older_words(writer):
+        note("Another release counted this corpus's words, so they are counted again. Its labels stay.")
+        upkeep.rebuild(writer, {})
+    snapshot = memos.features.snapshot(writer, settings, Compare.WEIGHTS)
+    if not snapshot.edited_by_hand:
+        return snapshot
+    note("Documents were edited or deleted in Neo4j, so their words are counted again.")
+    upkeep.rebuild(writer, {})
+    return memos.features.snapshot(writer, settings, Compare.WEIGHTS)
+
+
+def _store(
+    writer: Writer, model: Model, documents: Nodes, request: PropagationRequest, seeds: Labels, said: UserLabels
+) -> Summary:
+    """Store the `seeds`, the predictions and the model. Every node is written, so no old prediction is left."""
+    parts = in_background(lambda: stored_model.as_parts(model, said.words))  # it is fitted while the server writes
+    had_predictions = writer.record.predictions in ("current", "outdated")
+    compared = _predicted_twice(writer, model, documents)
+    rows = [
+        (*row, *model.best_guess(i), model.tag_confidences(i), compared[i])
+        for i, row in enumerate(model.documents.rows())
+    ]
+    change = Change(writer, request.author.of_file(request.seeds.file), naming=request.seeds.naming)
+    check_new_classes(change, seeds.values())
+    if model.idle_classes:
+        note(idle_advice(model.idle_classes))
+
+    writer.begin(predictions="writing")
+    relabel(change, "features", seeds, holding(writer))
+    changed = set_predictions(writer, documents.handles, rows)
+    words = all_nodes(writer, "features")
+    by_word = dict(zip(model.features.blocks.words, model.word_decision.rows(), strict=True))
+    set_predictions(writer, words.handles, [by_word.get(word, (None, None)) for word in words.keys])
+
+    _delete_model(writer)
+    summary = replace(model.summary(), changed=changed if had_predictions else None)
+    draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
+    _store_parts(writer, parts.result())
+    writer.mark(predictions="current", propagation=stored_model.as_record(writer, model).to_json())
+    write_labels(writer)
+    return summary
+
+
+def _withdraw(writer: Writer, model: Model, documents: Nodes) -> None:
+    """Delete all predictions, since the last label is gone, and with it their ground."""
+    words = all_nodes(writer, "features")
+    writer.begin(predictions="writing")
+    set_predictions(writer, documents.handles, [(None,) * 6] * len(documents))
+    set_predictions(writer, words.handles, [(None,) * 2] * len(words))
+    _delete_model(writer)
+    draw_classes(writer, [])
+    writer.mark(predictions="none", propagation=stored_model.as_record(writer, model).to_json())
+    write_labels(writer)
+
+
+def _predicted_twice(reader: Reader, model: Model, documents: Nodes) -> list[bool]:
+    """Say for each document whether it lacks a given label now, and was there without one at the last propagation."""
+    was_there = documents.ids < LastPropagation.of(reader.record).next_document
+    given_then = UserLabels.last_learned(reader).documents
+    candidates = zip(documents.keys, (was_there & ~model.labels.observed).tolist(), strict=True)
+    return [is_candidate and id not in given_then for id, is_candidate in candidates]
+
+
+def _store_parts(writer: Writer, parts: Mapping[str, bytes]) -> None:
+    for name, data in parts.items():
+        write_part(writer, name, data)
+
+
+def _delete_model(writer: Writer) -> None:
+    delete_model(writer, kept=[REMOVED_IDS, check_part(writer.record)])

@@ -1,0 +1,43 @@
+"""A stored corpus's report, and writing it."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from gssl.corpus.labelling.sampling import searches
+from gssl.corpus.propagating.memos import Memos
+from gssl.corpus.tables.sheet import groups_by
+from gssl.errors import InputError
+from gssl.sources.tables import check_folder, replacing
+from gssl.store.access import Reader
+from gssl.trust.html import as_html
+from gssl.trust.report import Report
+
+FORMATS = ".html", ".json", ".txt"
+
+
+def read_report(reader: Reader, memos: Memos, precision: float | None, by: str | None) -> Report:
+    """Return the report on the predictions that the labels give as they stand, split `by` a column if one is named."""
+    model = memos.current_model(reader)
+    groups = groups_by(reader, by, model.ids) if by else ()
+    return replace(model.report(precision, by, groups), searches=searches(reader))
+
+
+def check_path(path: Path) -> None:
+    """Refuse a path that no report can be written to, before the work that would fill it."""
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"The name {path} does not say which format to write. End it in {', '.join(FORMATS)}.")
+    check_folder(path)
+
+
+def write_report(report: Report, title: str, path: Path) -> None:
+    """Write the report in the format of the path's ending."""
+    match path.suffix.lower():
+        case ".html":
+            text = as_html(report, title)
+        case ".json":
+            text = json.dumps(report.as_json(), ensure_ascii=False, indent=1) + "\n"
+        case _:
+            text = f"{report}\n"
+    with replacing(path) as file:
+        file.write(text.encode())
