@@ -19,6 +19,7 @@ from gssl.cli.options import (
     source_and_corpus,
     source_options,
 )
+from gssl.cli.paper_options import CommandWithPaperOptions
 
 if TYPE_CHECKING:
     from gssl.corpus import Corpus, Summary
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 LISTED_CLASSES = 30
 
 
-@click.command()
+@click.command(cls=CommandWithPaperOptions)
 @source_and_corpus
 @out_or_folder_option
 @click.option(
@@ -50,7 +51,7 @@ def run(source: str | None, corpus_name: str | None, out: Path | None, detach: b
     (_report if summary.groups is None else _report_groups)(corpus, summary, out)
 
 
-@click.command()
+@click.command(cls=CommandWithPaperOptions)
 @corpus_option
 @out_option
 @learning_options

@@ -8,6 +8,8 @@ import click
 
 Command = Callable[..., Any]
 
+PAPER_HEADING = "Options of the papers' methods, for study and comparison (see docs/papers.md)"
+
 
 def _gamma(value: str) -> float | str:
     return "auto" if str(value).lower() == "auto" else float(value)
@@ -62,6 +64,34 @@ THESIS: dict[str, dict[str, Any]] = {
 }
 
 
+class PaperOption(click.Option):
+    """An option of the papers' methods, which `CommandWithPaperOptions` lists in a section of its own."""
+
+
+class CommandWithPaperOptions(click.Command):
+    """A command whose `--help` lists the everyday options first, and the papers' options under their own heading.
+
+    Use it as `@click.command(cls=CommandWithPaperOptions)`, together with `method_options` or `weighting_options`.
+    """
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the two sections. Within each, the options keep the order in which they were declared."""
+        usual_rows = []
+        paper_rows = []
+        for parameter in self.get_params(ctx):
+            row = parameter.get_help_record(ctx)
+            if row is None or not isinstance(parameter, click.Option):
+                continue
+            if isinstance(parameter, PaperOption):
+                paper_rows.append(row)
+            else:
+                usual_rows.append(row)
+        with formatter.section("Options"):
+            formatter.write_dl(usual_rows)
+        with formatter.section(PAPER_HEADING):
+            formatter.write_dl(paper_rows)
+
+
 def _gathering(specifications: dict[str, dict[str, Any]]) -> Callable[[Command], Command]:
     """A decorator that adds these options, and passes the ones that the user set as one `options` dict."""
 
@@ -73,7 +103,8 @@ def _gathering(specifications: dict[str, dict[str, Any]]) -> Callable[[Command],
             return command(*arguments, options=options, **keywords)
 
         for name, specification in reversed(specifications.items()):
-            gathered = click.option(f"--{name.replace('_', '-')}", default=None, **specification)(gathered)
+            flag = f"--{name.replace('_', '-')}"
+            gathered = click.option(flag, cls=PaperOption, default=None, **specification)(gathered)
         return gathered
 
     return decorate

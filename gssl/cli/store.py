@@ -16,7 +16,7 @@ from gssl.cli.options import (
     source_and_corpus,
     text_options,
 )
-from gssl.cli.paper_options import weighting_options
+from gssl.cli.paper_options import CommandWithPaperOptions, weighting_options
 
 file_option = click.option(
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write."
@@ -63,7 +63,7 @@ def restore(file: Path, corpus_name: str | None) -> None:
     click.echo(f"Restored corpus {corpus.name!r}, with {corpus.record().documents:,} documents.")
 
 
-@click.command()
+@click.command(cls=CommandWithPaperOptions)
 @corpus_option
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @weighting_options
