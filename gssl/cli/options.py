@@ -22,7 +22,6 @@ Command = Callable[..., Any]
 
 def open_corpus(name: str) -> "Corpus":
     """Closed when the command ends."""
-    _import_driver()
     from gssl.corpus import Corpus
 
     corpus = click.get_current_context().with_resource(Corpus(name))
@@ -48,16 +47,6 @@ def asking_to_detach(work: Callable[[bool], T], detach: bool, *, may_ask: bool =
             raise
         click.confirm(f"{attached.finding} Go on?", abort=True, err=True)
     return work(True)
-
-
-def _import_driver() -> None:
-    """Without pandas, which it loads if it can: that takes half a second, and no command passes it a DataFrame."""
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        try:
-            import neo4j  # noqa: F401
-        finally:
-            del sys.modules["pandas"]
 
 
 def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:

@@ -29,7 +29,7 @@ from gssl.estimators.columns import (
     text_column,
 )
 from gssl.estimators.loaded import LoadedModel
-from gssl.estimators.validation import check_helper, check_scorer
+from gssl.estimators.validation import warn_of_numbered_gaps
 from gssl.features import Features
 from gssl.features.automatic import WordsAlone
 from gssl.methods.base import Labels
@@ -119,6 +119,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         Lists in y are tags, and [] is no tag.
         `check` is what `check` gave for these texts, whose answers are now in y.
         """
+        warn_of_numbered_gaps(y)
         self._model = model = learn(*self._inputs(X, y, check)).require_classes()
         if model.idle_classes:
             warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
@@ -148,8 +149,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
         probabilities, model = self.predict_proba(X, vectors=vectors), self._model
         labels = decide_new(probabilities, model.labels.named, self.cutoffs_, model.least_for_new_texts).labels
-        if None in labels:
-            check_scorer()
         return label_array(labels)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -286,10 +285,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 if typed.setdefault(word, label) != label:
                     raise InputError(f"The seed word {word!r} is given to both {typed[word]!r} and {label!r}.")
         return typed
-
-    def __sklearn_clone__(self) -> Self:
-        check_helper()
-        return super().__sklearn_clone__()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

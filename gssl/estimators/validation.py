@@ -1,108 +1,116 @@
 """Cross-validation with unlabelled rows. scikit-learn's helpers take every row for labelled."""
 
-import inspect
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
-from types import FrameType
 from typing import Any
 
-from sklearn import model_selection
-from sklearn.metrics import get_scorer
-from sklearn.preprocessing import LabelEncoder, MultiLabelBinarizer
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import metrics
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from gssl.checks import NONE
 from gssl.errors import InputError
-from gssl.estimators.columns import as_classes, as_tags, column, has_tags, label_column
+from gssl.estimators.columns import as_classes, as_tags, has_tags, label_column
 
-# These put unlabelled rows among those that are scored.
-_BLIND_SPLITTERS = tuple(
-    getattr(model_selection, name) for name in dir(model_selection) if name.endswith(("KFold", "ShuffleSplit"))
-)
+# The metrics that are computed class by class. A scorer's name is one of these and an average, as in "f1_macro".
+_PER_CLASS_METRICS = {
+    "f1": metrics.f1_score,
+    "jaccard": metrics.jaccard_score,
+    "precision": metrics.precision_score,
+    "recall": metrics.recall_score,
+}
+_NO_TRUE_CLASS = -1  # the number of a predicted label that no scored row has
+_SUSPECT_SHARE = 2 / 3  # of the rows: a numbered class that holds more may stand for "no label"
 
 
 def scorer(name: str = "f1_macro") -> Callable[[Any, Any, Any], float]:
-    """For `scoring=`: scikit-learn's metric of that name, over the rows that have a label.
+    """Return a function for `scoring=` that computes scikit-learn's metric `name` over the rows that have a label.
 
-    A text that is predicted None counts as a miss, unless its label is gssl.NONE.
+    A text that is predicted None counts as a miss, unless its label is gssl.NONE. A metric of probabilities, such
+    as "roc_auc", is refused with an `InputError`.
     """
-    if get_scorer(name)._response_method != "predict":
-        raise InputError(f"{name!r} scores probabilities. Name a metric of labels, such as 'f1_macro'.")
+    try:
+        _apply_scorer(name, [1, 2], [1, 2])
+    except AttributeError as error:  # the scorer asked for `predict_proba` or `decision_function`
+        raise InputError(f"{name!r} scores probabilities. Name a metric of labels, such as 'f1_macro'.") from error
     return partial(_score, name)
 
 
-def _score(name: str, estimator: Any, X: Any, y: Any) -> float:
-    metric = get_scorer(name)
-    predicted, given = estimator.predict(X).tolist(), as_classes(label_column(y), estimator.classes_)
-    known = [
-        (true, NONE if guess is None else guess)
-        for true, guess in zip(given, predicted, strict=True)
-        if true is not None
-    ]
-    if not known:
-        raise InputError("No text of this fold has a label. Shuffle the folds: cv=KFold(3, shuffle=True).")
-    if has_tags([*predicted, *given]):
-        return _score_tags(metric, *map(as_tags, zip(*known, strict=True)))
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(true for true, _ in known))}
-    options = dict(metric._kwargs)
-    if (takes := inspect.signature(metric._score_func).parameters).get("labels"):
-        options["labels"] = list(numbers.values())
-    if "pos_label" in takes and options.get("average", "binary") == "binary":
-        positive = numbers.get(max(estimator.classes_), len(numbers) + 1)
-        options |= {"labels": [positive], "average": "macro", "pos_label": 1}
-    truth, guesses = zip(*((numbers[true], numbers.get(guess, -1)) for true, guess in known), strict=True)
-    return float(metric._sign * metric._score_func(truth, guesses, **options))
+def warn_of_numbered_gaps(y: Any) -> None:
+    """Warn if the labels `y` look as if a helper had numbered them, and "no label" with them.
 
-
-def _score_tags(metric: Any, truth: list[Any], predicted: list[Any]) -> float:
-    """A macro average is over the tags that have a true document."""
-    present = dict.fromkeys(chain.from_iterable(truth))
-    binary = MultiLabelBinarizer(classes=[*present | dict.fromkeys(chain.from_iterable(predicted)), NONE]).fit([])
-    options = metric._kwargs | ({"labels": range(len(present))} if metric._kwargs.get("average") == "macro" else {})
-    return float(metric._sign * metric._score_func(binary.transform(truth), binary.transform(predicted), **options))
-
-
-def check_helper() -> None:
-    """Refuse a helper that is about to mistake the unlabelled rows.
-
-    Only its own variables show that: by the time of `fit`, "no label" is a number like the classes, and an error
-    while scoring only becomes NaN.
+    `cross_val_predict(method="predict_proba")` numbers the labels from 0 before it calls `fit`. An empty string then
+    becomes the first class, and None or NaN the last. An estimator cannot tell those from real classes, so this only
+    warns, and only where the first or last of three or more classes holds most of the rows.
     """
-    for frame in _frames_of_scikit_learn():
-        found = frame.f_locals
-        for encoder in (value for value in found.values() if isinstance(value, LabelEncoder)):
-            if None in column(getattr(encoder, "classes_", ()), "labels"):
-                raise InputError(
-                    f"{frame.f_code.co_name} numbers the labels, so the unlabelled rows would become a class. "
-                    "For each labelled text's probabilities while its label is hidden, read `held_out_` after `fit`."
-                )
-        helper = found.get("self")
-        scoring, cv = found.get("scoring", getattr(helper, "scoring", None)), found.get("cv", getattr(helper, "cv", 0))
-        names = (
-            scoring.values()
-            if isinstance(scoring, dict)
-            else scoring
-            if isinstance(scoring, list | tuple | set)
-            else [scoring]
+    if not isinstance(y, np.ndarray) or y.ndim != 1 or y.dtype.kind != "i":
+        return
+    classes, sizes = np.unique(y, return_counts=True)
+    if len(classes) < 3 or not np.array_equal(classes, np.arange(len(classes))):
+        return
+    largest = sizes.argmax()
+    if largest in (0, len(classes) - 1) and sizes[largest] > _SUSPECT_SHARE * len(y):
+        warnings.warn(
+            f"Most labels are {largest}, which is a class here. If a helper such as cross_val_predict numbered the "
+            "labels, the unlabelled rows have become a class. For each labelled text's probabilities while its label "
+            "is hidden, read `held_out_` after `fit`.",
+            stacklevel=3,
         )
-        own = [name for name in names if isinstance(name, str) or type(name).__module__.startswith("sklearn.")]
-        is_blind = cv is None or isinstance(cv, (int, *_BLIND_SPLITTERS))
-        if own and is_blind and "y" in found and found["y"] is not None and None in label_column(found["y"]):
-            raise InputError(f"scikit-learn's scorers cannot leave out the unlabelled rows. {_use_ours(own[0])}")
 
 
-def check_scorer() -> None:
-    """For a prediction of None, which scikit-learn's metrics refuse without saying why."""
-    if any(frame.f_code.co_name == "_score" and "y_true" in frame.f_locals for frame in _frames_of_scikit_learn()):
-        raise InputError(f"Some texts are predicted None, which scikit-learn's scorers refuse. {_use_ours(None)}")
+class _Echo(BaseEstimator):
+    """An estimator that predicts its input, by which a scorer can be given predictions that are already made."""
+
+    def predict(self, predictions: Any) -> NDArray[Any]:
+        """Return `predictions` as an array."""
+        return np.asarray(predictions)
 
 
-def _use_ours(name: Any) -> str:
-    return f"Use scoring=gssl.scorer({name if isinstance(name, str) else 'f1_macro'!r})."
+def _apply_scorer(name: str, truth: Any, predicted: Any) -> float:
+    return float(metrics.get_scorer(name)(_Echo(), predicted, truth))
 
 
-def _frames_of_scikit_learn() -> Iterator[FrameType]:
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if frame.f_globals.get("__name__", "").startswith("sklearn."):
-            yield frame
+def _score(name: str, estimator: Any, X: Any, y: Any) -> float:
+    """Predict all of `X`, and score the rows that have a label in `y`."""
+    predicted = estimator.predict(X).tolist()
+    given = as_classes(label_column(y), estimator.classes_)
+    pairs = [(true, guess) for true, guess in zip(given, predicted, strict=True) if true is not None]
+    if not pairs:
+        raise InputError("No text of this fold has a label. Shuffle the folds: cv=KFold(3, shuffle=True).")
+    truth = [true for true, _ in pairs]
+    guesses = [NONE if guess is None else guess for _, guess in pairs]
+    if has_tags([*predicted, *given]):
+        return _score_tags(name, as_tags(truth), as_tags(guesses))
+    return _score_single_labels(name, truth, guesses, estimator.classes_)
+
+
+def _score_single_labels(name: str, truth: Sequence[Any], predicted: Sequence[Any], classes: Any) -> float:
+    """Score one label a row. Averages are over the true classes, and a binary metric is of the greater of `classes`."""
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(truth))}
+    true_numbers = [numbers[label] for label in truth]
+    predicted_numbers = [numbers.get(label, _NO_TRUE_CLASS) for label in predicted]
+    metric, _, average = name.partition("_")
+    if metric not in _PER_CLASS_METRICS:
+        return _apply_scorer(name, true_numbers, predicted_numbers)
+    scored = list(numbers.values()) if average else [numbers.get(max(classes), len(numbers))]
+    return float(_PER_CLASS_METRICS[metric](true_numbers, predicted_numbers, labels=scored, average=average or "macro"))
+
+
+def _score_tags(name: str, truth: list[Any], predicted: list[Any]) -> float:
+    """Score a list of tags a row. A macro average is over the tags that have a true document."""
+    true_tags = dict.fromkeys(chain.from_iterable(truth))
+    all_tags = true_tags | dict.fromkeys(chain.from_iterable(predicted))
+    # The column for NONE stays empty. Without it, scikit-learn would take a single tag for two classes.
+    binarizer = MultiLabelBinarizer(classes=[*all_tags, NONE]).fit([])
+    true_matrix = binarizer.transform(truth)
+    predicted_matrix = binarizer.transform(predicted)
+    metric, _, average = name.partition("_")
+    if metric not in _PER_CLASS_METRICS or average != "macro":
+        return _apply_scorer(name, true_matrix, predicted_matrix)
+    return float(
+        _PER_CLASS_METRICS[metric](true_matrix, predicted_matrix, labels=range(len(true_tags)), average="macro")
+    )

@@ -4,24 +4,32 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, get_scorer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score, cross_validate
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import gssl
 from gssl import GraphClassifier
 from gssl.errors import InputError
+from gssl.estimators.validation import warn_of_numbered_gaps
 
 FOLDS = KFold(3, shuffle=True, random_state=0)
 
 
 @pytest.mark.parametrize("gap", [None, "", np.nan])
 @pytest.mark.parametrize("wrap", [lambda estimator: estimator, make_pipeline])
-def test_no_label_is_never_numbered_as_a_class(three, gap, wrap):
+def test_no_label_that_a_helper_numbered_as_a_class_gets_a_warning(three, gap, wrap):
     texts, _, labels = three
     y = np.array([gap if label is None else label for label in labels], object)
-    with pytest.raises(InputError, match="would become a class.*held_out_"):
+    with pytest.warns(UserWarning, match="have become a class.*held_out_"):
         cross_val_predict(wrap(GraphClassifier()), texts, y, cv=FOLDS, method="predict_proba")
+
+
+@pytest.mark.parametrize("y", [[0, 1, 2] * 30, [0] * 80 + [1] * 10, [0] * 5 + [1] * 80 + [2] * 5, [1, 2] + [3] * 88])
+@pytest.mark.filterwarnings("error")
+def test_ordinary_numbered_classes_get_no_warning(y):
+    warn_of_numbered_gaps(np.array(y))
 
 
 def test_the_ways_that_work(three):
@@ -41,13 +49,34 @@ def test_the_ways_that_work(three):
     "helper",
     [
         lambda X, y: cross_val_score(GraphClassifier(), X, y, cv=FOLDS, scoring="f1_macro"),
-        lambda X, y: cross_validate(GraphClassifier(), X, y, cv=FOLDS, scoring=["f1_macro", "accuracy"]),
-        lambda X, y: GridSearchCV(GraphClassifier(), {"partial": [False]}, cv=FOLDS, scoring="f1_macro").fit(X, y),
+        lambda X, y: cross_validate(GraphClassifier(), X, y, cv=FOLDS, scoring=["f1_macro", "accuracy"])[
+            "test_accuracy"
+        ],
+        lambda X, y: (
+            GridSearchCV(GraphClassifier(), {"partial": [False]}, cv=FOLDS, scoring="f1_macro").fit(X, y).best_score_
+        ),
     ],
 )
-def test_a_scorer_that_would_give_nan_is_refused(three, helper):
-    with pytest.raises(InputError, match=r"scoring=gssl.scorer\('f1_macro'\)"):
-        helper(three[0], three[2])
+def test_a_scorer_that_takes_every_row_for_labelled_gives_no_figure(three, helper):
+    with pytest.warns(UserWarning) as caught:
+        assert np.isnan(helper(three[0], three[2])).all()
+    assert any("Scoring failed" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize("name", ["roc_auc", "neg_log_loss", "average_precision", "top_k_accuracy"])
+def test_a_metric_of_probabilities_is_refused(name):
+    with pytest.raises(InputError, match="scores probabilities"):
+        gssl.scorer(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["accuracy", "balanced_accuracy", "matthews_corrcoef", "f1_weighted", "jaccard_micro", "recall_macro"]
+)
+def test_with_every_row_labelled_the_scorer_is_scikit_learns(name):
+    rows = np.arange(12)[:, None]
+    model = KNeighborsClassifier(1).fit(rows, list("aabbccabcabc"))
+    truth = list("aaabccabbabc")
+    assert gssl.scorer(name)(model, rows, truth) == pytest.approx(get_scorer(name)(model, rows, truth))
 
 
 def test_a_prediction_of_none_is_a_miss_and_no_class(three):
@@ -59,7 +88,7 @@ def test_a_prediction_of_none_is_a_miss_and_no_class(three):
     )
     assert gssl.scorer("accuracy")(model, some, truth) == 0.75
     assert gssl.scorer("f1_macro")(model, some, truth) == pytest.approx((2 / 3 + 1 + 1) / 3)
-    with pytest.raises(InputError, match="predicted None.*gssl.scorer"):
+    with pytest.raises((TypeError, ValueError)):  # scikit-learn's own scorer refuses None
         cross_val_score(
             GraphClassifier(embedding=None),
             [*texts, "unheard"],
