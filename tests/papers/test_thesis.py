@@ -176,6 +176,17 @@ def test_past_the_budget_the_sparse_form_agrees_and_says_so(topical, notes):
     assert (exact.documents.argmax(axis=1) == sparse.documents.argmax(axis=1)).mean() > 0.97
 
 
+def test_free_memory_never_changes_the_kernel(monkeypatch, notes):
+    options = ThesisOptions()
+    needed = kernels.exact_gigabytes(5000, 5000, options) * 1e9
+    monkeypatch.setattr(method.psutil, "virtual_memory", lambda: SimpleNamespace(available=1.1 * needed))
+    assert method.fits_exactly(5000, 5000, options) and not notes
+    monkeypatch.setattr(method.psutil, "virtual_memory", lambda: SimpleNamespace(available=0.9 * needed))
+    with pytest.raises(InputError, match="GB are free.*--memory 0"):
+        method.fits_exactly(5000, 5000, options)
+    assert not method.fits_exactly(5000, 5000, replace(options, memory=0))
+
+
 def test_scores_that_cannot_fit_memory_are_refused(corpus):
     with pytest.raises(InputError, match="fewer classes"):
         Thesis().scores(corpus[0], replace(known(corpus[0], [0, 1]), classes=range(10**9)))

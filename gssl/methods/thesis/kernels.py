@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -40,10 +39,6 @@ def exact_gigabytes(n_documents: int, n_words: int, options: ThesisOptions) -> f
     kernel = (n_documents + n_words) ** 2 if "rbf" in options.steps else 0
     copies_of_ff = 0 if options.ff in ("none", "transitions") else 2 if "cos" in options.steps else 1
     return 4 * (kernel + copies_of_ff * n_words**2) / 1e9
-
-
-def budget_gigabytes(options: ThesisOptions) -> float:
-    return min(options.memory, psutil.virtual_memory().available / 2e9)
 
 
 def build_kernel(matrix: WeightMatrix, steps: frozenset[str], gamma: float, *, exact: bool) -> Kernel:

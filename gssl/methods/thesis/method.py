@@ -13,7 +13,7 @@ from gssl.features import Features
 from gssl.graph.transitions import MARKERS
 from gssl.methods.base import UNKNOWN, Labels, Scores, class_numbers
 from gssl.methods.thesis.diffusion import diffuse
-from gssl.methods.thesis.kernels import Kernel, budget_gigabytes, build_kernel, exact_gigabytes
+from gssl.methods.thesis.kernels import Kernel, build_kernel, exact_gigabytes
 from gssl.methods.thesis.matrix import documents_with_words, weight_matrix
 from gssl.methods.thesis.options import ThesisOptions
 from gssl.progress import note
@@ -50,14 +50,32 @@ class Thesis(ThesisOptions):
 
 
 def fits_exactly(n_documents: int, n_words: int, options: ThesisOptions) -> bool:
-    needed, budget = exact_gigabytes(n_documents, n_words, options), budget_gigabytes(options)
-    if needed > budget:
-        note(f"The exact kernel needs {needed:.1f} GB and may take {budget:.1f} (--memory). Using its sparse form.")
-    return needed <= budget
+    """Say whether the exact kernel fits in `options.memory`. If not, note that its sparse form is used.
+
+    The two forms give different scores, so the choice depends on the sizes and the options alone. If the exact form
+    is chosen and the machine has too little free memory for it, an `InputError` is raised.
+    """
+    needed = exact_gigabytes(n_documents, n_words, options)
+    if needed > options.memory:
+        note(
+            f"The exact kernel needs {needed:.1f} GB and may take {options.memory:.1f} (--memory). Using its sparse form."
+        )
+        return False
+    free = _free_gigabytes()
+    if needed > free:
+        raise InputError(
+            f"The exact kernel needs {needed:.1f} GB, and {free:.1f} GB are free. Free some memory, or give "
+            "--memory 0 for the sparse form, whose scores differ a little."
+        )
+    return True
+
+
+def _free_gigabytes() -> float:
+    return psutil.virtual_memory().available / 1e9
 
 
 def _check_room(n_nodes: int, n_classes: int) -> None:
-    needed, free = _BYTES_A_SCORE * n_nodes * n_classes / 1e9, psutil.virtual_memory().available / 1e9
+    needed, free = _BYTES_A_SCORE * n_nodes * n_classes / 1e9, _free_gigabytes()
     if needed > free:
         raise InputError(
             f"The thesis's method needs {needed:.0f} GB to score {n_nodes:,} documents and words in {n_classes} "
