@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gssl.localdb import LocalDatabase, process
+from tests.browsers import missing_browser
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -60,7 +61,7 @@ def chromium(playwright):
     installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     executable = installed or playwright.chromium.executable_path
     if not os.access(executable, os.X_OK):
-        pytest.skip("needs Chromium: put it on the PATH, or run `playwright install chromium`")
+        missing_browser("needs Chromium: put it on the PATH, or run `playwright install chromium`")
     with playwright.chromium.launch(executable_path=executable, args=["--disable-gpu", "--disable-quic"]) as browser:
         yield browser
 

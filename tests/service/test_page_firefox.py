@@ -9,6 +9,7 @@ from marionette_driver import By, Wait, errors
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
+from tests.browsers import missing_browser
 from tests.cli.test_round_trip import HEADER, save, tickets
 from tests.service.pages import given
 from tests.stored import topic_of
@@ -17,7 +18,7 @@ from tests.stored import topic_of
 @pytest.fixture
 def firefox(tmp_path):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("needs Firefox on the PATH")
+        missing_browser("needs Firefox on the PATH")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     saving = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
