@@ -49,7 +49,7 @@ from gssl.store.ledger import Ledger
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.store.search import standings
 from gssl.text import TextSettings
-from gssl.trust.evaluation import Evaluation, TagEvaluation, evaluate, evaluate_tags
+from gssl.trust.evaluation import Evaluation, evaluate, evaluate_tags
 from gssl.trust.report import Report
 
 # What learns is imported where it is used, since scikit-learn takes a second to load.
@@ -188,7 +188,7 @@ class Corpus:
         with self.writing() as writer:
             backup.restore(writer, Path(file))
 
-    def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation | TagEvaluation:
+    def evaluate(self, truth: LabelSource, **options: Unpack[FileOptions]) -> Evaluation:
         """Score the predictions against true labels. Documents with a given label do not count."""
         rows = read_label_rows(truth, "id", *self._memory(truth), **options)
         true_labels = self.read(lambda reader: labels.true_labels(reader, rows))

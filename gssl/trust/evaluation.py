@@ -1,8 +1,8 @@
 """Predicted labels scored against true ones."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence, Sized
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ LISTED_CONFUSIONS = 20
 
 
 class ClassScore(NamedTuple):
+    """The precision, recall and F1 of one class or tag, from 0 to 1, and the number of `documents` that truly have it."""
+
     label: str
     precision: float
     recall: float
@@ -25,55 +27,53 @@ class ClassScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A document left without a label counts as a miss, unless its true label is `(none)`."""
+    """How well predicted labels agree with true ones. It prints as a report.
 
-    accuracy: float
-    macro_f1: float  # over the classes that have a true document
-    per_class: list[ClassScore]
+    A document left without a label counts as a miss, unless its true label is `(none)`. With tags, it counts as
+    having no tag.
+    """
+
+    accuracy: float  # the share of the documents with the right label, or with exactly the right tags
+    macro_f1: float  # the mean F1 of the classes that have a true document
+    micro_f1: float  # the F1 over all pairs of a document and a class
+    per_class: list[ClassScore]  # for the classes that have a true document
+    documents: int
     classes: list[str]  # true or predicted
-    confusion: NDArray[np.int64]  # (classes, classes + 1) true by predicted; the last column is "no label"
+    # (classes, classes + 1) true by predicted; the last column is "no label". None for tags, which have no such matrix.
+    confusion: NDArray[np.int64] | None
 
     def __str__(self) -> str:
-        total, unlabelled = self.confusion.sum(), self.confusion[:, -1].sum()
-        headline = f"Accuracy {self.accuracy:.1%} and macro-F1 {self.macro_f1:.1%} on {total:,} documents"
+        if self.confusion is None:
+            return (
+                f"Macro-F1 {self.macro_f1:.1%} and micro-F1 {self.micro_f1:.1%} on {self.documents:,} documents, of "
+                f"which {self.accuracy:.1%} have exactly the right tags.\n\n{_score_table('tag', self.per_class)}"
+            )
+        unlabelled = self.confusion[:, -1].sum()
+        headline = f"Accuracy {self.accuracy:.1%} and macro-F1 {self.macro_f1:.1%} on {self.documents:,} documents"
         headline += f", of which {unlabelled:,} got no label." if unlabelled else "."
         scores = _score_table("class", self.per_class)
-        confusion = self._matrix() if len(self.classes) <= MAX_MATRIX_CLASSES else self._commonest_confusions()
-        return f"{headline}\n\n{scores}\n\n{confusion}"
-
-    def _matrix(self) -> str:
-        header = ["", *(str(number) for number in range(1, len(self.classes) + 1)), NONE]
-        rows = [
-            [f"{number:>2} {shown(label)}", *map(str, counts)]
-            for number, (label, counts) in enumerate(zip(self.classes, self.confusion, strict=True), 1)
-        ]
-        cells = [row[:-1] if NONE in self.classes else row for row in [header, *rows]]  # it has a numbered column
-        return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + table(cells)
-
-    def _commonest_confusions(self) -> str:
-        names, wrong = [*map(shown, self.classes), NONE], self.confusion.copy()
-        np.fill_diagonal(wrong, 0)
-        commonest = np.argsort(-wrong, axis=None, kind="stable")[: min(LISTED_CONFUSIONS, np.count_nonzero(wrong))]
-        pairs = zip(*np.unravel_index(commonest, wrong.shape), strict=True)
-        rows = [[f"{names[true]} -> {names[guess]}", str(wrong[true, guess])] for true, guess in pairs]
-        return "Largest cells of the confusion matrix:\n" + table([["true -> predicted", "documents"], *rows])
+        describe = _confusion_matrix if len(self.classes) <= MAX_MATRIX_CLASSES else _commonest_confusions
+        return f"{headline}\n\n{scores}\n\n{describe(self.classes, self.confusion)}"
 
 
-@dataclass(frozen=True)
-class TagEvaluation:
-    """A document left without a label counts as having no tag."""
+def _confusion_matrix(classes: list[str], confusion: NDArray[np.int64]) -> str:
+    header = ["", *(str(number) for number in range(1, len(classes) + 1)), NONE]
+    rows = [
+        [f"{number:>2} {shown(label)}", *map(str, counts)]
+        for number, (label, counts) in enumerate(zip(classes, confusion, strict=True), 1)
+    ]
+    cells = [row[:-1] if NONE in classes else row for row in [header, *rows]]  # it has a numbered column
+    return "Confusion matrix (rows are true classes, columns are predicted ones):\n" + table(cells)
 
-    accuracy: float  # the share of the documents with exactly the right tags
-    macro_f1: float  # over the tags that have a true document
-    micro_f1: float  # over all pairs of a document and a tag
-    per_class: list[ClassScore]
-    documents: int
 
-    def __str__(self) -> str:
-        return (
-            f"Macro-F1 {self.macro_f1:.1%} and micro-F1 {self.micro_f1:.1%} on {self.documents:,} documents, of which "
-            f"{self.accuracy:.1%} have exactly the right tags.\n\n{_score_table('tag', self.per_class)}"
-        )
+def _commonest_confusions(classes: list[str], confusion: NDArray[np.int64]) -> str:
+    names = [*map(shown, classes), NONE]
+    wrong = confusion.copy()
+    np.fill_diagonal(wrong, 0)
+    commonest = np.argsort(-wrong, axis=None, kind="stable")[: min(LISTED_CONFUSIONS, np.count_nonzero(wrong))]
+    pairs = zip(*np.unravel_index(commonest, wrong.shape), strict=True)
+    rows = [[f"{names[true]} -> {names[guess]}", str(wrong[true, guess])] for true, guess in pairs]
+    return "Largest cells of the confusion matrix:\n" + table([["true -> predicted", "documents"], *rows])
 
 
 def _score_table(title: str, scores: list[ClassScore]) -> str:
@@ -84,21 +84,31 @@ def _score_table(title: str, scores: list[ClassScore]) -> str:
     return table([[title, "precision", "recall", "F1", "documents"], *rows])
 
 
-def evaluate_tags(truth: Sequence[Collection[Any]], predicted: Sequence[Collection[Any]]) -> TagEvaluation:
+def evaluate_tags(truth: Sequence[Collection[Any]], predicted: Sequence[Collection[Any]]) -> Evaluation:
+    """Score the `predicted` tags of each document against its true ones. Both have one collection a document."""
+    from sklearn import metrics  # it takes a second to load
+    from sklearn.preprocessing import MultiLabelBinarizer
+
     _check_lengths(truth, predicted)
-    pairs = [(set(true), set(guessed)) for true, guessed in zip(truth, predicted, strict=True)]
-    real, said = (Counter(tag for pair in pairs for tag in pair[side]) for side in (0, 1))
-    hits = Counter(tag for true, guessed in pairs for tag in true & guessed)
-    scores = [
-        ClassScore(tag, hits[tag] / max(said[tag], 1), hits[tag] / size, 2 * hits[tag] / (size + said[tag]), size)
-        for tag, size in sorted(real.items(), key=str)
+    tags = sorted(set().union(*truth, *predicted), key=str)
+    # Two empty columns are added, since scikit-learn takes a matrix for one of tags only if it has several.
+    binarizer = MultiLabelBinarizer(classes=[*tags, object(), object()], sparse_output=True).fit([])
+    true_matrix = binarizer.transform(truth)
+    predicted_matrix = binarizer.transform(predicted)
+    scores = metrics.precision_recall_fscore_support(true_matrix, predicted_matrix, zero_division=0)
+    per_class = [
+        ClassScore(tag, float(precision), float(recall), float(f1), int(size))
+        for tag, precision, recall, f1, size in zip(tags, *scores, strict=False)
+        if size
     ]
-    return TagEvaluation(
-        sum(true == guessed for true, guessed in pairs) / len(pairs),
-        sum(row.f1 for row in scores) / max(len(scores), 1),
-        2 * hits.total() / max(real.total() + said.total(), 1),
-        scores,
-        len(pairs),
+    return Evaluation(
+        accuracy=float(metrics.accuracy_score(true_matrix, predicted_matrix)),
+        macro_f1=fmean(row.f1 for row in per_class) if per_class else 0.0,
+        micro_f1=float(metrics.f1_score(true_matrix, predicted_matrix, average="micro", zero_division=0)),
+        per_class=per_class,
+        documents=len(truth),
+        classes=tags,
+        confusion=None,
     )
 
 
@@ -110,6 +120,7 @@ def _check_lengths(truth: Sized, predicted: Sized) -> None:
 
 
 def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluation:
+    """Score one `predicted` label a document against its true one. None stands for a document that got no label."""
     from sklearn import metrics  # it takes a second to load
 
     _check_lengths(truth, predicted)
@@ -117,13 +128,24 @@ def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluatio
     if NONE in truth:
         predicted = [label or NONE for label in predicted]
     classes = sorted({*truth, *filter(None, predicted)})
-    guesses, present = [label or "" for label in predicted], sorted(set(truth))
-    scores = metrics.precision_recall_fscore_support(truth, guesses, labels=present, zero_division=0)
-    per_class = list(map(ClassScore, present, *(values.tolist() for values in scores)))
-    confusion = metrics.confusion_matrix(truth, guesses, labels=[*classes, ""])[:-1]
-    return Evaluation(metrics.accuracy_score(truth, guesses), float(scores[2].mean()), per_class, classes, confusion)
+    guesses = [label or "" for label in predicted]
+    true_classes = sorted(set(truth))
+    scores = metrics.precision_recall_fscore_support(truth, guesses, labels=true_classes, zero_division=0)
+    precisions, recalls, f1s, sizes = scores
+    return Evaluation(
+        accuracy=metrics.accuracy_score(truth, guesses),
+        macro_f1=float(f1s.mean()),
+        micro_f1=float(metrics.f1_score(truth, guesses, labels=classes, average="micro", zero_division=0)),
+        per_class=list(
+            map(ClassScore, true_classes, precisions.tolist(), recalls.tolist(), f1s.tolist(), sizes.tolist())
+        ),
+        documents=len(truth),
+        classes=classes,
+        confusion=metrics.confusion_matrix(truth, guesses, labels=[*classes, ""])[:-1],
+    )
 
 
 def table(rows: list[list[str]]) -> str:
-    first, *others = (max(map(len, cells)) for cells in zip(*rows, strict=True))
-    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)
+    """Lay out `rows` of cells as lines of text, with the first column aligned left and the others right."""
+    first_width, *other_widths = (max(map(len, cells)) for cells in zip(*rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first_width), *map(str.rjust, row[1:], other_widths)]) for row in rows)

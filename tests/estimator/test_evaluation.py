@@ -42,3 +42,19 @@ def test_control_characters_stay_out_of_the_report():
 def test_nothing_to_compare(truth, message):
     with pytest.raises(InputError, match=message):
         evaluate(truth, [])
+
+
+def test_single_labels_and_tags_are_scored_alike():
+    single = evaluate(["a", "a", "b", "b"], ["a", "c", "b", None])
+    tagged = evaluate_tags([["a"], ["a"], ["b"], ["b"]], [["a"], ["c"], ["b"], []])
+    assert type(single) is type(tagged) and tagged.confusion is None
+    for name in ("accuracy", "macro_f1", "micro_f1", "per_class", "documents", "classes"):
+        assert getattr(single, name) == getattr(tagged, name)
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_tag_or_none_can_be_scored():
+    one = evaluate_tags([["a"], [], []], [["a"], ["a"], []])
+    assert (one.accuracy, one.micro_f1, one.per_class) == (2 / 3, 2 / 3, [("a", 0.5, 1, 2 / 3, 1)])
+    none = evaluate_tags([[], []], [[], []])
+    assert (none.accuracy, none.macro_f1, none.micro_f1, none.per_class) == (1, 0, 0, [])
