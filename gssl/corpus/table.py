@@ -10,7 +10,7 @@ from gssl.errors import NotFoundError, some
 from gssl.labels.label import as_label
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
-from gssl.sources.columns import Layout, Place, find_all
+from gssl.sources.columns import ColumnLayout, Place, find_all
 from gssl.sources.header import folded
 from gssl.sources.identity import is_text_id
 from gssl.sources.months import months_or_values
@@ -113,7 +113,7 @@ def write_corpus(reader: Reader, out: Out) -> None:
     has_ids = columns.id or not all(map(is_text_id, documents.keys))
     id = place(columns.id or ("id" if not find_all("id", names) else "gssl_id")) if has_ids else None
     texts = [found for name in columns.texts or ["text"] if place(name) for found in find_all(name, names)]
-    layout = Layout(texts, id, place(columns.label) if columns.label else None, {})
+    layout = ColumnLayout(texts, id, place(columns.label) if columns.label else None, {})
 
     results = list(results_of(reader, documents))
     tags = tag_style(reader)

@@ -9,7 +9,7 @@ from filelock import FileLock
 from gssl.errors import InputError
 
 
-class Ledger:
+class ResultFiles:
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self.folder, self._fingerprint, self._path = folder, fingerprint, folder / "scores.json"
         self._scores = self._read()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gssl.checks import check_choice
 from gssl.experiments.insights import run_insights
-from gssl.experiments.ledger import Ledger
+from gssl.experiments.ledger import ResultFiles
 from gssl.experiments.published import TWENTY_CLASSES, published
 from gssl.experiments.report import write_report
 from gssl.experiments.talk import run_talk
@@ -35,7 +35,7 @@ def reproduce(
     for task in [corpus.only("rec."), corpus] if published(corpus) is TWENTY_CLASSES else [corpus]:
         experiments = ThesisExperiments(
             task,
-            Ledger(out / task.name, f"{task.fingerprint} {float(memory)}"),
+            ResultFiles(out / task.name, f"{task.fingerprint} {float(memory)}"),
             table_draws=draws or ThesisExperiments.table_draws,
             curve_draws=draws or ThesisExperiments.curve_draws,
             default_draws=default_draws or draws or ThesisExperiments.default_draws,

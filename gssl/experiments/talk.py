@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 from gssl.errors import InputError
 from gssl.estimators.vectorizer import GraphOfWordsVectorizer
-from gssl.experiments.ledger import Ledger
+from gssl.experiments.ledger import ResultFiles
 from gssl.experiments.task import Task
 from gssl.graph.weighting import inverse_document_frequency, most_central
 from gssl.progress import stage
@@ -63,7 +63,7 @@ WEIGHTINGS: dict[str, Callable[[list[str], list[str]], Features]] = {
 }
 
 
-def run_talk(task: Task, ledger: Ledger) -> None:
+def run_talk(task: Task, ledger: ResultFiles) -> None:
     """Records [macro-F1, accuracy] under ("talk", weighting). Texts are split on white space, as they are."""
     texts, labels = np.array(task.texts, object), np.array(task.labels, object)
     train, test = _split(task)

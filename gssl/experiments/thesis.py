@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from gssl.experiments.ledger import Ledger
+from gssl.experiments.ledger import ResultFiles
 from gssl.experiments.task import Task
 from gssl.features import Features
 from gssl.methods.base import UNKNOWN
@@ -57,7 +57,7 @@ class Trial(NamedTuple):
 @dataclass(frozen=True)
 class ThesisExperiments:
     task: Task
-    ledger: Ledger
+    ledger: ResultFiles
     table_draws: int = 3
     curve_draws: int = 10
     default_draws: int = 10

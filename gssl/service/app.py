@@ -24,7 +24,7 @@ from gssl.service.context import Service
 from gssl.service.guard import Guard
 from gssl.service.leases import Leases
 from gssl.service.routes import ROUTERS
-from gssl.service.schemas import Problem
+from gssl.service.schemas import Refusal
 from gssl.service.settings import Settings
 
 STATIC = Path(__file__).parent / "static"
@@ -32,7 +32,7 @@ CLOSING_SECONDS = 5  # for jobs to end; Docker waits 10 before it kills
 
 _STATUSES = {GsslError: 422, NotFoundError: 404, NotReadyError: 409, QueueFullError: 429, DatabaseError: 503}
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem, "description": description}
+    status: {"model": Refusal, "description": description}
     for status, description in {
         400: "The body cannot be decoded.",
         401: "The token is missing or wrong.",

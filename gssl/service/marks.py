@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 import regex
 
-from gssl.service.schemas import Piece
+from gssl.service.schemas import TextPiece
 from gssl.text import Analyzer, TextSettings, emoji
 from gssl.text.analyzer import UNSPACED, UNSPACED_SCRIPTS
 
@@ -21,7 +21,7 @@ class Marker:
         self._literals = [word for word in words if UNSPACED.search(word)] + list(literals)
         self._words = {word for word in words if not UNSPACED.search(word)}
 
-    def pieces(self, text: str, body: str | None = None) -> list[Piece]:
+    def pieces(self, text: str, body: str | None = None) -> list[TextPiece]:
         """They add up to the text. Offsets would not do: Python and JavaScript count characters differently.
 
         With a `body`, a spelling that only the rest of the text has, such as its signature, gets no mark.
@@ -29,12 +29,12 @@ class Marker:
         spans = [span for span in self._spans(text) if not body or text[span[0] : span[1]] in body]
         return _cut(text, spans, 0, len(text))
 
-    def excerpt(self, text: str, length: int) -> list[Piece]:
+    def excerpt(self, text: str, length: int) -> list[TextPiece]:
         """About `length` characters around the first mark."""
         spans = self._spans(text)
         start = spans[0][0] - length // 4 if spans and spans[0][1] > length // 2 and len(text) > length else 0
         start = max(start, 0)
-        return ([Piece(text="…")] if start else []) + _cut(text, spans, start, min(start + length, len(text)))
+        return ([TextPiece(text="…")] if start else []) + _cut(text, spans, start, min(start + length, len(text)))
 
     def _spans(self, text: str) -> list[Span]:
         spans = list(self._word_spans(text)) if self._words else []
@@ -60,11 +60,11 @@ class Marker:
                     yield part.start(), part.end(), word
 
 
-def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[Piece]:
+def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[TextPiece]:
     pieces = []
     for begin, end, word in spans:
         begin, end = max(begin, start), min(end, stop)
         if begin < end:
-            pieces += [Piece(text=text[start:begin]), Piece(text=text[begin:end], word=word)]
+            pieces += [TextPiece(text=text[start:begin]), TextPiece(text=text[begin:end], word=word)]
             start = end
-    return [piece for piece in [*pieces, Piece(text=text[start:stop])] if piece.text]
+    return [piece for piece in [*pieces, TextPiece(text=text[start:stop])] if piece.text]

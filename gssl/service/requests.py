@@ -27,7 +27,7 @@ def one_of(choices: Iterable[str]) -> Any:
     return Field(None, pattern=f"^({'|'.join(choices)})$")
 
 
-class Request(BaseModel):
+class StrictRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     def named(self, *left_out: str) -> dict[str, Any]:
@@ -35,13 +35,13 @@ class Request(BaseModel):
         return self.model_dump(exclude_defaults=True, exclude=set(left_out))
 
 
-class TextSettings(Request):
+class TextOptions(StrictRequest):
     language: Name | None = Field(None, description="For lemmas and stop words. A new corpus's default: en.")
     lemmatizer: str | None = one_of(LEMMATIZERS)
     preset: str | None = one_of(PRESETS)
 
 
-class Loading(TextSettings):
+class Loading(TextOptions):
     unlabelled: Names = Field([], description="What marks a row without a label; an empty one for only an empty cell.")
     label_separator: Name | None = Field(None, description="Between several labels in a cell. If empty, each is one.")
     replace_texts: Literal["keep-labels", "drop-labels"] | None = Field(
@@ -51,7 +51,7 @@ class Loading(TextSettings):
     detach: bool = Field(False, description=DETACH)
 
 
-class File(Request):
+class File(StrictRequest):
     corpus: str
     filename: Name | None = Field(None, description="Its ending tells the format, and messages quote it.")
     encoding: Name | None = None
@@ -78,7 +78,7 @@ class Ingest(Loading):
     link: Names = []
 
 
-class Propagation(Request):
+class Propagation(StrictRequest):
     """What is left out stays as in the corpus's last propagation."""
 
     method: str | None = one_of(METHODS)
@@ -95,22 +95,22 @@ class Propagation(Request):
     )
 
 
-class Removal(Request):
+class Removal(StrictRequest):
     ids: list[str | StrictInt] = Field(min_length=1)
     detach: StrictBool = Field(False, description=DETACH)
 
 
-class Dropping(Request):
+class Dropping(StrictRequest):
     detach: StrictBool = Field(False, description=DETACH)
 
 
-class Undoable(Request):
+class Undoable(StrictRequest):
     key: Key | None = Field(
         None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
     )
 
 
-class Labels(Undoable):
+class LabelChanges(Undoable):
     labels: dict[str, Cell | Tags] = Field(
         description="Null clears a label. A list is a document's tags.", examples=[{"a": "delivery", "b": None}]
     )
@@ -122,17 +122,17 @@ class Labels(Undoable):
     )
 
 
-class DocumentLabels(Labels):
+class DocumentLabels(LabelChanges):
     expected: dict[str, Given] = Field(
         {}, description="The given labels that these replace. A document that has another keeps it, as a conflict."
     )
 
 
-class Confirmations(Request):
+class Confirmations(StrictRequest):
     labels: dict[str, Given] = Field(max_length=10_000, description="The labels that are right. Null takes that back.")
 
 
-class Undoing(Request):
+class Undoing(StrictRequest):
     """Without either, the last change that stands."""
 
     number: Annotated[StrictInt, Field(ge=0, lt=2**53)] | None = None
@@ -144,7 +144,7 @@ class NewClass(Undoable):
     description: Description | None = Field(None, description="What its documents are about, in their own words.")
 
 
-class Tagging(Request):
+class Tagging(StrictRequest):
     tags: StrictBool = Field(description="Whether a document may have several labels.")
 
 
@@ -153,22 +153,22 @@ class Renaming(Undoable):
     new: Name | None = Field(description="One that exists takes `old` in. Null removes `old`, and clears its labels.")
 
 
-class Watched(Request):
+class Watched(StrictRequest):
     ids: Ids
 
 
-class Queue(Request):
+class Queue(StrictRequest):
     person: Key
     kept: Annotated[list[str], Field(max_length=1000)] = Field([], description="Those that stay in the person's queue.")
     top: int = Field(15, ge=1, le=100)
     find: Name | None = None
 
 
-class Draw(Request):
+class Draw(StrictRequest):
     size: int = Field(ge=1, le=100_000)
 
 
-class NewTexts(Request):
+class NewTexts(StrictRequest):
     texts: list[str] = Field(min_length=1, max_length=10_000)
     min_confidence: Confidence | None = None
 

@@ -24,7 +24,7 @@ def as_object(kind: type, name: str = "", **changes: Any) -> Any:
     return create_model(name or kind.__name__, __config__=ConfigDict(from_attributes=True), **fields)
 
 
-class Problem(BaseModel):
+class Refusal(BaseModel):
     detail: str = Field(description="What happened, and what to do next.")
 
 
@@ -47,7 +47,7 @@ class Listed(BaseModel):
     revision: str = Field(description="New with each change of the documents, and each propagation.")
 
 
-class ClassSize(BaseModel):
+class ClassOverview(BaseModel):
     label: str
     given: int
     predicted: int
@@ -76,7 +76,7 @@ class Overview(Listed):
     columns: list[str] = Field(description="The user's other columns.")
     format: str | None = Field(description="The ending of the last file that was loaded.")
     tags: bool = Field(description="A document may have several labels.")
-    classes: list[ClassSize]
+    classes: list[ClassOverview]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
     estimate: Estimate | None = Field(description="The accuracy. Only a check gives one.")
     no_estimate: str | None = Field(description="Without one, how many labels were predicted right while hidden.")
@@ -86,12 +86,12 @@ class Overview(Listed):
     report: dict[str, Any] | None = Field(description="The check's figures for the last propagation.")
 
 
-class Pulse(BaseModel):
+class CorpusPulse(BaseModel):
     stamp: str = Field(description="New whenever gssl changes the corpus, its labels or its classes.")
     interrupted: bool = Field(description="A change is unfinished, and nothing is writing it.")
 
 
-class Piece(BaseModel):
+class TextPiece(BaseModel):
     text: str
     word: str | None = Field(default=None, description="The stored word that this piece stands for, if it is marked.")
 
@@ -116,13 +116,13 @@ class Labelled(BaseModel):
     conflicts: list[Conflict] = []
 
 
-class Undone(BaseModel):
+class UndoResult(BaseModel):
     change: str | None = Field(description="In words. Null if the change of that key altered nothing, or is undone.")
     restored: int
     kept: int = Field(description="Labels that were changed again since.")
 
 
-class Cell(BaseModel):
+class ColumnValue(BaseModel):
     column: str
     value: str
 
@@ -139,13 +139,13 @@ class Reason(BaseModel):
 
 Prediction: Any = as_object(corpus.Prediction, label=Label)
 TagPrediction: Any = as_object(corpus.TagPrediction)
-Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[Cell])
+Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[ColumnValue])
 Standing: Any = as_object(browse.Standing)
 Step: Any = as_object(corpus.Step)
 ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
 PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")
 Preview: Any = as_object(preview.Preview, columns=list[PreviewedColumn])
-Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
+Excerpt = Annotated[list[TextPiece], Field(description="The start of the text, or its part around the first match.")]
 Found: Any = as_object(corpus.Prediction, "Found", label=Label, excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, predicted=Label, text=Start)
 Group: Any = as_object(results.Group)
@@ -163,7 +163,7 @@ Explanation: Any = as_object(
     against=Annotated[list[Reason], Field(description="For the runner-up.")],
     documents=Annotated[list[Example], Field(description="The labelled documents that weighed most.")],
     pieces=Annotated[
-        list[Piece], Field(description="The text, with those words marked in its first 50,000 characters.")
+        list[TextPiece], Field(description="The text, with those words marked in its first 50,000 characters.")
     ],
 )
 ClassWord: Any = as_object(
@@ -192,7 +192,7 @@ class Transition(BaseModel):
     share: float = Field(description="Of the uses of the word that was asked for.")
 
 
-class Word(BaseModel):
+class WordDetails(BaseModel):
     word: str
     label: str | None
     confidence: float | None

@@ -11,7 +11,7 @@ from gssl.errors import InputError, some
 from gssl.labels.files import Returned
 from gssl.labels.label import Label
 from gssl.progress import note, stage
-from gssl.sources.columns import Columns, Layout, MissingColumn, Place
+from gssl.sources.columns import ColumnLayout, Columns, MissingColumn, Place
 from gssl.sources.formulas import unguarded
 from gssl.sources.header import HEADER_SEARCH_ROWS, Row, Table, headerless_advice, is_blank
 from gssl.sources.identity import ids_from_texts
@@ -72,7 +72,7 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     results = ResultColumns.find(table.names, (row[1] for row in rows), remembered.names, bool(remembered.names))
     own = [i for i in range(len(table.names)) if not results or i not in results.places]
     names = [table.names[i] for i in own]
-    layout = Layout.of(names, asked, remembered, table.texts)
+    layout = ColumnLayout.of(names, asked, remembered, table.texts)
     if results and asked.label != "":
         results.check_enough(has_labels=bool(layout.label), is_expected=bool(remembered.names))
     reader = _RowReader(table, layout, own, results, LabelCells(table, asked, remembered, classes))
@@ -122,7 +122,7 @@ def key_cell(place: Place | None, cells: Sequence[Any], table: Table) -> Any:
 
 class _RowReader:
     def __init__(
-        self, table: Table, layout: Layout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
+        self, table: Table, layout: ColumnLayout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
     ) -> None:
         self.table, self.layout, self.own, self.results, self.label_cells = table, layout, own, results, label_cells
         self.ids: list[str] = []
@@ -218,7 +218,7 @@ def joined_text(cells: Sequence[object]) -> str:
 
 def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
     try:
-        Layout.of(table.names, asked, remembered, table.texts)
+        ColumnLayout.of(table.names, asked, remembered, table.texts)
     except MissingColumn as missing:
         rows: list[Sequence[Any]] = []
         with suppress(InputError):
@@ -232,7 +232,7 @@ def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
         ) from missing.__cause__
 
 
-def _note_gaps(names: list[str], layout: Layout, texts: Sequence[str], asked: Columns, formulas: int) -> None:
+def _note_gaps(names: list[str], layout: ColumnLayout, texts: Sequence[str], asked: Columns, formulas: int) -> None:
     used = {place.at for place in [*layout.texts, layout.id, *layout.links.values()] if place}
     others = [name for i, name in enumerate(names) if i not in used and not is_blank([name])]
     if others and not layout.label and asked.label is None:

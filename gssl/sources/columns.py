@@ -129,7 +129,7 @@ def require(name: str, names: Sequence[str], remedy: str) -> Place:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     """Where one table has them."""
 
     texts: list[Place]
@@ -138,7 +138,9 @@ class Layout:
     links: dict[str, Place]
 
     @classmethod
-    def of(cls, names: Sequence[str], asked: Columns, remembered: Columns, usual_texts: Sequence[str]) -> "Layout":
+    def of(
+        cls, names: Sequence[str], asked: Columns, remembered: Columns, usual_texts: Sequence[str]
+    ) -> "ColumnLayout":
         """A column that was named must be there. A remembered one counts if it is, and else the usual one."""
 
         def one(named: str | None, known: str | None, usual: list[str], what: str) -> Place | None:

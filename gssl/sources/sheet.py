@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from gssl.labels.label import Label
 from gssl.sources.cells import typed
-from gssl.sources.columns import Layout, Place
+from gssl.sources.columns import ColumnLayout, Place
 from gssl.sources.own_output import RESULTS, free_name
 from gssl.sources.tables import holds_lists, write_table
 from gssl.sources.tag_cells import TagStyle
@@ -27,7 +27,7 @@ class Result(NamedTuple):
 class Sheet:
     names: list[str]
     rows: Iterable[Sequence[Any]]  # one for each document, of plain cells
-    layout: Layout
+    layout: ColumnLayout
     label_type: str = "s"
     separator: str | None = None
     types: Sequence[Any] = field(default_factory=tuple)

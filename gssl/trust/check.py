@@ -21,7 +21,7 @@ class Stratum(NamedTuple):
         return np.split(self.order, np.cumsum(self.sizes))[:-1]
 
 
-class Sample(NamedTuple):
+class CheckSample(NamedTuple):
     """The documents that count. A skipped one has no label, and may be of any class."""
 
     documents: Places
@@ -87,14 +87,14 @@ class Check:
             strata.append(Stratum((order := places[stratum.order])[order >= 0], sizes))
         return Check(tuple(strata))
 
-    def sample(self, labelled: Mask) -> Sample:
+    def sample(self, labelled: Mask) -> CheckSample:
         documents, weights, covered = [np.array([], np.intp)], [np.array([])], np.zeros(len(labelled), bool)
         for stratum in self.strata:
             counted = np.concatenate([draw[: _counted(labelled[draw])] for draw in stratum.draws()])
             covered[stratum.order] = len(counted) > 0
             documents.append(counted)
             weights.append(np.full(len(counted), len(stratum.order) / max(len(counted), 1)))
-        return Sample(np.concatenate(documents), np.concatenate(weights), covered)
+        return CheckSample(np.concatenate(documents), np.concatenate(weights), covered)
 
 
 def _counted(answered: Mask) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from gssl.arrays import TINY, Floats, Mask, Places
-from gssl.trust.check import Sample
+from gssl.trust.check import CheckSample
 from gssl.trust.estimate import Z_95, wilson
 
 RISK = 0.05  # that a cut-off's promise is broken
@@ -40,7 +40,7 @@ def least_sample(precision: float) -> int:
 class Evidence:
     """A column is a class, and the last one none of them. No row of `probabilities` knows its own document's label."""
 
-    sample: Sample
+    sample: CheckSample
     truth: Places  # each document's given column, or -1
     probabilities: Floats  # (documents, columns); zeros where no label reaches
     guesses: Places  # each one's predicted column, or -1; never the last
@@ -134,11 +134,11 @@ class Evidence:
     def _is_right(self) -> Mask:
         return (self.guesses == self.truth) & (self.truth >= 0)
 
-    def _inside(self, among: Mask) -> Sample:
+    def _inside(self, among: Mask) -> CheckSample:
         documents, weights, covered = self.sample
-        return Sample(documents[among[documents]], weights[among[documents]], covered & among)
+        return CheckSample(documents[among[documents]], weights[among[documents]], covered & among)
 
-    def _effective_size(self, inside: Sample) -> float:
+    def _effective_size(self, inside: CheckSample) -> float:
         """Drawing without replacement tells more, though for a rare event less than the usual correction has it."""
         share = min(len(inside.documents) / inside.covered.sum(), 1 - 1e-9)
         return _kish(inside.weights) * -np.log1p(-share) / share
@@ -148,7 +148,7 @@ class Evidence:
         found[-1] += documents.sum() - found.sum()  # what no label reaches
         return found
 
-    def _powered(self, inside: Sample) -> Floats:
+    def _powered(self, inside: CheckSample) -> Floats:
         """(value, low and high, columns) the shares of the covered documents."""
         truth, weights = self.truth[inside.documents], inside.weights[:, None] / inside.weights.sum()
         guessed, skipped = self.probabilities[inside.documents].astype(np.float64), truth[:, None] < 0

@@ -32,13 +32,13 @@ class ClassFigures(NamedTuple):
     examples: Sequence[str] = ()
 
 
-class Group(NamedTuple):
+class GroupShares(NamedTuple):
     documents: int
     checked: int
     shares: dict[Any, Interval] | None
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     confidence: float
     coverage: float
     precision: Interval
@@ -57,10 +57,10 @@ class Report:
     classes: dict[Any, ClassFigures]
     precision: float  # that was asked for
     cutoff: Cutoff | None
-    curve: list[Point]  # by falling confidence
+    curve: list[CurvePoint]  # by falling confidence
     confusion: Counter[tuple[Any, Any]]  # the answers, by their label and the predicted one
     by: str | None = None
-    groups: dict[str, Group] = field(default_factory=dict)
+    groups: dict[str, GroupShares] = field(default_factory=dict)
     searches: Mapping[Any, Search] = field(default_factory=dict)
     tag_cutoffs: Mapping[Any, float] | None = (
         None  # with tags; a prediction is then right if it has exactly the right ones
@@ -200,19 +200,19 @@ def _figures(evidence: Evidence, named: Sequence[Any]) -> dict[Any, ClassFigures
     return classes
 
 
-def _curve(evidence: Evidence) -> list[Point]:
+def _curve(evidence: Evidence) -> list[CurvePoint]:
     if not len(confidences := evidence.confidence[(evidence.truth < 0) & (evidence.guesses >= 0)]):
         return []
     points, open_ = [], np.count_nonzero(evidence.truth < 0)
     for least in np.unique(np.quantile(confidences, np.arange(CURVE_POINTS) / CURVE_POINTS, method="lower"))[::-1]:
         if precision := evidence.precision((evidence.guesses >= 0) & (evidence.confidence >= least)):
-            points.append(Point(float(least), np.count_nonzero(confidences >= least) / open_, precision))
+            points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / open_, precision))
     return points
 
 
 def _groups(
     evidence: Evidence, values: Sequence[str], shares_of: Callable[[Mask], dict[Any, Interval]]
-) -> dict[str, Group]:
+) -> dict[str, GroupShares]:
     """The largest, in the order of their names, so that months come in theirs."""
     names = sorted(name for name, _ in Counter(values).most_common(MOST_GROUPS))
     place = {name: number for number, name in enumerate(names)}
@@ -222,7 +222,7 @@ def _groups(
         if (members := numbers == number).any():
             checked = int(np.count_nonzero(members[sampled] & (evidence.truth[sampled] >= 0)))
             shares = shares_of(members) if checked else None
-            found[name] = Group(int(members.sum()), checked, shares)
+            found[name] = GroupShares(int(members.sum()), checked, shares)
     return found
 
 

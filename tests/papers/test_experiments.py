@@ -8,7 +8,7 @@ from scipy import stats
 
 from gssl.cli import main, reproduce
 from gssl.experiments import run, thesis
-from gssl.experiments.ledger import Ledger
+from gssl.experiments.ledger import ResultFiles
 from gssl.experiments.statistics import differ, repeated_measures_anova
 from gssl.experiments.talk import WEIGHTINGS
 from gssl.experiments.task import Task, fetch_newsgroups, read_task
@@ -68,10 +68,10 @@ def test_a_run_resumes_and_builds_each_kernel_once(results, corpus_file, tmp_pat
 
 
 def test_two_runs_into_one_folder_keep_each_others_scores(tmp_path):
-    first, second = Ledger(tmp_path, "corpus"), Ledger(tmp_path, "corpus")
+    first, second = ResultFiles(tmp_path, "corpus"), ResultFiles(tmp_path, "corpus")
     first.record({("a", 1): 10})
     second.record({("b", 1): 20})
-    assert [Ledger(tmp_path, "corpus").get(name, 1) for name in "ab"] == [10, 20]
+    assert [ResultFiles(tmp_path, "corpus").get(name, 1) for name in "ab"] == [10, 20]
 
 
 def test_results_of_another_seed_are_not_mixed_in(results, corpus_file):

@@ -9,7 +9,7 @@ from fastapi import APIRouter
 from gssl.checks import NONE
 from gssl.corpus import browse
 from gssl.service.context import Person, TheCorpus, TheService
-from gssl.service.schemas import About, ClassSize, Listed, Overview, Pulse
+from gssl.service.schemas import About, ClassOverview, CorpusPulse, Listed, Overview
 from gssl.sources import Columns
 from gssl.text.languages import NAMES
 
@@ -93,12 +93,12 @@ def attachments(corpus: TheCorpus) -> dict[str, int]:
 
 
 @router.get("/pulse")
-def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> Pulse:
+def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> CorpusPulse:
     """Cheap enough to ask every second. It also keeps the `person`'s queue theirs."""
     if person:
         service.leases.renew(corpus.name, person)
     record, ledger, interrupted = browse.pulse(corpus, may_be_interrupted=not service.jobs.any_active(corpus.name))
-    return Pulse(
+    return CorpusPulse(
         stamp=f"{record.revision} {record.state} {record.predictions} {ledger.version} {record.checks}",
         interrupted=interrupted,
     )
@@ -109,11 +109,11 @@ def _listed(record: Any) -> Listed:
     return Listed(**same, words=record.features)
 
 
-def _class_size(label: str, rows: list[browse.Tally], description: str | None, cutoff: float | None) -> ClassSize:
+def _class_size(label: str, rows: list[browse.Tally], description: str | None, cutoff: float | None) -> ClassOverview:
     predicted = [row for row in rows if row.source == "predicted"]
     size = sum(row.documents for row in predicted)
     confidence = round(sum(row.confidence for row in predicted) / size, 4) if size else None
-    return ClassSize(
+    return ClassOverview(
         label=label,
         given=sum(row.documents for row in rows) - size,
         predicted=size,

@@ -13,14 +13,14 @@ from gssl.service.requests import (
     Confirmations,
     DocumentLabels,
     Given,
-    Labels,
+    LabelChanges,
     NewClass,
     Renaming,
     Tagging,
     Undoing,
     Watched,
 )
-from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, Undone
+from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, UndoResult
 from gssl.sources import read_label_rows
 
 router = APIRouter(tags=["labels"])
@@ -42,7 +42,7 @@ def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabels) 
 
 
 @router.put("/seed-words")
-def label_words(corpus: TheCorpus, author: TheAuthor, body: Labels) -> Labelled:
+def label_words(corpus: TheCorpus, author: TheAuthor, body: LabelChanges) -> Labelled:
     """Set or clear the labels of words or phrases."""
     with listening(listener := Listener()):
         typed = read_label_rows(body.labels, "word").labels
@@ -74,7 +74,7 @@ def list_changes(
 
 
 @router.post("/undo")
-def undo(corpus: TheCorpus, body: Undoing | None = None) -> Undone:
+def undo(corpus: TheCorpus, body: Undoing | None = None) -> UndoResult:
     """Take a change back. Labels that were changed again since stay."""
     body = body or Undoing()
     done = (
@@ -83,9 +83,9 @@ def undo(corpus: TheCorpus, body: Undoing | None = None) -> Undone:
         else corpus.undo(body.number)
     )
     return (
-        Undone(change=done.step.change, restored=done.restored, kept=done.kept)
+        UndoResult(change=done.step.change, restored=done.restored, kept=done.kept)
         if done
-        else Undone(change=None, restored=0, kept=0)
+        else UndoResult(change=None, restored=0, kept=0)
     )
 
 
@@ -114,7 +114,7 @@ def rename_class(corpus: TheCorpus, author: TheAuthor, body: Renaming) -> Labell
         return Labelled(changed=classes.rename(writer, change, body.old, body.new), notes=[])
 
 
-def _naming(body: Labels) -> Naming:
+def _naming(body: LabelChanges) -> Naming:
     """A change with a key may have waited, or may be sent again, so its names may be older than a rename."""
     return Naming(body.class_ids, may_be_old=body.key is not None)
 

@@ -7,7 +7,17 @@ from fastapi import APIRouter, Query
 from gssl.service.context import TheCorpus, TheService
 from gssl.service.marks import Marker
 from gssl.service.requests import NewTexts, Queue
-from gssl.service.schemas import Doubt, Explanation, Group, Piece, Point, Prediction, Reason, Suggestion, TagPrediction
+from gssl.service.schemas import (
+    Doubt,
+    Explanation,
+    Group,
+    Point,
+    Prediction,
+    Reason,
+    Suggestion,
+    TagPrediction,
+    TextPiece,
+)
 
 router = APIRouter(tags=["review"])
 
@@ -83,7 +93,7 @@ def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
         "against": reasons(why.against),
         "tags": [tag._asdict() | {"words": reasons(tag.words)} for tag in why.tags] if why.tags else None,
         "documents": shortened(why.documents),
-        "pieces": [*pieces, Piece(text=why.text[MARKED:])] if len(why.text) > MARKED else pieces,
+        "pieces": [*pieces, TextPiece(text=why.text[MARKED:])] if len(why.text) > MARKED else pieces,
     }
 
 

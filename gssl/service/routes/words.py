@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from gssl.corpus import browse
 from gssl.service.context import TheCorpus, TheService
-from gssl.service.schemas import ClassWords, Word
+from gssl.service.schemas import ClassWords, WordDetails
 
 router = APIRouter(tags=["words"])
 
@@ -25,8 +25,8 @@ def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
 @router.get("/word")
 def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
-) -> Word:
+) -> WordDetails:
     """A word in any form or a phrase, with the words that stand before and after it most often."""
     found = browse.word(corpus, word, top)
     cypher = browse.queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
-    return Word(**found, cypher=cypher, browser_url=service.browser_link(cypher))
+    return WordDetails(**found, cypher=cypher, browser_url=service.browser_link(cypher))
