@@ -35,13 +35,13 @@ class StrictRequest(BaseModel):
         return self.model_dump(exclude_defaults=True, exclude=set(left_out))
 
 
-class TextOptions(StrictRequest):
+class TextChoices(StrictRequest):
     language: Name | None = Field(None, description="For lemmas and stop words. A new corpus's default: en.")
     lemmatizer: str | None = one_of(LEMMATIZERS)
     preset: str | None = one_of(PRESETS)
 
 
-class Loading(TextOptions):
+class Loading(TextChoices):
     unlabelled: Names = Field([], description="What marks a row without a label; an empty one for only an empty cell.")
     label_separator: Name | None = Field(None, description="Between several labels in a cell. If empty, each is one.")
     replace_texts: Literal["keep-labels", "drop-labels"] | None = Field(

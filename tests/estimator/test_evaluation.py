@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from gssl.errors import InputError
-from gssl.trust.evaluation import evaluate
+from gssl.trust.evaluation import evaluate, evaluate_tags
 
 
 @settings(max_examples=40, deadline=None)

@@ -15,7 +15,7 @@ from gssl.jobs.queue import Job
 from gssl.jobs.work import upload_path
 from gssl.service.context import CorpusName, Service, TheAuthor, TheService, author
 from gssl.service.guard import PREVIEW_PATH, UPLOAD_PATH
-from gssl.service.requests import Dropping, File, Ingest, Propagation, Removal, TextOptions, Upload
+from gssl.service.requests import Dropping, File, Ingest, Propagation, Removal, TextChoices, Upload
 from gssl.service.schemas import Preview
 from gssl.sources.classes import read_classes
 from gssl.sources.preview import preview
@@ -90,7 +90,7 @@ def remove(service: TheService, name: CorpusName, body: Removal) -> Job:
 
 
 @router.post("/jobs/rebuild", status_code=202)
-def rebuild(service: TheService, name: CorpusName, body: TextOptions | None = None) -> Job:
+def rebuild(service: TheService, name: CorpusName, body: TextChoices | None = None) -> Job:
     """Count the stored texts again, under other text settings if given. It also mends a half-written corpus."""
     return service.jobs.submit(_known(service, name), "rebuild", inputs.text_settings(body.named() if body else {}))
 
