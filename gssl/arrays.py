@@ -104,7 +104,8 @@ def common_first(rows: sparse.csr_array, least: int = 1) -> sparse.csr_array:
 
 def spread(graph: sparse.csr_array, start: Floats, share: float, steps: int) -> Floats:
     """Repeat F = share * graph @ F + (1 - share) * start."""
-    scores, restart = start, start * ((1 - share) / share)
+    scores = start
+    restart = start * ((1 - share) / share)
     for _ in range(steps):
         scores = graph @ scores
         scores += restart
@@ -120,10 +121,8 @@ def ridge(
     x_i joins row i of all the parts. `weights` may have a column for each of the targets'. Conjugate gradients solve
     all columns at once; scikit-learn takes each alone.
     """
-    edges, weights = (
-        np.cumsum([part.shape[1] for part in parts])[:-1],
-        weights[:, None] if weights.ndim == 1 else weights,
-    )
+    edges = np.cumsum([part.shape[1] for part in parts])[:-1]
+    weights = weights[:, None] if weights.ndim == 1 else weights
 
     def rescaled(values: Floats) -> Floats:
         return values if scales is None else scales * values
@@ -135,14 +134,17 @@ def ridge(
         return np.einsum("ij,ij->j", left, right)
 
     residual = gathered(targets)
-    solution, direction, error = np.zeros_like(residual), residual.copy(), dots(residual, residual)
+    solution = np.zeros_like(residual)
+    direction = residual.copy()
+    error = dots(residual, residual)
     for _ in range(steps):
         image = gathered(total(map(operator.matmul, parts, np.split(rescaled(direction), edges))))
         image += penalty * direction
         length = error / (dots(direction, image) + TINY)
         solution += length * direction
         residual -= length * image
-        previous, error = error, dots(residual, residual)
+        previous = error
+        error = dots(residual, residual)
         direction = residual + error / (previous + TINY) * direction
     return np.split(rescaled(solution), edges)
 

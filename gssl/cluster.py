@@ -29,11 +29,13 @@ def on_cluster(scheduler: Any) -> Iterator[None]:
 
 def for_each(work: Callable[[Any, T], R], shared: Any, chunks: Iterable[T]) -> Iterator[R]:
     """`work(shared, chunk)` for each, in order. `work` may run twice for a chunk, if a worker dies."""
-    if (client := _client.get()) is None:
+    client = _client.get()
+    if client is None:
         yield from (work(shared, chunk) for chunk in chunks)
         return
     # As a task, unlike scattered data, it can be made again after the death of the workers that held it.
-    held, waiting = client.submit(_itself, _Opaque(shared), pure=False), deque[Any]()
+    held = client.submit(_itself, _Opaque(shared), pure=False)
+    waiting = deque[Any]()
     for chunk in chunks:
         waiting.append(client.submit(_apply, work, held, _Opaque(chunk), pure=False))
         if len(waiting) >= CHUNKS_A_THREAD * max(1, sum(client.nthreads().values())):

@@ -38,7 +38,8 @@ class Terminal(Listener):
         with self._turn:
             self._due.pop(name, None)
             self._unfinished.discard(name)
-            if (bar := self._bars.pop(name, None)) is not None:
+            bar = self._bars.pop(name, None)
+            if bar is not None:
                 bar.close()
 
     def note(self, message: str) -> None:

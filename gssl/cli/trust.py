@@ -42,7 +42,8 @@ def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None
 )
 def report(corpus_name: str, precision: float | None, by: str | None, out: Path | None) -> None:
     """Give accuracy, class shares and a safe cut-off, with intervals."""
-    found, name = open_corpus(corpus_name).report(precision, by=by, out=out), quote(corpus_name)
+    found = open_corpus(corpus_name).report(precision, by=by, out=out)
+    name = quote(corpus_name)
     click.echo(found)
     if not found.checked and found.needed:
         click.echo(f"To draw a check: gssl check --corpus {name} --size {found.needed} --out check.xlsx", err=True)

@@ -65,7 +65,8 @@ def words(
             raise InputError(f"Cannot draw into {cloud}. Name a {', '.join(PICTURES)} file in an existing folder.")
         top = top or CLOUD_WORDS
     corpus = open_corpus(corpus_name)
-    if not (typical := typical_words(corpus.words(), stop_words(corpus.record().settings), top or LISTED_WORDS)):
+    typical = typical_words(corpus.words(), stop_words(corpus.record().settings), top or LISTED_WORDS)
+    if not typical:
         raise NotReadyError("No word has a label yet. Run `gssl propagate` first.")
     if unknown := [label for label in labels if label not in typical]:
         raise NotFoundError(f"No word has the label {some(unknown)}. The labels are {some(sorted(typical), 20)}.")

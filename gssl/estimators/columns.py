@@ -103,7 +103,8 @@ def as_classes(labels: Sequence[Any], classes: Iterable[Any]) -> list[Any]:
 
 def text_column(data: Any) -> list[str]:
     """Of a table with several columns, the one named `text`. A missing text is an empty one."""
-    if len(names := list(getattr(data, "columns", ()))) > 1:
+    names = list(getattr(data, "columns", ()))
+    if len(names) > 1:
         data = _named(data, "text", names)
     values = column(data, "texts")
     if not any(isinstance(value, str) for value in values) or any(isinstance(value, bytes) for value in values):

@@ -81,7 +81,8 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         tokens = _alphabetical(self._tokens(X, {}))
         if not tokens.words:
             raise InputError("The texts have no words. Check them, and the analyzer.")
-        in_documents, by_word = graph.in_documents(tokens), np.ones(len(tokens.words))
+        in_documents = graph.in_documents(tokens)
+        by_word = np.ones(len(tokens.words))
         in_corpus = by_word
         if self.use_icw or self.max_terms:
             in_corpus = replace(graph, centrality=self.corpus_centrality).in_corpus(tokens)
@@ -107,7 +108,8 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
     def _checked_graph(self) -> GraphOfWords:
@@ -134,7 +136,8 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
             raise InputError(f"Give a list or one column of texts, not a {type(texts).__name__}.")
         analyze = self._analyzer()
         numbers = defaultdict(count(len(vocabulary)).__next__, vocabulary)
-        ids, offsets = array("i"), [0]
+        ids = array("i")
+        offsets = [0]
         for text in texts:
             if not isinstance(text, str) and not callable(self.analyzer):
                 raise InputError(f"Text {len(offsets)} is {some([text])}, not a string. Give '' for a missing text.")

@@ -10,13 +10,15 @@ from gssl.methods.thesis.method import Thesis
 
 def run_insights(experiments: ThesisExperiments) -> None:
     """Records ("pairs",) and ("words",): by class, the words most likely to be its own, after the first draw."""
-    task, ledger = experiments.task, experiments.ledger
+    task = experiments.task
+    ledger = experiments.ledger
     if ledger.get("words") is not None:
         return
     known = task.known(task.draw(experiments.table_budget, 0), task.features)
     scores = Thesis(memory=experiments.memory).scores(task.features, known).words
     assert scores is not None
-    words, winners = task.features.blocks.words, scores.argmax(axis=1)
+    words = task.features.blocks.words
+    winners = scores.argmax(axis=1)
     by_class = {}
     for number, label in enumerate(task.classes):
         own = np.where(winners == number, scores[:, number], 0)

@@ -11,7 +11,9 @@ from gssl.errors import InputError
 
 class ResultFiles:
     def __init__(self, folder: Path, fingerprint: str) -> None:
-        self.folder, self._fingerprint, self._path = folder, fingerprint, folder / "scores.json"
+        self.folder = folder
+        self._fingerprint = fingerprint
+        self._path = folder / "scores.json"
         self._scores = self._read()
 
     def get(self, *key: object) -> Any:

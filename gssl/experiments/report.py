@@ -23,7 +23,8 @@ _MOST_PAIRS = 100
 
 
 def write_report(experiments: ThesisExperiments) -> Path:
-    task, ledger = experiments.task, experiments.ledger
+    task = experiments.task
+    ledger = experiments.ledger
     sections = [
         f"# {_plain(task.name)}",
         f"{len(task.texts):,} texts in {len(task.classes)} classes, seed {task.seed}.",
@@ -62,7 +63,8 @@ def _table_row(experiments: ThesisExperiments, modulation: str, methods: Sequenc
     printed = {
         method: row[_MODULATIONS.index(modulation)] for method, row in published(experiments.task).tables.items()
     }
-    best, texts = max(cells.values(), key=np.mean), dict.fromkeys(methods, "-")
+    best = max(cells.values(), key=np.mean)
+    texts = dict.fromkeys(methods, "-")
     for method, draws in cells.items():
         text = f"**{_spread(draws)}**" if draws is best else _spread(draws) + " \\*" * differ(draws, best)
         texts[method] = text + _bracketed(printed.get(method))
@@ -70,7 +72,8 @@ def _table_row(experiments: ThesisExperiments, modulation: str, methods: Sequenc
 
 
 def _curve_section(experiments: ThesisExperiments) -> list[str]:
-    task, budgets = experiments.task, experiments.budgets
+    task = experiments.task
+    budgets = experiments.budgets
     scores = {name: experiments.scores(experiments.curve(method)) for method, name in _CURVE_NAMES.items()}
     curves = {name: draws.reshape(-1, len(budgets)) for name, draws in scores.items() if draws is not None}
     if not curves:
@@ -103,7 +106,8 @@ def _anova(curves: dict[str, NDArray], printed: str) -> list[str]:
 
 def _insight_sections(experiments: ThesisExperiments) -> list[str]:
     ledger = experiments.ledger
-    if (words := ledger.get("words")) is None:
+    words = ledger.get("words")
+    if words is None:
         return []
     pairs = [_plain(f"{first} {second}") for first, second, *_ in ledger.get("pairs")]
     sections = [

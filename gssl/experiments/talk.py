@@ -27,10 +27,12 @@ _TERMS = (500, 2000)
 
 def _counts(train: list[str], test: list[str], *, idf: bool, unit: bool = False) -> Features:
     counter = CountVectorizer(analyzer=str.split, dtype=np.float64)
-    seen, unseen = counter.fit_transform(train), counter.transform(test)
+    seen = counter.fit_transform(train)
+    unseen = counter.transform(test)
     if idf:
         weights = sparse.diags(inverse_document_frequency(seen))
-        seen, unseen = seen @ weights, unseen @ weights
+        seen = seen @ weights
+        unseen = unseen @ weights
     return (normalize(seen), normalize(unseen)) if unit else (seen, unseen)
 
 
@@ -65,7 +67,8 @@ WEIGHTINGS: dict[str, Callable[[list[str], list[str]], Features]] = {
 
 def run_talk(task: Task, ledger: ResultFiles) -> None:
     """Records [macro-F1, accuracy] under ("talk", weighting). Texts are split on white space, as they are."""
-    texts, labels = np.array(task.texts, object), np.array(task.labels, object)
+    texts = np.array(task.texts, object)
+    labels = np.array(task.labels, object)
     train, test = _split(task)
     missing = [name for name in WEIGHTINGS if ledger.get("talk", name) is None]
     with stage(f"Term weightings on {task.name}", len(missing)) as advance, warnings.catch_warnings():
@@ -73,7 +76,8 @@ def run_talk(task: Task, ledger: ResultFiles) -> None:
         for name in missing:
             seen, unseen = WEIGHTINGS[name](list(texts[train]), list(texts[test]))
             predicted = LinearSVC(C=1, random_state=task.seed).fit(seen, labels[train]).predict(unseen)
-            f1, accuracy = f1_score(labels[test], predicted, average="macro"), accuracy_score(labels[test], predicted)
+            f1 = f1_score(labels[test], predicted, average="macro")
+            accuracy = accuracy_score(labels[test], predicted)
             ledger.record({("talk", name): [100 * f1, 100 * accuracy]})
             advance(1)
 

@@ -48,7 +48,8 @@ class Task:
             raise InputError(f"No class starts with {prefix!r}. The classes are {some(self.classes)}.")
         name = f"{self.name}-{''.join(filter(str.isalnum, prefix))}"
         splits = self.splits and [self.splits[row] for row in rows]
-        texts, labels = [self.texts[row] for row in rows], [self.labels[row] for row in rows]
+        texts = [self.texts[row] for row in rows]
+        labels = [self.labels[row] for row in rows]
         return Task(name, texts, labels, splits, self.language, self.seed)
 
     @cached_property

@@ -23,7 +23,10 @@ from gssl.progress import stage
 from gssl.text import TextSettings
 
 BUDGETS = (1, 2, 5, 10, 20, 35, 50, 70, 100, 200, 350)  # labels a class; the thesis's ANOVA has 11 levels too
-BAG_OF_WORDS, SVM, DEFAULT, GRAPH = "Baseline", "SVM", "Default learner", "Context"
+BAG_OF_WORDS = "Baseline"
+SVM = "SVM"
+DEFAULT = "Default learner"
+GRAPH = "Context"
 BEST_MODULATION = "rbf+laplace"
 RBF_MODULATIONS = ("rbf", "rbf+cos", BEST_MODULATION, "rbf+cos+laplace")
 MATRICES = {
@@ -105,7 +108,8 @@ class ThesisExperiments:
                 advance(len(group))
 
     def _run_on_kernel(self, method: str, steps: frozenset[str], trials: list[Trial]) -> None:
-        task, n = self.task, len(self.task.rows)
+        task = self.task
+        n = len(self.task.rows)
         options = replace(MATRICES[method], modulation="+".join(steps), memory=self.memory)
         exact = fits_exactly(n, 0 if method == BAG_OF_WORDS else len(task.features.blocks.words), options)
         if method == BAG_OF_WORDS:

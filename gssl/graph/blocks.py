@@ -12,7 +12,8 @@ from scipy import sparse
 
 from gssl.graph.tokens import Tokens, tally
 
-START, END = "$Start$", "$End$"
+START = "$Start$"
+END = "$End$"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Blocks:
 
 
 def count(tokens: Tokens) -> Blocks:
-    m, opens = len(tokens.words), tokens.opens_sentence
+    m = len(tokens.words)
+    opens = tokens.opens_sentence
     continues = ~opens[1:]
     with ThreadPoolExecutor(1) as pool:
         by_document = pool.submit(lambda: tokens.counts)
@@ -77,7 +79,8 @@ def memberships(values: Sequence[Any]) -> tuple[list[Hashable], sparse.csr_array
     A document may have a list of them.
     """
     lists = [value if isinstance(value, list) else [] if value is None else [value] for value in values]
-    groups = sorted(dict.fromkeys(flat := list(chain.from_iterable(lists))), key=str)
+    flat = list(chain.from_iterable(lists))
+    groups = sorted(dict.fromkeys(flat), key=str)
     rows = np.repeat(np.arange(len(lists), dtype=np.int32), list(map(len, lists)))
     return groups, tally(rows, one_hot(flat, groups).indices, (len(lists), len(groups)))
 

@@ -37,7 +37,8 @@ def centralities(
         return _unweighted_closeness(adjacency, bounds)
     if centrality == "pagerank":
         return _pagerank(adjacency, np.diff(bounds))
-    edges, values = adjacency.tocoo(), np.zeros(adjacency.shape[0])
+    edges = adjacency.tocoo()
+    values = np.zeros(adjacency.shape[0])
     for start, stop in pairwise(np.unique(bounds)):
         own = slice(adjacency.indptr[start], adjacency.indptr[stop])
         graph = stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own]
@@ -76,12 +77,16 @@ def _clustering(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float
 
 def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.integer]) -> NDArray[np.float64]:
     """Breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it."""
-    sizes, into = np.diff(bounds), adjacency.T.tocsr()
-    size, place = np.repeat(sizes, sizes), np.arange(bounds[-1]) - np.repeat(bounds[:-1], sizes)
-    reached, distance = np.zeros(len(size)), np.zeros(len(size))
+    sizes = np.diff(bounds)
+    into = adjacency.T.tocsr()
+    size = np.repeat(sizes, sizes)
+    place = np.arange(bounds[-1]) - np.repeat(bounds[:-1], sizes)
+    reached = np.zeros(len(size))
+    distance = np.zeros(len(size))
     for first in range(0, sizes.max(initial=0), 64):
         nodes = np.flatnonzero((size > first) & (np.diff(into.indptr) > 0))
-        edges, steps = into[nodes], 0
+        edges = into[nodes]
+        steps = 0
         seen = np.where(place // 64 == first // 64, np.uint64(1) << (place % 64).astype(np.uint64), np.uint64(0))
         while (
             len(nodes) and (new := np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]).any()
@@ -95,7 +100,8 @@ def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.intege
 
 def _pagerank(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float64]:
     """Solves x = 1 + 0.85 P' x for all graphs at once. Scaling each graph's x to sum to 1 accounts for dead ends."""
-    steps, ranks = 0.85 * adjacency.T @ sparse.diags_array(1 / adjacency.sum(axis=1).clip(1)), np.ones(sizes.sum())
+    steps = 0.85 * adjacency.T @ sparse.diags_array(1 / adjacency.sum(axis=1).clip(1))
+    ranks = np.ones(sizes.sum())
     for _ in range(_PAGERANK_STEPS):
         ranks = 1 + steps @ ranks
     graph = np.repeat(np.arange(len(sizes)), sizes)
@@ -124,16 +130,15 @@ def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool)
 def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
     """Brandes (2001), which rustworkx has only without weights. An edge's length is 1 / its weight."""
     size, row, column, weights = graph
-    lengths, totals = (
-        sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size)),
-        np.zeros(size),
-    )
+    lengths = sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size))
+    totals = np.zeros(size)
     for sources in np.array_split(np.arange(size), 1 + size * len(row) // _PATH_EDGES):
         distances = dijkstra(lengths, indices=sources)
         distances[np.isinf(distances)] = np.nan
         source, edge = np.nonzero(distances.take(row, 1) + lengths.data - distances.take(column, 1) < 1e-10)
         # The edges on shortest paths, between nodes that are numbered anew for each source.
-        tails, heads = source * size + row[edge], source * size + column[edge]
+        tails = source * size + row[edge]
+        heads = source * size + column[edge]
         is_source = (np.arange(size) == sources[:, None]).ravel()
         paths = _summed_along(is_source * 1.0, tails, heads)
         inverse = np.divide(1, paths, out=np.zeros(len(paths)), where=paths > 0)

@@ -39,7 +39,8 @@ class GraphOfWords:
 
     def in_documents(self, tokens: Tokens) -> sparse.csr_array:
         """Documents by words: each word's centrality in that document's own graph, stored even if it is 0."""
-        n_words, parts = max(len(tokens.words), 1), []
+        n_words = max(len(tokens.words), 1)
+        parts = []
         with stage("Weighing words", tokens.n_documents) as advance:
             for ids, documents, n_documents in self._batches(tokens):
                 keys, nodes = np.unique(documents * n_words + ids, return_inverse=True)
@@ -75,7 +76,8 @@ class GraphOfWords:
         step = max(_PAIRS_AT_ONCE // max(len(nodes), 1), 1)
 
         def count_pairs(first: int) -> sparse.csr_array:
-            sources, targets = [], []
+            sources = []
+            targets = []
             for lag in lags[first : first + step]:
                 joined = (documents[:-lag] == documents[lag:]) & (nodes[:-lag] != nodes[lag:])
                 sources.append(nodes[:-lag][joined])

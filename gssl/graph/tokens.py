@@ -76,8 +76,10 @@ def tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[
 
 def tokenize(texts: Iterable[str], settings: TextSettings, *, cut: bool = True) -> Tokens:
     """Read the texts once. With `cut`, the thesis preset's vocabulary is chosen from these texts."""
-    analyzer, numbers = Analyzer(settings), _numbering(SENTENCE_END)
-    stream, ends = array("i"), array("q", [0])
+    analyzer = Analyzer(settings)
+    numbers = _numbering(SENTENCE_END)
+    stream = array("i")
+    ends = array("q", [0])
     with stage("Counting words", len(texts) if isinstance(texts, Sized) else None) as advance:
         for done, text in enumerate(texts, 1):
             stream.extend(map(numbers.__getitem__, [*analyzer.chunks(text), SENTENCE_END]))
@@ -86,7 +88,8 @@ def tokenize(texts: Iterable[str], settings: TextSettings, *, cut: bool = True) 
                 advance(1000)
         words, by_chunk = _spelled_out(analyzer, numbers)
     in_order = by_chunk[np.frombuffer(stream, np.int32)]
-    codes, offsets = in_order.indices, in_order.indptr[np.asarray(ends)].astype(np.int64)
+    codes = in_order.indices
+    offsets = in_order.indptr[np.asarray(ends)].astype(np.int64)
     del stream, in_order
     is_word = codes > 0
     tokens = Tokens(
@@ -105,7 +108,9 @@ def _numbering(first: str) -> dict[str, int]:
 
 def _spelled_out(analyzer: Analyzer, chunks: Iterable[str]) -> tuple[list[str], sparse.csr_array]:
     """The sorted words, and (chunks, words) whose rows list a chunk's words in order. Both start with SENTENCE_END."""
-    numbers, found, ends = _numbering(SENTENCE_END), array("i", [0]), array("i", [0, 1])
+    numbers = _numbering(SENTENCE_END)
+    found = array("i", [0])
+    ends = array("i", [0, 1])
     for chunk in islice(chunks, 1, None):
         found.extend(map(numbers.__getitem__, analyzer.words(chunk)))
         ends.append(len(found))

@@ -31,7 +31,9 @@ class QueueFullError(GsslError):
 
 class Jobs:
     def __init__(self, database: Database, open_corpus: Callable[[str], Corpus], embedding: str | None) -> None:
-        self._connection, self._open_corpus, self._embedding = database.connect(), open_corpus, embedding
+        self._connection = database.connect()
+        self._open_corpus = open_corpus
+        self._embedding = embedding
         self._runs: dict[str, Run] = {}  # oldest first
         self._working: set[str] = set()
         self._changed = Condition()
@@ -79,14 +81,16 @@ class Jobs:
                 if run.job.cancelling:
                     run.stop("cancelled")
                 with self._changed:
-                    run.stored, self._runs[job_id] = True, run
+                    run.stored = True
+                    self._runs[job_id] = run
                 cleanup.callback(self._leave, run)
                 Thread(target=self._carry_out, args=(run, cleanup.pop_all()), daemon=True).start()
 
     def get(self, job_id: str) -> Job:
         if run := self._runs.get(job_id):
             return run.job
-        if not (found := stored.read_jobs(self._connection, ids=[job_id])):
+        found = stored.read_jobs(self._connection, ids=[job_id])
+        if not found:
             raise NotFoundError(f"There is no job {job_id!r}.")
         return found[0]
 

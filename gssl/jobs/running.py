@@ -35,7 +35,8 @@ class Run(Listener):
     """The progress listener of its job. `job` is always current; Neo4j's copy follows each second."""
 
     def __init__(self, job: Job, connection: Connection) -> None:
-        self.job, self._connection = job, connection
+        self.job = job
+        self._connection = connection
         self.stored = False  # with all of its upload
         self._stop_as: State | None = None
         self._committed = False
@@ -120,7 +121,8 @@ class Run(Listener):
             self._committed = self._committed or writer.exists
 
         with corpus.writing(patiently=True) as writer:
-            is_new, writer.before_change = not writer.exists, before_change
+            is_new = not writer.exists
+            writer.before_change = before_change
             try:
                 yield writer
             except Stopped:

@@ -24,7 +24,8 @@ def editor_link(browser_url: str, query: str, dbms: str | None = None) -> str:
 
 def write_imports(folder: Path, queries: Mapping[str, str]) -> tuple[Path, Path]:
     """Write a zip that becomes Browser's favourites, and a style. Each is imported by dropping it on the page."""
-    favourites, style = folder / "gssl-queries.zip", folder / "gssl-style.grass"
+    favourites = folder / "gssl-queries.zip"
+    style = folder / "gssl-style.grass"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with ZipFile(favourites, "w", ZIP_DEFLATED) as archive:

@@ -49,7 +49,8 @@ def cache() -> Path:
 
 
 def class_path() -> list[Path]:
-    folder = fetch(jars := pinned_jars())
+    jars = pinned_jars()
+    folder = fetch(jars)
     return [folder / jar.name for jar in jars]
 
 

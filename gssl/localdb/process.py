@@ -107,7 +107,8 @@ def find(folder: Folder) -> ServerProcess | None:
 def launch(folder: Folder, jars: Sequence[Path], ports: Ports, memory: Memory) -> ServerProcess:
     """Start a server that outlives this process and its terminal, and shares no open file with it."""
     # Only these jars, whatever else lies beside them. In a file, since they are too many for Windows's command line.
-    class_path, arguments = os.pathsep.join(map(str, jars)), folder.settings_file.with_name("class-path")
+    class_path = os.pathsep.join(map(str, jars))
+    arguments = folder.settings_file.with_name("class-path")
     arguments.write_text(f"-cp {json.dumps(class_path, ensure_ascii=False)}", encoding="utf-8")
     command = [
         str(JAVA),

@@ -48,7 +48,8 @@ def poisson_learning(graph: sparse.csr_array, labels: Floats) -> Floats:
 
 
 def poisson_probabilities(graph: sparse.csr_array, labels: Floats) -> Floats:
-    potentials, present = poisson_learning(graph, labels), _component_shares(graph, labels) > 0
+    potentials = poisson_learning(graph, labels)
+    present = _component_shares(graph, labels) > 0
     return softmax(POISSON_SHARPNESS * potentials / (np.abs(potentials).mean() or 1), present)
 
 

@@ -31,13 +31,15 @@ _HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app, self._settings = app, settings
+        self._app = app
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        path, headers = scope["path"], Headers(scope=scope)
+        path = scope["path"]
+        headers = Headers(scope=scope)
         limit = self._settings.max_upload if path in (UPLOAD_PATH, PREVIEW_PATH) else self._settings.max_json
         send = _with_headers(send, path)
         try:
@@ -45,7 +47,8 @@ class Guard:
             _check_origin(scope, headers)
             if path not in _WITHOUT_TOKEN and not path.startswith("/static/"):
                 self._check_token(headers)
-            if (length := headers.get("content-length", "")).isdecimal() and int(length) > limit:
+            length = headers.get("content-length", "")
+            if length.isdecimal() and int(length) > limit:
                 raise _too_large(limit)
         except HTTPException as refusal:
             await JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)(scope, receive, send)
@@ -69,7 +72,8 @@ def _check_origin(scope: Scope, headers: Headers) -> None:
     """Browsers say where a request comes from. Another site may link to a page, and do nothing else."""
     if scope.get("method") == "GET" and scope["path"] in _PAGES:
         return
-    host, origin = headers["host"].lower(), headers.get("origin")
+    host = headers["host"].lower()
+    origin = headers.get("origin")
     own_origin = origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
     if not own_origin or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         raise HTTPException(403, "Another site's page may not use this service.")

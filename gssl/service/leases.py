@@ -39,7 +39,8 @@ class Leases:
             wanted = top + len(kept) + len(taken)  # someone else was dealt theirs meanwhile
 
     def _of_others(self, corpus: str, person: str) -> set[str]:
-        now, held = time.monotonic(), list(self._held.items())
+        now = time.monotonic()
+        held = list(self._held.items())
         return {
             name for key, (until, ids) in held if key[0] == corpus and key[1] != person and until > now for name in ids
         }

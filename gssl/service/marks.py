@@ -45,7 +45,8 @@ class Marker:
 
     def _word_spans(self, text: str) -> Iterator[Span]:
         for found in emoji.EMOJI.finditer(text):
-            if (word := emoji.spelling(found[0])) in self._words:
+            word = emoji.spelling(found[0])
+            if word in self._words:
                 yield found.start(), found.end(), word
         for chunk in _CHUNK.finditer(text):
             dotted = text[chunk.start() : chunk.end() + text.startswith(".", chunk.end())]  # as "u.s." needs
@@ -63,7 +64,8 @@ class Marker:
 def _cut(text: str, spans: Iterable[Span], start: int, stop: int) -> list[TextPiece]:
     pieces = []
     for begin, end, word in spans:
-        begin, end = max(begin, start), min(end, stop)
+        begin = max(begin, start)
+        end = min(end, stop)
         if begin < end:
             pieces += [TextPiece(text=text[start:begin]), TextPiece(text=text[begin:end], word=word)]
             start = end

@@ -38,7 +38,8 @@ def read_classes(source: ClassSource) -> dict[str, str]:
 def _collected(table: Table) -> dict[str, str]:
     rows = list(read_rows(table))
     if (table.names, table.unit) == (["text", "label"], "line"):  # a name on each line
-        names, descriptions = Place("class", 0), None
+        names = Place("class", 0)
+        descriptions = None
         rows = rows[1:] if rows and folded(rows[0][1][0]) == "class" else rows
     else:
         usual = next((name for name in _NAMES if find(name, table.names)), "class")
@@ -57,5 +58,6 @@ def _collected(table: Table) -> dict[str, str]:
                 raise InputError(f"{NONE} means none of the classes, and is always there.")
             if name and found.setdefault(class_key(name), (name, text))[1] != text:
                 raise InputError(f"The class {name!r} comes twice, with different descriptions. Keep one.")
-    check_class_count(classes := dict(found.values()))
+    classes = dict(found.values())
+    check_class_count(classes)
     return classes

@@ -80,8 +80,10 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     if not texts:
         raise InputError("There are no documents in it. Give at least one text.")
     meant = reader.label_cells.finish(reader.labels, look_for_marks=not results)
-    labels, columns = [meant[label] for label in reader.labels], layout.columns(asked, remembered)
-    marks, label_type = reader.label_cells.unlabelled, reader.label_cells.type or remembered.label_type
+    labels = [meant[label] for label in reader.labels]
+    columns = layout.columns(asked, remembered)
+    marks = reader.label_cells.unlabelled
+    label_type = reader.label_cells.type or remembered.label_type
     columns = replace(columns, unlabelled=tuple(marks or ()) or None, label_type=label_type)
     columns = replace(columns, separator=table.separator or remembered.separator)
     _note_gaps(names, layout, texts, asked, reader.formulas)
@@ -124,7 +126,11 @@ class _RowReader:
     def __init__(
         self, table: Table, layout: ColumnLayout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
     ) -> None:
-        self.table, self.layout, self.own, self.results, self.label_cells = table, layout, own, results, label_cells
+        self.table = table
+        self.layout = layout
+        self.own = own
+        self.results = results
+        self.label_cells = label_cells
         self.ids: list[str] = []
         self.labels: list[Label] = []
         self.links: dict[str, list[LinkValues]] = {name: [] for name in layout.links}
@@ -167,12 +173,14 @@ class _RowReader:
         return self.ids
 
     def _read(self, number: int, whole: Sequence[Any]) -> str | None:
-        layout, cells = self.layout, self.own_cells(whole)
+        layout = self.layout
+        cells = self.own_cells(whole)
 
         def key(place: Place | None) -> Any:
             return place and place.cell(cells) if self.results else key_cell(place, cells, self.table)
 
-        name, label = as_id(key(layout.id)), self.label_cells.clean(key(layout.label))
+        name = as_id(key(layout.id))
+        label = self.label_cells.clean(key(layout.label))
         text = joined_text([place.cell(cells) for place in layout.texts])
         if not name and not label and not text.strip() and layout.id:
             return None  # a stray note or a formula filled down, beside the table

@@ -43,7 +43,8 @@ class Columns:
 
     @classmethod
     def asked(cls, options: Mapping[str, Any]) -> "Columns":
-        no_header, marks = bool(options.get("no_header")), options.get("unlabelled")
+        no_header = bool(options.get("no_header"))
+        marks = options.get("unlabelled")
 
         def named(name: Any) -> Any:
             return name if name is None else f"column {name}" if no_header and str(name).isdecimal() else str(name)
@@ -123,7 +124,8 @@ def find(name: str | None, names: Sequence[str]) -> Place | None:
 
 
 def require(name: str, names: Sequence[str], remedy: str) -> Place:
-    if not (place := find(name, names)):
+    place = find(name, names)
+    if not place:
         raise MissingColumn(name, names, remedy)
     return place
 

@@ -38,7 +38,8 @@ def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
             f"It cannot be read as a workbook ({error}). Save it again as .xlsx without a password or stray "
             "cells far from the table, or name its real format with --format."
         ) from error
-    numbered, names = _numbered_rows(cells, uncomputed_formulas(stream, cells.name)), header.names
+    numbered = _numbered_rows(cells, uncomputed_formulas(stream, cells.name))
+    names = header.names
     if sought.lacks_header(header):
         names = numbered_names(len(names))
     elif (above := [row for _, row in islice(numbered, header.index + 1)][:-1]) and sought.fits(names):

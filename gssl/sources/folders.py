@@ -48,7 +48,8 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
 
     def rows() -> Iterator[tuple[int, Sequence[object]]]:
         types = MimeTypes()  # Python's own list, the same on every machine
-        skipped, number = [], 0
+        skipped = []
+        number = 0
         for number, path in enumerate(_files(folder, frozenset()), 1):
             relative = path.relative_to(folder)
             name = normalize("NFC", relative.as_posix())

@@ -43,7 +43,8 @@ def is_table(path: Path) -> bool:
 @contextmanager
 def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -> Iterator[Table]:
     """Of the `options`, it takes encoding, format and sheet."""
-    format, sheet = (options.get("format") or "").lower(), options.get("sheet")
+    format = (options.get("format") or "").lower()
+    sheet = options.get("sheet")
     if format and format not in _KINDS:
         raise InputError(f"{format!r} is not a format. Choose one of: {', '.join(FORMATS)}.")
     with open_bytes(source) as stream:

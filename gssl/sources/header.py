@@ -83,7 +83,9 @@ class Header:
 
 def find_header(sought: Sought, rows: Sequence[Sequence[object]]) -> Header:
     """The first row that names the most sought columns; failing that, the first of the fullest rows."""
-    wanted, best, fullest = sought.names, Header(0, [], 0), 0
+    wanted = sought.names
+    best = Header(0, [], 0)
+    fullest = 0
     for index, row in enumerate(rows):
         names = ["" if cell is None else str(cell) for cell in row]
         header = Header(index, names, len(wanted & {folded(name[:1000]) for name in names}))

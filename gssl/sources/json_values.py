@@ -71,5 +71,6 @@ class JsonValues:
     def _read_more(self) -> bool:
         rest = self._block[self._at :]
         more = self._text.read(min(max(_BLOCK, len(rest)), MAX_ROW + 1 - len(rest)))
-        self._block, self._at = rest + more, 0
+        self._block = rest + more
+        self._at = 0
         return bool(more)

@@ -34,7 +34,8 @@ class LabelCells:
         self.unlabelled: Collection[str] | None = asked.unlabelled or remembered.unlabelled
         self.separator = remembered.label_separator if asked.label_separator is None else asked.label_separator
         self.tags = bool(asked.label_separator)  # whether the cells show that a document may have several labels
-        self._in_memory, self._known = table.in_memory, set(classes)
+        self._in_memory = table.in_memory
+        self._known = set(classes)
         self._is_delimited = bool(table.separator)
         self._marks = set(map(_mark_key, self.unlabelled or ()))
         self._cleaned: dict[str, str | None] = {}
@@ -94,7 +95,8 @@ class LabelCells:
             return cell if isinstance(cell, list) else [cell]
         if cell not in self._split:
             self._split[cell] = self._pieces(cell)
-        return pieces if (pieces := self._split[cell]) != [cell] else [cell]
+        pieces = self._split[cell]
+        return pieces if pieces != [cell] else [cell]
 
     def _pieces(self, cell: str) -> list[str]:
         if self.separator == "" or cell.strip() in self._known or _mark_key(cell.strip()) in self._marks:
@@ -139,7 +141,8 @@ def _marks(labels: Collection[Label], classes: Collection[str]) -> list[str]:
     unknown = [name for name in counts if name not in classes]
     most = len(labels) / 2
     marks = sorted(MISSING.intersection(unknown))
-    if (marked := sum(counts[mark] for mark in marks)) > most:
+    marked = sum(counts[mark] for mark in marks)
+    if marked > most:
         note(f"Read {some(marks)} as no label, in {marked:,} rows. If it is a class, add --unlabelled ''.")
         return marks
     if "-1" not in classes and sum(counts[label] for label in unknown if _mark_key(label) == "-1") > most:

@@ -66,7 +66,8 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
     """`classes` are the corpus's."""
     if table.has_header:
         _places(table.names, key, asked, remembered)
-    if not (rows := read_rows(table)):
+    rows = read_rows(table)
+    if not rows:
         return LabelRows({})
     keys, values = _places(table.names, key, asked, remembered)
     own = remembered.names if all(find_all(name, table.names) for name in remembered.names) else ()
@@ -78,7 +79,8 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
     returned = {}
     for number, cells in rows:
         with naming_row(table, number):
-            cell, label = key_cell(keys, cells, table), label_cells.clean(key_cell(values, cells, table))
+            cell = key_cell(keys, cells, table)
+            label = label_cells.clean(key_cell(values, cells, table))
             name = as_id(cell) if key == "id" else as_category(cell, MAX_TEXT, key)
             if label and not name:
                 raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")

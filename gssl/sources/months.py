@@ -20,7 +20,8 @@ def months_or_values(name: str, cells: Sequence[str]) -> list[str]:
     for order in _ORDERS:
         months = {}
         for cell, day in days.items():
-            if not (month := _month(day, order)):
+            month = _month(day, order)
+            if not month:
                 break
             months[cell] = month
         else:

@@ -26,7 +26,8 @@ def read_parts(folder: Path, parts: list[Path]) -> Table:
     from pyarrow import dataset
 
     with _refusing_damage():
-        paths, options = list(map(str, parts)), {"partitioning": "hive", "partition_base_dir": str(folder)}
+        paths = list(map(str, parts))
+        options = {"partitioning": "hive", "partition_base_dir": str(folder)}
         found = dataset.dataset(paths, **options)
         # A part in which a column is empty does not know its type.
         schemas = [found.schema, *(part.physical_schema for part in found.get_fragments())]

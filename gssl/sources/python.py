@@ -14,12 +14,14 @@ from gssl.sources.records import read_records
 def python_table(data: Any, asked: Columns, remembered: Columns, labels: Any, ids: Any) -> Table:
     """`labels` and `ids` go by position, in place of the data's own. Without ids, even a blank text keeps its row."""
     if hasattr(data, "columns"):
-        table, length = _from_frame(data), len(data)
+        table = _from_frame(data)
+        length = len(data)
     else:
         items = _as_list(data, "The documents")
         has_fields = any(isinstance(item, Mapping) for item in items[:1])
         records = items if has_fields else ({"text": item} for item in items)
-        table, length = read_records(enumerate(records), "item", keep_empty=True), len(items)
+        table = read_records(enumerate(records), "item", keep_empty=True)
+        length = len(items)
     for values, name, what in [
         (ids, asked.id or remembered.id, "id"),
         (labels, asked.label or remembered.label, "label"),
@@ -53,7 +55,8 @@ def _with_column(rows: Iterator[Row], names: list[str], name: str, values: Seque
     index = None
     for number, cells in rows:
         if index is None:  # only now are the first record's names known
-            index = place.at if (place := find(name, names)) else len(names)
+            place = find(name, names)
+            index = place.at if place else len(names)
             names[index : index + 1] = names[index : index + 1] or [name]
         row = [*cells, *[None] * (len(names) - len(cells))]
         row[index] = plain_cell(values[number])

@@ -55,7 +55,9 @@ def read(
     """
     if isinstance(source, Documents):
         return source
-    asked, labels, ids = Columns.asked(options), options.get("labels"), options.get("ids")
+    asked = Columns.asked(options)
+    labels = options.get("labels")
+    ids = options.get("ids")
     if not isinstance(source, str | PathLike):
         table = python_table(source, asked, remembered, labels, ids)
         return collect(table, asked, remembered, classes)
@@ -74,10 +76,8 @@ def read(
         elif any(map(options.get, SourceOptions.__annotations__.keys() - {"encoding"})):
             raise InputError("A folder is read as text files, without columns, format or sheet. Leave those out.")
         else:
-            table, asked = (
-                read_folder(Path(place), options.get("encoding")),
-                Columns(unlabelled=("",), label_separator=""),
-            )
+            table = read_folder(Path(place), options.get("encoding"))
+            asked = Columns(unlabelled=("",), label_separator="")
         return _named(collect(table, asked, remembered, classes), place)
 
 

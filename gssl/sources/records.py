@@ -23,10 +23,13 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
     def places_of(keys: tuple[Any, ...]) -> list[int]:
         """A key in another case is the same column, unless the record has both."""
         own = list(map(str, keys))
-        exact, alike = {name: i for i, name in enumerate(names)}, {folded(name): i for i, name in enumerate(names)}
-        taken, places = {exact[key] for key in own if key in exact}, []
+        exact = {name: i for i, name in enumerate(names)}
+        alike = {folded(name): i for i, name in enumerate(names)}
+        taken = {exact[key] for key in own if key in exact}
+        places = []
         for key in own:
-            if (place := exact.get(key)) is None and ((place := alike.get(folded(key))) is None or place in taken):
+            place = exact.get(key)
+            if place is None and ((place := alike.get(folded(key))) is None or place in taken):
                 place = len(names)
                 names.append(key)
             taken.add(place)
@@ -40,7 +43,8 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
         for number, record in records:
             if not isinstance(record, (dict, Mapping)):
                 raise InputError(f"{unit.capitalize()} {number} holds {some([record])}, which has no named fields.")
-            if (keys := tuple(record)) not in known:
+            keys = tuple(record)
+            if keys not in known:
                 if len(known) > _KEY_ORDERS_KEPT:
                     known.clear()
                 known[keys] = places_of(keys)
@@ -73,7 +77,8 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     cells = [place.cell(list(whole.values())) for names in sought.needed for place in find_all(names[0], list(whole))]
     if "annotations" in whole or not whole or any(isinstance(cell, str | int | float) for cell in cells):
         return None
-    if isinstance(names := whole.get("columns"), list) and isinstance(rows := whole.get("data"), list):
+    names = whole.get("columns")
+    if isinstance(names, list) and isinstance(rows := whole.get("data"), list):
         return [dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row for row in rows]
     if all(isinstance(value, dict) for value in whole.values()):
         if not cells and sought.fits(next(iter(whole.values()))):

@@ -34,7 +34,8 @@ class Sheet:
 
     def write(self, results: Iterable[Result], out: str | Path | TextIO | None, tags: TagStyle | None = None) -> None:
         """Write the table with a result for each row. A corpus that has `tags` says how to join them."""
-        names, label = list(self.names), self.layout.label
+        names = list(self.names)
+        label = self.layout.label
         if label is None:
             label = Place(free_name("label", names), len(names))
             names.append(label.name)

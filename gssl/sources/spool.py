@@ -20,7 +20,8 @@ class Spool(Sequence[T]):
     def __init__(self, items: Iterable[T], encode: Callable[[T], bytes], decode: Callable[[bytes], T]) -> None:
         self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as this object
         weakref.finalize(self, self._file.close)
-        self._lock, self._decode = Lock(), decode
+        self._lock = Lock()
+        self._decode = decode
         self._offsets = array("q", [0])
         end = 0
         for item in items:

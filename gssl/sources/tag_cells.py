@@ -31,7 +31,8 @@ class TagStyle:
 
 def split_cell(cell: str, separator: str, classes: Collection[str]) -> list[str]:
     """A known class stays whole, though its name holds the separator."""
-    pieces, found = cell.split(separator), []
+    pieces = cell.split(separator)
+    found = []
     longest = 1 + max((name.count(separator) for name in classes), default=0)
     while pieces:
         lengths = range(min(longest, len(pieces)), 1, -1)

@@ -16,7 +16,9 @@ def of_even_width(rows: Iterator[tuple[int, list[str]]], names: list[str], least
     """
     named = max(place for place, name in enumerate(names, 1) if name.strip())
     starts: set[tuple[bool, int]] = set()
-    width, short, has_empty_end = None, None, False
+    width = None
+    short = None
+    has_empty_end = False
     for line, row in rows:
         if len(row) > 1 and row[-1] == names[-1] and [row[0].lstrip("\ufeff"), *row[1:]] == names:
             continue  # the header again, in files joined end to end

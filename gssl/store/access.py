@@ -29,7 +29,8 @@ Run = Callable[..., list[Record]]
 
 POLL_SECONDS = 0.2
 # After this, the server ends a transaction, so that a stopped client's locks go. A successor ends a writer's sooner.
-LABEL_SECONDS, WRITE_SECONDS = 90, 600
+LABEL_SECONDS = 90
+WRITE_SECONDS = 600
 
 _WAY_TO_FINISH = {
     "ingesting": "an ingest was interrupted. Run that ingest again, or keep what it stored with `gssl rebuild`",
@@ -49,7 +50,8 @@ class Reader:
     """Runs named statements on one corpus."""
 
     def __init__(self, connection: Connection, record: CorpusRecord) -> None:
-        self.connection, self.record = connection, record
+        self.connection = connection
+        self.record = record
 
     def rows(self, name: str, /, **parameters: Any) -> list[Record]:
         return self.connection.named(name, corpus=self.record.name, **parameters)
@@ -72,7 +74,8 @@ class Writer(Reader):
 
     def __init__(self, connection: Connection, claim: Claim, record: CorpusRecord | None) -> None:
         super().__init__(connection, record or CorpusRecord(name=claim.key))
-        self.claim, self.exists = claim, record is not None
+        self.claim = claim
+        self.exists = record is not None
         self.before_change: Callable[[], None] = lambda: None  # raising here leaves the corpus as it is
 
     def begin(self, **changes: Any) -> None:
@@ -85,7 +88,8 @@ class Writer(Reader):
             check_constraints(self.connection)
             record = replace(self.record, **changes)
             self._commit(lambda run: run("corpus.create", properties=asdict(record)))
-            self.record, self.exists = record, True
+            self.record = record
+            self.exists = True
 
     def mark(self, **changes: Any) -> None:
         self._commit(lambda run: None, changes)
@@ -100,7 +104,8 @@ class Writer(Reader):
 
     def delete(self) -> None:
         self._commit(lambda run: run("corpus.delete"))
-        self.record, self.exists = CorpusRecord(name=self.record.name), False
+        self.record = CorpusRecord(name=self.record.name)
+        self.exists = False
 
     def require_corpus(self) -> None:
         if not self.exists:
@@ -113,7 +118,8 @@ class Writer(Reader):
 
     def _commit(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
         def fenced(transaction: ManagedTransaction) -> T:
-            result = work(run := partial(self._run, transaction))
+            run = partial(self._run, transaction)
+            result = work(run)
             if not self.claim.is_held(transaction):
                 raise self._overtaken()
             if changes:

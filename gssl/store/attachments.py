@@ -12,7 +12,8 @@ def attachments(reader: Reader, handles: list[str] | None = None) -> Counter[str
     """By type: those of these nodes, or of the whole corpus."""
     nodes = handles
     if nodes is None:
-        documents, features = all_nodes(reader, "documents"), all_nodes(reader, "features")
+        documents = all_nodes(reader, "documents")
+        features = all_nodes(reader, "features")
         nodes = [*documents.handles, *features.handles, *reader.value("nodes.others_of_corpus")]
     pages = side_by_side(lambda span: reader.value("nodes.attachments", nodes=nodes[span]), even_spans(len(nodes)))
     return Counter({relationship: kind for page in pages for relationship, kind in page}.values())

@@ -25,7 +25,8 @@ WORD_FIELDS = "word", "label", "class_ids", "class_names", "predicted_label", "c
 def labels_and_history(reader: Reader) -> tuple[Ledger, dict[str, Row], list[Row], list[Row]]:
     """The ledger, documents' labels by name, the words and the changes, all of one moment: labels need no claim."""
     while True:
-        ledger, labels = Ledger.read(reader), dict(map(tuple, paged(reader, "backup.labels")))
+        ledger = Ledger.read(reader)
+        labels = dict(map(tuple, paged(reader, "backup.labels")))
         words = [_row(WORD_FIELDS, row) for row in paged(reader, "backup.words")]
         changes = [
             {key: value for key, value in piece.items() if key != "corpus"}

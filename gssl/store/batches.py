@@ -34,7 +34,8 @@ def even_spans(count: int, size: int | None = None) -> list[slice]:
 def spans(costs: ArrayLike, budget: int) -> list[slice]:
     """Runs of at most a batch of items that cost at most `budget` together. A costlier item goes alone."""
     totals = np.concatenate([[0], np.cumsum(costs)])
-    found, start = [], 0
+    found = []
+    start = 0
     while start < len(totals) - 1:
         affordable = int(np.searchsorted(totals, totals[start] + budget, side="right")) - 1
         found.append(slice(start, min(max(affordable, start + 1), start + Batch.nodes)))
@@ -75,7 +76,8 @@ def pages(reader: Reader, name: str, keys_in: Callable[[Any], list[Any]]) -> Ite
     after = ""
     while True:
         yield (page := reader.rows(name, after=after, limit=Batch.nodes)[0])
-        if len(keys := keys_in(page)) < Batch.nodes:
+        keys = keys_in(page)
+        if len(keys) < Batch.nodes:
             return
         after = keys[-1]
 

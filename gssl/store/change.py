@@ -58,7 +58,8 @@ class Change:
             this = {"key": self.key, "place": self._pieces}
             if done := run("history.repeated", after=ledger.changes - _REPEATED_WITHIN, **this):
                 return done[0][0], done[0][1]
-            if (piece := work(run, ledger)) is None:
+            piece = work(run, ledger)
+            if piece is None:
                 return self.number, 0
             number = self.number or ledger.changes + 1
             about = {"number": number, "time": now(), "made_at": ledger.version}
@@ -99,7 +100,8 @@ def piece_of_classes(
     `old` and `new` are the names that the history shows, and `labels` is how many now show another class.
     """
     before = classes.before_changes(earlier)
-    if not (ids := {each.id for each in before}):
+    ids = {each.id for each in before}
+    if not ids:
         return None
     targets = {into for id in ids if (into := classes[id].merged_into) is not None}
     about: Piece = {"action": action, "old": old, "new": new, "labels": labels, "keys": []}

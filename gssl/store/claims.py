@@ -55,7 +55,9 @@ class Holder(NamedTuple):
 
 class Claim:
     def __init__(self, connection: Connection, key: str) -> None:
-        self._connection, self.key, self.token = connection, key, uuid4().hex
+        self._connection = connection
+        self.key = key
+        self.token = uuid4().hex
 
     def take(self, former: Holder | None = None) -> bool:
         """If it is free, or still the `former` holder's, whose open transactions are then ended."""
@@ -88,7 +90,8 @@ class Claim:
 @contextmanager
 def claiming(connection: Connection, key: str) -> Iterator[Claim]:
     """A claim to `take`. It is renewed until the end, and then released."""
-    claim, done = Claim(connection, key), Event()
+    claim = Claim(connection, key)
+    done = Event()
     _OURS.add(claim.token)
     Thread(target=claim._keep, args=[done], daemon=True).start()
     try:

@@ -21,7 +21,9 @@ class Connection:
     def __init__(
         self, driver: Driver, database: str | None = None, address: str = "the given driver's address"
     ) -> None:
-        self.driver, self.database, self.address = driver, database, address
+        self.driver = driver
+        self.database = database
+        self.address = address
 
     @classmethod
     def open(
@@ -106,7 +108,8 @@ class Connection:
 
 def check_version(agent: str, address: str) -> None:
     """A server calls itself Neo4j/5.26.30, Neo4j/2026.01.3 or Neo4j/5.27-aura."""
-    if (found := re.match(r"Neo4j/((\d+)\.(\d+)\S*)", agent)) and (int(found[2]), int(found[3])) < OLDEST:
+    found = re.match(r"Neo4j/((\d+)\.(\d+)\S*)", agent)
+    if found and (int(found[2]), int(found[3])) < OLDEST:
         raise DatabaseError(
             f"Neo4j at {address} is version {found[1]}, and gssl needs {OLDEST[0]}.{OLDEST[1]} or later. Upgrade it, "
             "or unset NEO4J_URI to let gssl start its own."

@@ -29,7 +29,8 @@ class _Counted:
     def over(cls, blocks: Blocks, words: list[str]) -> "_Counted":
         own, df, ff = blocks.with_markers()
         place = {word: i for i, word in enumerate(words)}
-        at, size = np.array([place[word] for word in own]), len(words)
+        at = np.array([place[word] for word in own])
+        size = len(words)
         return cls(_move_columns(df, at, size), _move_rows(_move_columns(ff.T.tocsr(), at, size), at, size))
 
     @property
@@ -47,7 +48,8 @@ def write_difference(writer: Writer, old: Blocks, new: Blocks, edited: Nodes, ad
     Returns the features of both.
     """
     words = _vocabulary(old.words, new.words)
-    before, after = _Counted.over(old, words), _Counted.over(new, words)
+    before = _Counted.over(old, words)
+    after = _Counted.over(new, words)
     found = find_nodes(writer, "features", words if writer.record.features else [])
     at = found.places(words)
     features = _write_features(
@@ -57,7 +59,8 @@ def write_difference(writer: Writer, old: Blocks, new: Blocks, edited: Nodes, ad
         in_weights=_or_zero(found.in_weights, at) + after.in_weights - before.in_weights,
         out_weights=_or_zero(found.out_weights, at) + after.out_weights - before.out_weights,
     )
-    by_id, width = _handles_by_id(writer, features), writer.record.next_feature
+    by_id = _handles_by_id(writer, features)
+    width = writer.record.next_feature
 
     documents = np.concatenate([edited.handles, added])
     stored = _move_rows(read_edges(writer, edited), np.arange(len(edited)), len(documents))
@@ -80,7 +83,8 @@ def write_all(writer: Writer, blocks: Blocks, documents: Nodes) -> None:
     words = _vocabulary(blocks.words, found.keys)
     counted = _Counted.over(blocks, words)
     features = _write_features(writer, words, found, counted.in_weights, counted.out_weights)
-    by_id, width = _handles_by_id(writer, features), writer.record.next_feature
+    by_id = _handles_by_id(writer, features)
+    width = writer.record.next_feature
 
     set_weights(writer, documents, counted.is_in.sum(axis=1), np.zeros(len(documents), np.int64))
     wanted = _move_columns(counted.is_in, features.ids, width)
@@ -97,13 +101,16 @@ def _write_features(writer: Writer, words: list[str], found: Nodes, in_weights: 
     """One row for each word. An unused word that is not stored gets no node, and the handle None."""
     at = found.places(words)
     stored = np.flatnonzero(at >= 0)
-    handles, ids = np.full(len(words), None), np.zeros(len(words), np.int64)
-    handles[stored], ids[stored] = found.handles[at[stored]], found.ids[at[stored]]
+    handles = np.full(len(words), None)
+    ids = np.zeros(len(words), np.int64)
+    handles[stored] = found.handles[at[stored]]
+    ids[stored] = found.ids[at[stored]]
     set_weights(writer, found.take(at[stored]), in_weights[stored], out_weights[stored])
     missing = np.flatnonzero((at < 0) & (out_weights > 0))
     with stage("Writing words", len(missing)) as advance:
         for span in even_spans(len(missing)):
-            new, first = missing[span], writer.record.next_feature
+            new = missing[span]
+            first = writer.record.next_feature
             ids[new] = first + np.arange(len(new))
             made = writer.write(
                 "features.create",
@@ -125,7 +132,8 @@ def _delete_unused(writer: Writer, features: Nodes) -> None:
 
 
 def _handles_by_id(writer: Writer, features: Nodes) -> Handles:
-    by_id, stored = np.full(writer.record.next_feature, None), features.handles.astype(bool)
+    by_id = np.full(writer.record.next_feature, None)
+    stored = features.handles.astype(bool)
     by_id[features.ids[stored]] = features.handles[stored]
     return by_id
 

@@ -114,6 +114,7 @@ def batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]
         characters += length(item)
         if characters >= Batch.characters or len(batch) == Batch.nodes:
             yield batch
-            batch, characters = [], 0
+            batch = []
+            characters = 0
     if batch:
         yield batch

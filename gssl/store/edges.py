@@ -22,7 +22,8 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
         places, lists = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
         rows = np.repeat(np.array(places, np.int32), list(map(len, lists)))
         packed = np.fromiter(chain.from_iterable(lists), np.int64, len(rows))
-        columns, counts = (packed >> 32).astype(np.int32), packed.astype(np.int32)
+        columns = (packed >> 32).astype(np.int32)
+        counts = packed.astype(np.int32)
         ours = (columns >= 0) & (columns < width) & (counts > 0)
         return sparse.csr_array((counts[ours], (rows[ours], columns[ours])), shape=(span.stop - span.start, width))
 
@@ -36,7 +37,8 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
 
 def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> bool:
     """Whether the edges into `targets` have the number and the checksum of the rows of `edges`."""
-    totals, degrees = edges.sum(axis=1), np.diff(edges.indptr)
+    totals = edges.sum(axis=1)
+    degrees = np.diff(edges.indptr)
 
     def matches(span: slice) -> bool:
         count, checksum = reader.rows("edges.checksum", targets=targets.handles[span].tolist())[0]

@@ -28,7 +28,8 @@ def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
         [sparse.csr_array(into_end.shape, dtype=np.int32), into_end, read_edges(reader, words)]
     )
     predecessors.resize(len(columns), width)
-    df, ff = df[:, columns], sparse.csr_array(predecessors)[:, columns].T.tocsr()
+    df = df[:, columns]
+    ff = sparse.csr_array(predecessors)[:, columns].T.tocsr()
     df.sort_indices()
     return Blocks.from_markers([START, END, *words.keys], df, ff)
 

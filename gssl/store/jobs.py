@@ -136,7 +136,8 @@ def write_upload(connection: Connection, job_id: str, file: IO[bytes]) -> None:
 
 def read_upload(connection: Connection, job_id: str) -> Iterator[bytes]:
     for place in count():
-        if not (found := connection.named("jobs.piece", id=job_id, place=place)):
+        found = connection.named("jobs.piece", id=job_id, place=place)
+        if not found:
             return
         yield found[0][0]
 

@@ -28,7 +28,8 @@ class Ledger:
     @classmethod
     def lock(cls, run: Run) -> "Ledger":
         """Read it under a new version, and keep all other changes of labels waiting until this transaction ends."""
-        if not (found := run("history.lock")):
+        found = run("history.lock")
+        if not found:
             raise NotFoundError("The corpus was dropped meanwhile.")
         return cls.of(found[0][0])
 

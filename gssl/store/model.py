@@ -24,7 +24,8 @@ def write_part(writer: Writer, part: str, data: bytes) -> None:
 def read_part(reader: Reader, part: str) -> bytes:
     data = bytearray()
     for place in count():
-        if not (found := reader.rows("model.piece", part=part, place=place)):
+        found = reader.rows("model.piece", part=part, place=place)
+        if not found:
             break
         data += found[0][0]
     return bytes(data)

@@ -41,7 +41,8 @@ class Nodes:
 
     def take(self, places: Iterable[int]) -> "Nodes":
         at = np.fromiter(places, np.intp)
-        keys, labels = [self.keys[i] for i in at.tolist()], [self.labels[i] for i in at.tolist()]
+        keys = [self.keys[i] for i in at.tolist()]
+        labels = [self.labels[i] for i in at.tolist()]
         return Nodes(keys, self.handles[at], self.ids[at], self.in_weights[at], self.out_weights[at], labels)
 
     def sorted_by(self, values: Sequence[Any]) -> "Nodes":

@@ -74,7 +74,8 @@ def page_of_documents(
 
 
 def one_document(reader: Reader, name: str) -> Row:
-    if not (found := _run(reader, ["one", "labelled", "by_name", "rows"], text=name, limit=1, length=WHOLE)[0][0]):
+    found = _run(reader, ["one", "labelled", "by_name", "rows"], text=name, limit=1, length=WHOLE)[0][0]
+    if not found:
         raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {name!r}.")
     return _row(*found[0])
 

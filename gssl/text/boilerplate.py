@@ -187,7 +187,8 @@ def _likeness(groups: Sequence[Sequence[str]], any_texts: Sequence[str]) -> tupl
 
 def _lines(text: str) -> Lines:
     """Split a text into its lines, and each line into its sentences. The middle of a long text stays in one piece."""
-    start, stop = text.find("\n", HEAD), text.rfind("\n", 0, max(0, len(text) - TAIL))
+    start = text.find("\n", HEAD)
+    stop = text.rfind("\n", 0, max(0, len(text) - TAIL))
     if 0 < start < stop:
         return [*_lines(text[:start]), [text[start + 1 : stop]], *_lines(text[stop:])]
     for words in _SIGN_OFFS:

@@ -67,7 +67,8 @@ def _by_stop_words(counts: Counter[str], expected: str) -> str | None:
         return sum(map(counts.__getitem__, words))
 
     likely = max(found, key=lambda code: uses(found[code]))
-    theirs, ours = found[likely] - found[expected], found[expected] - found[likely]
+    theirs = found[likely] - found[expected]
+    ours = found[expected] - found[likely]
     is_plain = len(theirs) >= LEAST_STOP_WORDS and uses(theirs) >= max(LEAST_SHARE * counts.total(), LEAD * uses(ours))
     return likely if is_plain else None
 

@@ -27,7 +27,8 @@ def is_phrase(spelled: str) -> bool:
 
 def count_phrases(texts: Iterable[str], settings: TextSettings, phrases: Sequence[str]) -> sparse.csr_array:
     """(texts, phrases) how often each stands within a sentence. The phrases are as `spell_phrase` gives them."""
-    analyzer, wanted = Analyzer(settings), list(map(_chain, phrases))
+    analyzer = Analyzer(settings)
+    wanted = list(map(_chain, phrases))
 
     @cache
     def chain(chunk: str) -> str:

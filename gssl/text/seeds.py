@@ -21,13 +21,15 @@ def stored_words(
     """Seed words as typed ("Credit Cards") to the corpus's spelling ("credit card"). Absent ones get a note."""
     if not seed_words:
         return {}
-    analyzer, vocabulary = Analyzer(settings), set(vocabulary)
+    analyzer = Analyzer(settings)
+    vocabulary = set(vocabulary)
     spellings = {typed: _spelling(typed, analyzer, vocabulary) for typed in seed_words}
     present = held(spellings.values(), vocabulary, count)
     stored: dict[str, Any] = {}
     absent = []
     for typed, label in seed_words.items():
-        if (word := spellings[typed]) not in present:
+        word = spellings[typed]
+        if word not in present:
             absent.append(typed)
         elif stored.setdefault(word, label) != label:
             raise InputError(f"The seed word {word!r} is given to both {stored[word]!r} and {label!r}. Keep one.")
@@ -52,6 +54,7 @@ def _spelling(typed: str, analyzer: Analyzer, vocabulary: Collection[str]) -> st
     if typed in vocabulary:
         return typed
     lemmas = analyzer.lemmas(str(typed))
-    if len(spelled := spell_phrase(lemmas)) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
+    spelled = spell_phrase(lemmas)
+    if len(spelled) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
         raise InputError(f"The seed word {some([typed])} has over {MAX_WORD_CHARACTERS} characters. Shorten it.")
     return spelled

@@ -7,7 +7,12 @@ from gssl.trust.recall import Search
 from gssl.trust.report import Report
 
 INK, WASH, LINE, MUTED, MARK = "#2f55d4", "#c9d5f8", "#dfe2e8", "#5f6878", "#b3261e"
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 640, 280, 62, 12, 24, 44
+WIDTH = 640
+HEIGHT = 280
+LEFT = 62
+TOP = 12
+RIGHT = 24
+BOTTOM = 44
 
 Scale = Callable[[float], float]
 

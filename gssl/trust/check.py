@@ -84,11 +84,14 @@ class Check:
         strata = []
         for stratum in self.strata:
             sizes = tuple(int(np.count_nonzero(places[draw] >= 0)) for draw in stratum.draws())
-            strata.append(Stratum((order := places[stratum.order])[order >= 0], sizes))
+            order = places[stratum.order]
+            strata.append(Stratum(order[order >= 0], sizes))
         return Check(tuple(strata))
 
     def sample(self, labelled: Mask) -> CheckSample:
-        documents, weights, covered = [np.array([], np.intp)], [np.array([])], np.zeros(len(labelled), bool)
+        documents = [np.array([], np.intp)]
+        weights = [np.array([])]
+        covered = np.zeros(len(labelled), bool)
         for stratum in self.strata:
             counted = np.concatenate([draw[: _counted(labelled[draw])] for draw in stratum.draws()])
             covered[stratum.order] = len(counted) > 0

@@ -125,7 +125,8 @@ def _shares(report: Report) -> list[str]:
 
 def _groups(report: Report) -> list[str]:
     """Wide tables are cut into several, of a few classes each."""
-    labels, tables = _by_size(report), []
+    labels = _by_size(report)
+    tables = []
     for start in range(0, len(labels) if report.groups else 0, GROUPED_CLASSES):
         some = labels[start : start + GROUPED_CLASSES]
         rows = [

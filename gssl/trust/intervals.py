@@ -51,10 +51,12 @@ class Evidence:
 
     def precision(self, among: Mask) -> Interval | None:
         """Of the predictions `among` these documents, for those that have no given label."""
-        inside, open_ = self._inside(among), among & (self.truth < 0)
+        inside = self._inside(among)
+        open_ = among & (self.truth < 0)
         if not (len(inside.documents) and open_.any()):
             return None
-        right, skipped = self._is_right[inside.documents], self.truth[inside.documents] < 0
+        right = self._is_right[inside.documents]
+        skipped = self.truth[inside.documents] < 0
         size = self._effective_size(inside)
         value, least, most = (
             np.average(np.where(skipped, if_skipped, right), weights=inside.weights)
@@ -71,11 +73,9 @@ class Evidence:
     def recall(self, column: int) -> Interval | None:
         """The share of the class's documents that get it as their prediction."""
         documents, weights, _ = self.sample
-        members, skipped, found = (
-            self.truth[documents] == column,
-            self.truth[documents] < 0,
-            self.guesses[documents] == column,
-        )
+        members = self.truth[documents] == column
+        skipped = self.truth[documents] < 0
+        found = self.guesses[documents] == column
         if not members.any():
             return None
 
@@ -90,7 +90,8 @@ class Evidence:
 
         Prediction-powered (Angelopoulos and others, 2023): the predictions' total, plus their mean error in the sample.
         """
-        columns, inside = self.probabilities.shape[1], self._inside(among)
+        columns = self.probabilities.shape[1]
+        inside = self._inside(among)
         checked = inside.covered if len(inside.documents) else np.zeros_like(among)
         unchecked = among & ~checked & (self.truth < 0)
         counts = np.array([self._total(unchecked), np.zeros(columns), np.full(columns, unchecked.sum())])
@@ -118,7 +119,8 @@ class Evidence:
             first = np.searchsorted(-thresholds, -self.confidence[chosen])
             return np.cumsum(np.bincount(first, values, len(thresholds) + 1), dtype=np.float64)[:-1]
 
-        count, mass = from_each(documents), from_each(documents, weights)
+        count = from_each(documents)
+        mass = from_each(documents, weights)
         size = mass**2 / from_each(documents, weights**2)
         right = size * from_each(documents, weights * self._is_right[documents]) / mass
         lowest = betaincinv(right + TINY, size - right + 1, RISK / len(STARTS))  # Clopper and Pearson's bound
@@ -150,8 +152,10 @@ class Evidence:
 
     def _powered(self, inside: CheckSample) -> Floats:
         """(value, low and high, columns) the shares of the covered documents."""
-        truth, weights = self.truth[inside.documents], inside.weights[:, None] / inside.weights.sum()
-        guessed, skipped = self.probabilities[inside.documents].astype(np.float64), truth[:, None] < 0
+        truth = self.truth[inside.documents]
+        weights = inside.weights[:, None] / inside.weights.sum()
+        guessed = self.probabilities[inside.documents].astype(np.float64)
+        skipped = truth[:, None] < 0
         guessed[:, -1] += 1 - guessed.sum(axis=1)
         answers = np.where(skipped, guessed, truth[:, None] == np.arange(guessed.shape[1]))
         gaps = guessed - self._total(inside.covered) / inside.covered.sum()
@@ -160,7 +164,8 @@ class Evidence:
             (gaps * part * ~skipped).sum(axis=1, keepdims=True) for part in (answers - guessed + gaps, gaps)
         )
         trust = ((agreement.sum() - agreement + 1) / (spread.sum() - spread + 1)).clip(0, 1)
-        size, found = self._effective_size(inside), []
+        size = self._effective_size(inside)
+        found = []
         for side, if_skipped in ((0, guessed), (-1, 0), (1, 1)):
             terms = np.where(skipped, if_skipped, answers) - trust * gaps
             share = (weights * terms).sum(axis=0)

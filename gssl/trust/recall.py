@@ -41,7 +41,8 @@ def search(is_member: Sequence[bool], found: int, read: int, unread: int) -> Sea
 
     hits = np.flatnonzero(is_member) + 1
     starts = np.append(0, hits)[-MOST_WINDOWS:]  # the best stretches begin just after a hit
-    lengths, within = len(is_member) - starts, len(hits) - np.searchsorted(hits, starts, "right")
+    lengths = len(is_member) - starts
+    within = len(hits) - np.searchsorted(hits, starts, "right")
 
     def is_ruled_out(missed: int) -> bool:
         return bool((hypergeom.cdf(within, unread + lengths, missed + within, lengths) < RISK).any())

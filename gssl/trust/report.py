@@ -144,8 +144,12 @@ def report(
     groups: Sequence[str] = (),
 ) -> Report:
     """`uncut` has the predictions of any confidence. `groups` has each document's value in the column `by`."""
-    truth, guesses, (sampled, _, covered) = evidence.truth, evidence.guesses, evidence.sample
-    labels, is_open, answered = [*named, NONE], truth < 0, sampled[truth[sampled] >= 0]
+    truth = evidence.truth
+    guesses = evidence.guesses
+    (sampled, _, covered) = evidence.sample
+    labels = [*named, NONE]
+    is_open = truth < 0
+    answered = sampled[truth[sampled] >= 0]
     classes = _figures(evidence, named)
     sure = evidence.confidence[is_open & (guesses >= 0)]
     expected = float(np.clip(sure.mean(), 0.5, 0.9)) if len(sure) else 0.5
@@ -185,7 +189,9 @@ def tag_report(
 
 
 def _figures(evidence: Evidence, named: Sequence[Any]) -> dict[Any, ClassFigures]:
-    truth, guesses, columns = evidence.truth, evidence.guesses, len(named) + 1
+    truth = evidence.truth
+    guesses = evidence.guesses
+    columns = len(named) + 1
     given, predicted = (np.bincount(each[each >= 0], minlength=columns) for each in (truth, guesses[truth < 0]))
     is_answered = (truth[evidence.sample.documents] >= 0).any()
     shares: Sequence[Interval | None] = evidence.shares(np.ones(len(truth), bool)) if is_answered else [None] * columns
@@ -201,9 +207,11 @@ def _figures(evidence: Evidence, named: Sequence[Any]) -> dict[Any, ClassFigures
 
 
 def _curve(evidence: Evidence) -> list[CurvePoint]:
-    if not len(confidences := evidence.confidence[(evidence.truth < 0) & (evidence.guesses >= 0)]):
+    confidences = evidence.confidence[(evidence.truth < 0) & (evidence.guesses >= 0)]
+    if not len(confidences):
         return []
-    points, open_ = [], np.count_nonzero(evidence.truth < 0)
+    points = []
+    open_ = np.count_nonzero(evidence.truth < 0)
     for least in np.unique(np.quantile(confidences, np.arange(CURVE_POINTS) / CURVE_POINTS, method="lower"))[::-1]:
         if precision := evidence.precision((evidence.guesses >= 0) & (evidence.confidence >= least)):
             points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / open_, precision))
@@ -216,10 +224,12 @@ def _groups(
     """The largest, in the order of their names, so that months come in theirs."""
     names = sorted(name for name, _ in Counter(values).most_common(MOST_GROUPS))
     place = {name: number for number, name in enumerate(names)}
-    numbers, sampled = np.array([place.get(value, len(names)) for value in values]), evidence.sample.documents
+    numbers = np.array([place.get(value, len(names)) for value in values])
+    sampled = evidence.sample.documents
     found = {}
     for number, name in enumerate([*names, OTHER_GROUPS]):
-        if (members := numbers == number).any():
+        members = numbers == number
+        if members.any():
             checked = int(np.count_nonzero(members[sampled] & (evidence.truth[sampled] >= 0)))
             shares = shares_of(members) if checked else None
             found[name] = GroupShares(int(members.sum()), checked, shares)

@@ -29,7 +29,8 @@ def _iterate(kernel: Kernel, labellings: NDArray[np.int64], n_classes: int, opti
     given = labellings[:, :, None] == np.arange(n_classes)
     # Every class starts with the same mass. The kernel is nearly flat, so the class with most labels would take all.
     start = given / np.maximum(given.sum(axis=0), 1)
-    scores, before = start, shares(start)
+    scores = start
+    before = shares(start)
     with stage("Spreading labels", options.rounds) as advance:
         for _ in range(options.rounds):
             scores = _step(kernel, scores.reshape(len(start), -1), "laplace" in options.steps).reshape(start.shape)

@@ -69,7 +69,8 @@ def _beyond_rounding(total: NDArray[np.float64], own: NDArray[np.float64]) -> ND
 def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
     """G = W W', or G G. One triangle is computed and mirrored, and G G overwrites G."""
     n = len(matrix)
-    products, blocks = np.empty((n, n), np.float32), row_blocks(n, n)
+    products = np.empty((n, n), np.float32)
+    blocks = row_blocks(n, n)
 
     def fill(columns_of: Callable[[slice], NDArray[np.float32]]) -> None:
         with stage("Building the kernel", len(blocks)) as advance:
@@ -89,7 +90,8 @@ def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
 def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
     """Stored in place as K[i, j] / (s[i] s[j]), s[i]^2 being row i's largest entry: K itself underflows float32."""
     n = len(products)
-    norms, log_scales = gamma * products.diagonal(), np.empty(n, np.float32)
+    norms = gamma * products.diagonal()
+    log_scales = np.empty(n, np.float32)
     np.fill_diagonal(products, -np.inf)
     blocks = row_blocks(n, 32 * n)  # small enough to stay in the processor's cache
     for block in blocks:
@@ -125,7 +127,8 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
     norms = gamma * rows.power(2).sum(axis=1)
     rest = sparse.vstack([_rest(rest[block], block.start, norms, gamma) for block in row_blocks(len(norms), 1)], "csr")
     rest = rest.maximum(rest.T)
-    transposed, a = rows.T.tocsr(), np.exp(-norms)[:, None]
+    transposed = rows.T.tocsr()
+    a = np.exp(-norms)[:, None]
 
     def from_others(columns: NDArray[np.float64]) -> NDArray[np.float64]:
         scaled = a * columns
@@ -137,16 +140,20 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
 
 def _rest(products: sparse.csr_array, first_row: int, norms: NDArray[np.float64], gamma: float) -> sparse.csr_array:
     """a[i] a[j] (exp(x) - 1 - x) off the diagonal, for some rows' inner products."""
-    i, j = first_row + products.tocoo().row, products.indices
-    x, log_pair = 2 * gamma * products.data.astype(np.float64), -norms[i] - norms[j]
+    i = first_row + products.tocoo().row
+    j = products.indices
+    x = 2 * gamma * products.data.astype(np.float64)
+    log_pair = -norms[i] - norms[j]
     products.data = np.maximum(np.exp(np.minimum(log_pair + x, 0)) - np.exp(log_pair) * (1 + x), 0) * (i != j)
     return products
 
 
 def _largest_products(rows: sparse.csr_array) -> sparse.csr_array:
     """Each row's largest inner products, from below, in time linear in the rows."""
-    queries, index = largest_per_row(rows, ENTRIES_PER_ROW), largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
-    most, parts = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS), []
+    queries = largest_per_row(rows, ENTRIES_PER_ROW)
+    index = largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
+    most = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS)
+    parts = []
     with stage("Finding neighbours", rows.shape[0]) as advance:
         for block in row_blocks(rows.shape[0], ENTRIES_PER_ROW * ENTRIES_PER_COLUMN):
             parts.append(largest_per_row(queries[block] @ index, most))

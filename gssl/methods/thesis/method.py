@@ -32,8 +32,10 @@ class Thesis(ThesisOptions):
                 f"The thesis's method labels only the graph's words, and so not {some(labels.phrases)}. "
                 "Choose 'default', or give single words."
             )
-        documents, n_classes = documents_with_words(features.weighted), len(labels.classes)
-        markers, seeds = MARKERS * self.sentence_count, class_numbers(labels.words)
+        documents = documents_with_words(features.weighted)
+        n_classes = len(labels.classes)
+        markers = MARKERS * self.sentence_count
+        seeds = class_numbers(labels.words)
         _check_room(len(features) + len(seeds), n_classes)
         folds = np.zeros(len(features), np.int64)  # from 1; 0 for a document that is never hidden
         for number, fold in enumerate(labels.folds(FOLDS), 1):
@@ -44,7 +46,8 @@ class Thesis(ThesisOptions):
         if len(documents):
             nodes = np.concatenate([class_numbers(labels.documents)[documents], np.full(markers, UNKNOWN), seeds])
             scores = _best_scores(features, nodes, np.pad(folds[documents], (0, markers + len(seeds))), n_classes, self)
-            by_document[documents], by_word[:] = scores[: len(documents)], scores[len(documents) + markers :, 0]
+            by_document[documents] = scores[: len(documents)]
+            by_word[:] = scores[len(documents) + markers :, 0]
         held_out = by_document[labels.given, folds[labels.given]] * (folds[labels.given, None] > 0)
         return Scores(by_document[:, 0].copy(), by_word, held_out)
 
@@ -75,7 +78,8 @@ def _free_gigabytes() -> float:
 
 
 def _check_room(n_nodes: int, n_classes: int) -> None:
-    needed, free = _BYTES_A_SCORE * n_nodes * n_classes / 1e9, _free_gigabytes()
+    needed = _BYTES_A_SCORE * n_nodes * n_classes / 1e9
+    free = _free_gigabytes()
     if needed > free:
         raise InputError(
             f"The thesis's method needs {needed:.0f} GB to score {n_nodes:,} documents and words in {n_classes} "

@@ -50,12 +50,14 @@ def _trigrams(steps: sparse.csr_array) -> Rows:
 def _context(steps: sparse.csr_array) -> Rows:
     """The mean of the Jaccard indices of two words' likely successors, and of their likely predecessors."""
     likely = (steps > CONTEXT_THRESHOLD).astype(np.float32)
-    successors, predecessors = _jaccard(likely), _jaccard(likely.T.tocsr())
+    successors = _jaccard(likely)
+    predecessors = _jaccard(likely.T.tocsr())
     return lambda block: (successors(block) + predecessors(block)) / 2
 
 
 def _average(steps: sparse.csr_array) -> Rows:
-    trigrams, context = _trigrams(steps), _context(steps)
+    trigrams = _trigrams(steps)
+    context = _context(steps)
     return lambda block: (steps[block] + trigrams(block) + context(block)) / 3
 
 
@@ -70,7 +72,8 @@ def _cooccurrence(tokens: Tokens, words: list[str], with_markers: bool) -> Rows:
 
 
 def _jaccard(sets: sparse.csr_array) -> Rows:
-    sizes, holders = np.diff(sets.indptr), sets.T.tocsr()
+    sizes = np.diff(sets.indptr)
+    holders = sets.T.tocsr()
 
     def rows(block: slice) -> sparse.csr_array:
         shared = sets[block] @ holders
