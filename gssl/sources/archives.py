@@ -18,6 +18,10 @@ DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, Lookup
 
 @contextmanager
 def writing_archive(path: Path, kind: str, version: int, about: Mapping[str, Any]) -> Iterator[zipfile.ZipFile]:
+    """Yield a new zip archive, which takes the place of `path` once the block has ended without an error.
+
+    Its about.json holds the `kind` of file (such as "model"), its format's `version` and the fields of `about`.
+    """
     check_folder(path)
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         text = json.dumps({"gssl": kind, "format": version, **about}, indent=1)
@@ -27,7 +31,11 @@ def writing_archive(path: Path, kind: str, version: int, about: Mapping[str, Any
 
 @contextmanager
 def opened_archive(path: Path, kind: str, version: int) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
-    """Whatever does not parse, here or in the block, is refused as damage."""
+    """Yield the archive at `path` and the fields of its about.json.
+
+    A file of another `kind`, or in a format newer than `version`, is refused. Whatever does not parse, here or in the
+    block, is refused as damage.
+    """
     if not path.is_file():
         raise InputError(f"There is no file {path}. Check the path.")
     try:

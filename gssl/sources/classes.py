@@ -22,7 +22,10 @@ _NAMES = "class", "name", "label", "tag", "category"
 
 
 def read_classes(source: ClassSource) -> dict[str, str]:
-    """Each one's description, or "". From names, a mapping to descriptions, or a file of either."""
+    """Return each class's description by its name, with "" for none.
+
+    `source` is a list of names, a mapping from names to descriptions, or a file of either.
+    """
     if isinstance(source, str | PathLike):
         with (
             naming(source) as place,
@@ -38,20 +41,20 @@ def read_classes(source: ClassSource) -> dict[str, str]:
 def _collected(table: Table) -> dict[str, str]:
     rows = list(read_rows(table))
     if (table.names, table.unit) == (["text", "label"], "line"):  # a name on each line
-        names = Place("class", 0)
-        descriptions = None
+        name_column = Place("class", 0)
+        description_column = None
         rows = rows[1:] if rows and folded(rows[0][1][0]) == "class" else rows
     else:
         usual = next((name for name in _NAMES if find(name, table.names)), "class")
-        names = require(
+        name_column = require(
             usual, table.names, "Start the file with a header that names the columns class and description."
         )
-        descriptions = find("description", table.names)
+        description_column = find("description", table.names)
     found: dict[str, tuple[str, str]] = {}
     for number, cells in rows:
         with naming_row(table, number):
-            name = as_category(key_cell(names, cells, table), MAX_LABEL, "class")
-            text = as_category(key_cell(descriptions, cells, table), MAX_DESCRIPTION, "description") or ""
+            name = as_category(key_cell(name_column, cells, table), MAX_LABEL, "class")
+            text = as_category(key_cell(description_column, cells, table), MAX_DESCRIPTION, "description") or ""
             if not name and text:
                 raise InputError(f"The description {some([text])} has no class. Name it, or remove the row.")
             if name and class_key(name) == NONE:

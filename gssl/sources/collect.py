@@ -29,7 +29,10 @@ _PROGRESS_ROWS = 5000
 
 @dataclass(frozen=True)
 class Documents:
-    """Parallel columns in input order. Ids are unique, and every string is valid Unicode within the limits."""
+    """The checked documents of one source, as parallel columns in input order.
+
+    Ids are unique, and every string is valid Unicode within the limits of values.py.
+    """
 
     ids: list[str]
     texts: Sequence[str]
@@ -46,7 +49,7 @@ class Documents:
 
     @property
     def single_labels(self) -> list[str | None]:
-        """Each document's class or None, for work that knows no tags. Several count as one class of their own."""
+        """Each document's class or None, for work that knows no tags. Several tags count as one class of their own."""
         return [TagStyle().cell(label) or None for label in self.labels]
 
     @property
@@ -54,7 +57,7 @@ class Documents:
         """By id, the label cells of the rows that are not gssl's own output. It is empty without a label column."""
         has_column = self.sheet.layout.label or self.is_whole
         rows = enumerate(zip(self.ids, self.labels, strict=True)) if has_column else ()
-        return {id: label for row, (id, label) in rows if row not in self.returned}
+        return {document_id: label for row, (document_id, label) in rows if row not in self.returned}
 
     @property
     def returned_by_id(self) -> dict[str, Returned]:
@@ -63,24 +66,28 @@ class Documents:
 
 
 def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
-    """Read and check every row. The texts and the other cells stay out of memory."""
+    """Read and check every row of `table`, and return its documents.
+
+    `asked` holds the columns that the user named now. `remembered` and `classes` are those of the corpus that the table
+    is meant for. The texts and the other cells go to a temporary file, and stay out of memory.
+    """
     if table.has_header:  # before a large file is read
         _check_header(table, asked, remembered)
     rows = read_rows(table)
     if not rows:
         raise InputError("There are no documents in it. Give at least one text.")
     results = ResultColumns.find(table.names, (row[1] for row in rows), remembered.names, bool(remembered.names))
-    own = [i for i in range(len(table.names)) if not results or i not in results.places]
-    names = [table.names[i] for i in own]
+    user_places = [i for i in range(len(table.names)) if not results or i not in results.places]
+    names = [table.names[i] for i in user_places]
     layout = ColumnLayout.of(names, asked, remembered, table.texts)
     if results and asked.label != "":
         results.check_enough(has_labels=bool(layout.label), is_expected=bool(remembered.names))
-    reader = _RowReader(table, layout, own, results, LabelCells(table, asked, remembered, classes))
+    reader = _RowReader(table, layout, user_places, results, LabelCells(table, asked, remembered, classes))
     texts = spooled_texts(reader.texts(rows))
     if not texts:
         raise InputError("There are no documents in it. Give at least one text.")
-    meant = reader.label_cells.finish(reader.labels, look_for_marks=not results)
-    labels = [meant[label] for label in reader.labels]
+    final_labels = reader.label_cells.finish(reader.labels, look_for_marks=not results)
+    labels = [final_labels[label] for label in reader.labels]
     columns = layout.columns(asked, remembered)
     marks = reader.label_cells.unlabelled
     label_type = reader.label_cells.type or remembered.label_type
@@ -89,7 +96,7 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     _note_gaps(names, layout, texts, asked, reader.formulas)
     has_ids = any(reader.ids) or bool(asked.id)
     ids = reader.checked_ids() if has_ids else ids_from_texts(texts, [labels, *reader.links.values()])
-    types = [table.types[i] for i in own] if table.types else ()
+    types = [table.types[i] for i in user_places] if table.types else ()
     layout = layout if has_ids else replace(layout, id=None)
     sheet = Sheet(names, _OwnCells(rows, reader), layout, label_type, table.separator, types)
     return Documents(
@@ -98,6 +105,8 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
 
 
 def read_rows(table: Table) -> Spool[Row]:
+    """Read all of the table's rows into a temporary file, from which they can be read again, and report progress."""
+
     def counted() -> Iterator[Row]:
         with stage("Reading") as advance:
             for done, row in enumerate(table.rows, 1):
@@ -110,6 +119,7 @@ def read_rows(table: Table) -> Spool[Row]:
 
 @contextmanager
 def naming_row(table: Table, number: int) -> Iterator[None]:
+    """Start the message of any `InputError` from the block with the row's `number`, as in "Line 7: ..."."""
     try:
         yield
     except InputError as error:
@@ -117,12 +127,20 @@ def naming_row(table: Table, number: int) -> Iterator[None]:
 
 
 def key_cell(place: Place | None, cells: Sequence[Any], table: Table) -> Any:
-    """Of an id, a label or a link, without the apostrophe that keeps a CSV cell from being run."""
+    """Return the id, label or link value at `place` in a row, or None if there is no such column.
+
+    The apostrophe that keeps a spreadsheet from running a CSV cell is taken off.
+    """
     cell = place.cell(cells) if place else None
     return unguarded(cell) if table.separator and cell else cell
 
 
 class _RowReader:
+    """Turns rows into texts, and gathers their ids, labels and links on the way.
+
+    `own` lists the places of the user's columns, which are all but gssl's `results`.
+    """
+
     def __init__(
         self, table: Table, layout: ColumnLayout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
     ) -> None:
@@ -141,6 +159,7 @@ class _RowReader:
         self._link_values: dict[LinkValues, LinkValues] = {}  # so that the rows of one group share one tuple
 
     def texts(self, rows: Spool[Row]) -> Iterator[str]:
+        """Yield the text of each row that is a document, and note the places of the others in `strays`."""
         for place, (number, cells) in enumerate(rows):
             try:
                 text = self._read(number, cells)
@@ -153,12 +172,14 @@ class _RowReader:
                 yield text
 
     def own_cells(self, cells: Sequence[Any]) -> Sequence[Any]:
+        """Return a row without the columns that gssl added to it."""
         if not self.results:
             return cells
         kept = [cells[i] if i < len(cells) else None for i in self.own]
         return list(map(unguarded, kept)) if self.table.separator else kept
 
     def checked_ids(self) -> list[str]:
+        """Return the ids that were read, or raise an `InputError` if any is missing or comes twice."""
         if self._without_id and self.layout.id:
             raise InputError(
                 f"The column {self.layout.id.name!r} is empty in {self.table.unit} {some(self._without_id)}. "
@@ -172,36 +193,41 @@ class _RowReader:
             )
         return self.ids
 
-    def _read(self, number: int, whole: Sequence[Any]) -> str | None:
+    def _read(self, number: int, all_cells: Sequence[Any]) -> str | None:
+        """Record the id, label and links of row `number`, and return its text, or None if it is no document."""
         layout = self.layout
-        cells = self.own_cells(whole)
+        cells = self.own_cells(all_cells)
 
         def key(place: Place | None) -> Any:
             return place and place.cell(cells) if self.results else key_cell(place, cells, self.table)
 
-        name = as_id(key(layout.id))
+        document_id = as_id(key(layout.id))
         label = self.label_cells.clean(key(layout.label))
         text = joined_text([place.cell(cells) for place in layout.texts])
-        if not name and not label and not text.strip() and layout.id:
+        if not document_id and not label and not text.strip() and layout.id:
             return None  # a stray note or a formula filled down, beside the table
         for column, place in layout.links.items():
             value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
-        returned = layout.label and self.results and self.results.returned(whole, label, self.label_cells.as_written)
+        returned = (
+            layout.label and self.results and self.results.returned(all_cells, label, self.label_cells.as_written)
+        )
         if returned:
             self.returned[len(self.ids)] = returned
             label = returned.own_label
-        if not name and len(self._without_id) < 10:
+        if not document_id and len(self._without_id) < 10:
             self._without_id.append(number)
         if self.table.has_header and not self.table.separator:
             self.formulas += sum(isinstance(cell, Unreadable) and cell[0] == "=" for cell in cells)
-        self.ids.append(name)
+        self.ids.append(document_id)
         self.labels.append(label)
         return text
 
 
 @dataclass(frozen=True)
 class _OwnCells:
+    """The user's own cells of each document. It can be iterated any number of times."""
+
     rows: Spool[Row]
     reader: _RowReader
 
@@ -211,12 +237,13 @@ class _OwnCells:
 
 
 def link_value(cell: Any) -> LinkValues:
-    """Return the values in a cell, which may be a list, such as of authors."""
+    """Return the distinct values in a linked column's cell, sorted. The cell may be a list, such as of authors."""
     values = {as_category(item, MAX_LINK, "link value") for item in (cell if isinstance(cell, list) else [cell])}
     return tuple(sorted(filter(None, values)))
 
 
 def joined_text(cells: Sequence[object]) -> str:
+    """Join a row's text cells into one text, with an empty line between them. Too long a text is refused."""
     if len(cells) == 1:
         text = as_text(cells[0], "text")
     else:
@@ -225,6 +252,7 @@ def joined_text(cells: Sequence[object]) -> str:
 
 
 def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
+    """Refuse a table that lacks a needed column, and say so if its header looks like a document."""
     try:
         ColumnLayout.of(table.names, asked, remembered, table.texts)
     except MissingColumn as missing:
@@ -232,7 +260,10 @@ def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
         with suppress(InputError):
             rows.extend(cells for _, cells in islice(table.rows, HEADER_SEARCH_ROWS))
         knows_a_name = asked.sought(remembered).names & {name.strip().casefold() for name in table.names}
-        if asked.no_header or knows_a_name or not (options := headerless_advice(table.names, rows)):
+        if asked.no_header or knows_a_name:
+            raise
+        options = headerless_advice(table.names, rows)
+        if not options:
             raise
         raise InputError(
             f"The header is missing: the row {some(table.names)} looks like a document. To read the file as it is, add "

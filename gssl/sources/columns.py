@@ -43,6 +43,7 @@ class Columns:
 
     @classmethod
     def asked(cls, options: Mapping[str, Any]) -> "Columns":
+        """Return what the user named in `options`, the keywords of `read`. With `no_header`, "2" means "column 2"."""
         no_header = bool(options.get("no_header"))
         marks = options.get("unlabelled")
 
@@ -71,15 +72,19 @@ class Columns:
 
     @property
     def others(self) -> dict[int, str]:
-        """By their places: the columns that are neither the id, the label nor a text."""
+        """The names of the columns that are neither the id, the label nor a text, by their places."""
         roles = set(map(folded, ["", self.id or "", self.label or "", *self.texts]))
         return {place: name for place, name in enumerate(self.names) if folded(name) not in roles}
 
     def to_json(self) -> str:
+        """Return these columns as the JSON text that is stored with a corpus."""
         return json.dumps(asdict(self))
 
     def sought(self, remembered: "Columns") -> Sought:
-        """For a table of documents."""
+        """Return the column names by which a reader finds the header in a table of documents.
+
+        They are those named here, or else the `remembered` or usual ones.
+        """
         named = [*filter(None, [self.id, self.label, *self.links])]
         texts = [self.texts] if self.texts else [*filter(None, [remembered.texts]), ("text",)]
         optional = [self.id or "id", self.label or "label", remembered.id or "", remembered.label or ""]
@@ -95,6 +100,7 @@ class Place(NamedTuple):
     path: tuple[str, ...] = ()
 
     def cell(self, cells: Sequence[Any]) -> Any:
+        """Return this column's value in the row `cells`, or None if the row is too short or lacks the nested field."""
         value = cells[self.at] if self.at < len(cells) else None
         for key in self.path:
             value = value.get(key) if isinstance(value, dict) else None
@@ -102,13 +108,19 @@ class Place(NamedTuple):
 
 
 class MissingColumn(InputError):
+    """A table lacks a column that is needed. The message lists the columns that it has."""
+
     def __init__(self, name: str, names: Sequence[str], remedy: str) -> None:
         present = some((name for name in names if not is_blank([name])), 20) or "none"
         super().__init__(f"There is no column {name!r}; the columns are: {present}. {remedy}")
 
 
 def find_all(name: str, names: Sequence[str]) -> list[Place]:
-    """The columns of that name, whatever its case and spaces. Exact names go first."""
+    """Return the columns among `names` that are called `name`, whatever their case and spaces.
+
+    If some have exactly that name, only those count. A name with a dot, such as `data.text`, may lead into a column of
+    objects.
+    """
     found = [Place(own, i) for i, own in enumerate(names) if name and folded(own) == folded(name)]
     if not found and "." in name:
         outer, _, inner = name.rpartition(".")
@@ -117,6 +129,7 @@ def find_all(name: str, names: Sequence[str]) -> list[Place]:
 
 
 def find(name: str | None, names: Sequence[str]) -> Place | None:
+    """Return the one column among `names` that is called `name`, or None. Several of that name are refused."""
     found = find_all(name or "", names)
     if len(found) > 1:
         raise InputError(f"Several columns have one name: {some(place.name for place in found)}. Rename one.")
@@ -124,6 +137,7 @@ def find(name: str | None, names: Sequence[str]) -> Place | None:
 
 
 def require(name: str, names: Sequence[str], remedy: str) -> Place:
+    """Return the one column among `names` that is called `name`, or raise `MissingColumn` with the advice `remedy`."""
     place = find(name, names)
     if not place:
         raise MissingColumn(name, names, remedy)
@@ -132,7 +146,7 @@ def require(name: str, names: Sequence[str], remedy: str) -> Place:
 
 @dataclass(frozen=True)
 class ColumnLayout:
-    """Where one table has them."""
+    """The places at which one table has its texts, ids, labels and links."""
 
     texts: list[Place]
     id: Place | None
@@ -143,13 +157,17 @@ class ColumnLayout:
     def of(
         cls, names: Sequence[str], asked: Columns, remembered: Columns, usual_texts: Sequence[str]
     ) -> "ColumnLayout":
-        """A column that was named must be there. A remembered one counts if it is, and else the usual one."""
+        """Find the columns in a table with the header `names`.
 
-        def one(named: str | None, known: str | None, usual: list[str], what: str) -> Place | None:
+        A column that was `asked` for must be there. A `remembered` one counts if it is there, and else the usual one:
+        `usual_texts`, "id" or "label".
+        """
+
+        def one(named: str | None, remembered_name: str | None, usual: list[str], what: str) -> Place | None:
             if named is not None:
                 return require(named, names, f"Name the column of {what}s with --{what}-column.") if named else None
-            ignored = set(map(folded, remembered.names)) if known == "" else set()
-            choices = [known, *(name for name in usual if name not in ignored)]
+            ignored = set(map(folded, remembered.names)) if remembered_name == "" else set()
+            choices = [remembered_name, *(name for name in usual if name not in ignored)]
             return next(filter(None, (find(name, names) for name in choices)), None)
 
         choices = [asked.texts] if asked.texts else [*filter(None, [remembered.texts]), usual_texts]
@@ -168,17 +186,18 @@ class ColumnLayout:
         )
 
     def columns(self, asked: Columns, remembered: Columns) -> Columns:
-        """What to remember: what was named, and for a new corpus also what was found."""
+        """Return what the corpus should remember: the columns that were named, and for a new corpus also those found."""
         texts = tuple(dict.fromkeys(place.name for place in self.texts))
-        id, label = (place.name if place else None for place in (self.id, self.label))
+        id_name = self.id.name if self.id else None
+        label_name = self.label.name if self.label else None
+        preferred_label = label_name if asked.label else remembered.label
+        fallback_label = remembered.label if asked.label is None else ""
         is_new = not remembered.texts
         return replace(
             remembered,
             texts=texts if asked.texts or is_new else remembered.texts,
-            id=(id or asked.id) if asked.id is not None or remembered.id is None else remembered.id,
-            label=(label if asked.label else remembered.label)
-            or label
-            or (remembered.label if asked.label is None else ""),
+            id=(id_name or asked.id) if asked.id is not None or remembered.id is None else remembered.id,
+            label=preferred_label or label_name or fallback_label,
             links=tuple(dict.fromkeys([*remembered.links, *self.links])),
             label_separator=remembered.label_separator if asked.label_separator is None else asked.label_separator,
             no_header=asked.no_header if asked.texts or is_new else remembered.no_header,
@@ -186,7 +205,7 @@ class ColumnLayout:
 
 
 def _separator(typed: Any) -> str | None:
-    """A line break or a tab is hard to type."""
+    """Check the label separator that the user gave. A backslash with n or t stands for a line break or a tab."""
     if not isinstance(typed, str | None) or len(typed or "") > MAX_SEPARATOR:
         raise InputError(f"The label separator is a string of up to {MAX_SEPARATOR} characters, not {some([typed])}.")
     return typed and typed.replace("\\n", "\n").replace("\\t", "\t")

@@ -31,36 +31,40 @@ _HEADER_SEARCH_CHARACTERS = 1 << 20
 
 
 def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> Table:
-    """With `or_lines`, a file that shows no columns holds a text on each line."""
+    """Open CSV or TSV `text` as a table.
+
+    The separator is the one that gives a header with the most `sought` columns. With `or_lines`, a file that shows no
+    columns holds a text on each line.
+    """
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
     start = text.read(_HEADER_SEARCH_CHARACTERS).lstrip("\ufeff")
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", start)[:HEADER_SEARCH_ROWS]
     by_spaces = re.match(r'"[^"]*"( "[^"]*")+\s*$', lines[0])  # R's write.table
     # The row that would start on each line, so that a stray quote in a title cannot hide the header.
-    splits = {
+    rows_by_separator = {
         separator: [
             next(csv.reader(lines[line:], delimiter=separator, skipinitialspace=separator != " "))
             for line in range(len(lines))
         ]
         for separator in _SEPARATORS + " " * bool(by_spaces)
     }
-    headers = {separator: find_header(sought, rows) for separator, rows in splits.items()}
+    headers = {separator: find_header(sought, rows) for separator, rows in rows_by_separator.items()}
     separator = max(headers, key=lambda separator: (headers[separator].rank, len(headers[separator].names)))
     header = headers[separator]
     if not header.names:
         raise InputError(f"It is empty, or its first {HEADER_SEARCH_ROWS} lines are. Check the export that made it.")
-    is_first = all(map(is_blank, splits[separator][: header.index]))
+    is_first = all(map(is_blank, rows_by_separator[separator][: header.index]))
     if not sought.fits(header.names) or (or_lines and len(header.names) == 1 and not is_first):
-        even = _even_separator(text, header.index if sought.headerless is False and not or_lines else 0)
-        if or_lines and not even and not (header.matches and len(header.names) > 1):
+        even_separator = _even_separator(text, header.index if sought.headerless is False and not or_lines else 0)
+        if or_lines and not even_separator and not (header.matches and len(header.names) > 1):
             return read_lines(text)
-        separator = even or separator
+        separator = even_separator or separator
         header = headers[separator]
     if sought.lacks_header(header):
         return _without_header(text)
     if sought.fits(header.names):
-        note_skipped(splits[separator][: header.index])
+        note_skipped(rows_by_separator[separator][: header.index])
 
     first, *rest = lines[header.index :]
     below = list(islice(csv.reader(map(_without_escapes, rest), delimiter=separator), HEADER_SEARCH_ROWS))
@@ -69,9 +73,9 @@ def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> 
     rows = _rows(text, header.index, dialect, from_r)
     names = [""] * from_r + [unguarded(name) or "" for name in next(rows)[1]]
     texts = {folded(choice[0]) for choice in sought.needed}
-    least = next((place for place, name in enumerate(names, 1) if folded(name) in texts), 1)
+    least_cells = next((place for place, name in enumerate(names, 1) if folded(name) in texts), 1)
     return Table(
-        names, below_survey_header(names, of_even_width(rows, names, least)), "line", True, separator=separator
+        names, below_survey_header(names, of_even_width(rows, names, least_cells)), "line", True, separator=separator
     )
 
 
@@ -88,7 +92,10 @@ def _without_header(text: IO[str]) -> Table:
 
 
 def _even_separator(text: IO[str], skipped: int) -> str | None:
-    """Without a header to show it: one that gives all the first rows as many cells, or else tabs in most of them."""
+    """Guess the separator without a header, or return None.
+
+    It is one that gives all the first rows equally many cells, or else a tab if most of them have one.
+    """
     widths = {}
     for separator in "\t;|,":
         rows = islice(csv.reader(lines_of(text, skipped), delimiter=separator), HEADER_SEARCH_ROWS)

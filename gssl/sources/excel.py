@@ -29,6 +29,7 @@ _EXACT_FLOATS = 2**53
 
 
 def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
+    """Open one sheet of a workbook as a table: the one named `sheet`, or else the one with the `sought` columns."""
     try:
         with CalamineWorkbook.from_filelike(stream) as workbook:
             cells, header = _best_sheet(workbook, sought, sheet)
@@ -42,8 +43,10 @@ def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
     names = header.names
     if sought.lacks_header(header):
         names = numbered_names(len(names))
-    elif (above := [row for _, row in islice(numbered, header.index + 1)][:-1]) and sought.fits(names):
-        note_skipped(above)
+    else:
+        up_to_header = [row for _, row in islice(numbered, header.index + 1)]
+        if sought.fits(names):
+            note_skipped(up_to_header[:-1])
     rows = below_survey_header(names, (row for row in numbered if not is_blank(row[1])))
     table = Table(names, rows, has_header=True, sheets=sheets)
     return replace(table, texts=tuple(names)) if names == numbered_names(1) else table

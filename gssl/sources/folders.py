@@ -19,7 +19,10 @@ _NOT_TEXT = ("image/", "audio/", "video/", "application/pdf", "application/zip",
 
 
 def parquet_parts(folder: Path) -> list[Path]:
-    """Empty if the folder also holds texts. Writers leave files such as _SUCCESS and README.md beside the parts."""
+    """Return the Parquet files in `folder` in the order of their numbers, or none if it also holds texts.
+
+    Files such as _SUCCESS and README.md, which writers leave beside the parts, are ignored.
+    """
     parts = []
     for path in _files(folder, frozenset()):
         if any(name.startswith("_") for name in path.relative_to(folder).parts) or path.stem.upper() == "README":
@@ -32,7 +35,7 @@ def parquet_parts(folder: Path) -> list[Path]:
 
 
 def table_parts(folder: Path) -> list[Path]:
-    """Its tables of any format, each of which is read by itself."""
+    """Return the tables of any format in `folder`, in the order of their numbers. Each is to be read by itself."""
     found = (path for path in _files(folder, frozenset()) if is_table(path))
     return sorted(
         (path for path in found if not any(name[0] == "_" for name in path.relative_to(folder).parts)), key=_by_numbers
@@ -44,7 +47,10 @@ def _by_numbers(path: Path) -> str:
 
 
 def read_folder(folder: Path, encoding: str | None) -> Table:
-    """Each file as the cells id, label and text. Its id is its path within the folder."""
+    """Open a folder of text files as a table with the columns id, label and text.
+
+    A file's id is its path within the folder, and its label is the subfolder that it is in.
+    """
 
     def rows() -> Iterator[tuple[int, Sequence[object]]]:
         types = MimeTypes()  # Python's own list, the same on every machine

@@ -29,7 +29,7 @@ FORMATS = tuple(_KINDS)
 
 
 def default_name(source: str | Path) -> str:
-    """The name of the corpus, when the user gives none."""
+    """Return the name that a corpus gets from `source` if the user gives none: the file's, without its ending."""
     if source == STANDARD_INPUT:
         return "stdin"
     path = Path(source)
@@ -37,12 +37,17 @@ def default_name(source: str | Path) -> str:
 
 
 def is_table(path: Path) -> bool:
+    """Say whether the ending of `path` is that of a format with columns."""
     return suffix(path) in _KINDS and suffix(path) != "txt"  # which may hold anything
 
 
 @contextmanager
 def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -> Iterator[Table]:
-    """Of the `options`, it takes encoding, format and sheet."""
+    """Yield a file or standard input as a `Table`, whose rows can be read until the block ends.
+
+    The reader is chosen by `options["format"]`, or else by the file's first bytes and its ending. It finds the header
+    by the `sought` columns. Of the other `options`, `encoding` and `sheet` are used.
+    """
     format = (options.get("format") or "").lower()
     sheet = options.get("sheet")
     if format and format not in _KINDS:
@@ -69,13 +74,20 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
     if kind == "delimited":
         return read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless)
-    return read_json(text, sought) if kind == "json" else read_references(text) if kind == "ris" else read_lines(text)
+    if kind == "json":
+        return read_json(text, sought)
+    if kind == "ris":
+        return read_references(text)
+    return read_lines(text)
 
 
 def _kind(path: Path, stream: IO[bytes]) -> str:
+    """Choose a reader by the file's signature, then by its ending, and then by how its text starts."""
     start = first_bytes(stream, 1000).removeprefix(codecs.BOM_UTF8)
-    if kind := _SIGNATURES.get(start[:4]) or (start.startswith(b"__label__") and "lines"):
-        return kind
+    if start[:4] in _SIGNATURES:
+        return _SIGNATURES[start[:4]]
+    if start.startswith(b"__label__"):
+        return "lines"
     if is_table(path):
         return _KINDS[suffix(path)]
     return next((kind for kind, pattern in _STARTS.items() if re.search(pattern, start)), "delimited")
@@ -86,4 +98,5 @@ def _without_gz(path: Path) -> Path:
 
 
 def suffix(path: Path) -> str:
+    """Return the ending that names the format of `path`, in lower case: "csv" for both a.CSV and a.csv.gz."""
     return _without_gz(path).suffix.lower().removeprefix(".")

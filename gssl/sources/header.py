@@ -17,6 +17,8 @@ Row = tuple[int, Sequence[Any]]  # its number in the source, and its cells
 
 @dataclass(frozen=True)
 class Table:
+    """What every reader returns: the columns' `names`, and the numbered `rows`, which can be read once."""
+
     names: list[str]  # for records, those met so far; a row may then be shorter
     rows: Iterator[Row]
     unit: str = "row"  # what the numbers count
@@ -38,27 +40,34 @@ class Sought:
 
     @property
     def names(self) -> set[str]:
+        """All the needed and optional names, in the form that `folded` gives."""
         return set(map(folded, chain(self.optional, *self.needed))) - {""}
 
     def fits(self, names: Iterable[object]) -> bool:
+        """Say whether a header with these `names` has all the columns of one of the needed choices."""
         present = set(map(folded, names))
         return any(present.issuperset(map(folded, choice)) for choice in self.needed)
 
     def lacks_header(self, header: "Header") -> bool:
+        """Say whether the table is to be read as having no header, given the best `header` that was found."""
         return not self.fits(header.names) if self.headerless is None else self.headerless
 
 
 class SeveralSheets(InputError):
+    """More than one sheet of a workbook has the sought columns. `names` lists those sheets."""
+
     def __init__(self, names: list[str]) -> None:
         super().__init__(f"Several sheets have these columns: {some(names)}. Choose one with --sheet.")
         self.names = names
 
 
 def folded(name: object) -> str:
+    """Return a column's name in the form in which names are compared: NFC, case-folded, with single spaces."""
     return " ".join(normalize("NFC", str(name).replace("\ufeff", "")).casefold().split())
 
 
 def is_blank(cells: Iterable[object]) -> bool:
+    """Say whether every one of the `cells` is None or holds only white space."""
     for cell in cells:  # noqa: SIM110 - this runs for every row, and all() over a generator is slower
         if cell is not None and (not isinstance(cell, str) or cell.strip()):
             return False
@@ -66,23 +75,26 @@ def is_blank(cells: Iterable[object]) -> bool:
 
 
 def numbered_names(count: int) -> list[str]:
-    """For a table without a header."""
+    """Return "column 1", "column 2" and so on, the names of the `count` columns of a table without a header."""
     return [f"column {number}" for number in range(1, count + 1)]
 
 
 @dataclass(frozen=True)
 class Header:
+    """A row that may be a table's header, with what speaks for it."""
+
     index: int  # among the rows that were searched
     names: list[str]
     matches: int  # how many of the sought columns it has
 
     @property
     def rank(self) -> tuple[int, int]:
+        """A key by which the likelier header is greater: its sought columns first, and then its filled cells."""
         return self.matches, sum(not is_blank([name]) for name in self.names)
 
 
 def find_header(sought: Sought, rows: Sequence[Sequence[object]]) -> Header:
-    """The first row that names the most sought columns; failing that, the first of the fullest rows."""
+    """Return the first of `rows` that names the most `sought` columns, or failing that the first of the fullest."""
     wanted = sought.names
     best = Header(0, [], 0)
     fullest = 0
@@ -100,12 +112,16 @@ def find_header(sought: Sought, rows: Sequence[Sequence[object]]) -> Header:
 
 
 def note_skipped(rows: Sequence[Sequence[object]]) -> None:
+    """Tell the user of the `rows` above the header, such as a title, unless they are all blank."""
     if titles := [next(cell for cell in row if not is_blank([cell])) for row in rows if not is_blank(row)]:
         note(f"Skipped the rows above the header: {some(titles, 3)}.")
 
 
 def below_survey_header(names: Sequence[str], rows: Iterator[Row]) -> Iterator[Row]:
-    """Qualtrics and SurveyMonkey go on with their header for a row or two: the questions, and their own codes."""
+    """Yield `rows` without the rest of a survey's header.
+
+    Qualtrics and SurveyMonkey go on with theirs for a row or two: the questions, and their own codes.
+    """
 
     def is_header(cells: Sequence[Any]) -> bool:
         return any(
@@ -122,7 +138,10 @@ def below_survey_header(names: Sequence[str], rows: Iterator[Row]) -> Iterator[R
 
 
 def headerless_advice(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> str | None:
-    """If the row that was taken for the header looks like the rows below it: the options that read such a table."""
+    """Return the command-line options that read a table without a header, if it seems to have none.
+
+    That is so if `names`, the row that was taken for the header, looks like the `rows` below it. Otherwise return None.
+    """
     columns = [[str(row[i] or "") for row in [names, *rows] if i < len(row)] for i in range(len(names))]
 
     def is_value(first: str, *below: str) -> bool:

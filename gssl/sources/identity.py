@@ -7,23 +7,26 @@ from unicodedata import normalize
 
 
 def text_id(text: str) -> str:
-    """80 bits of the text's hash, unmoved by what nobody sees: line ends, outer or no-break spaces, accents' form.
+    """Return the id of a document that has none: "t" and 80 bits of its text's hash.
 
-    The letter in front keeps a spreadsheet from taking it for a number.
+    What nobody sees does not change it: line ends, outer or no-break spaces, and the form of accents. The letter in
+    front keeps a spreadsheet from taking it for a number.
     """
     plain = normalize("NFC", text.strip().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     return "t" + blake2b(plain.encode(), digest_size=10).hexdigest()
 
 
 def is_text_id(name: str) -> bool:
+    """Say whether the id `name` has the form of one that `ids_from_texts` makes."""
     return bool(re.fullmatch(r"t[0-9a-f]{20}(-[0-9]+)?", name))
 
 
 def ids_from_texts(texts: Sequence[str], details: Sequence[Sequence[tuple[str, ...]]]) -> list[str]:
-    """Copies of a text get -2, -3 and so on.
+    """Return an id for each of the `texts`: its `text_id`, with -2, -3 and so on for copies.
 
-    They are numbered in the order of their `details` (labels, then links) and not of their rows, so that each id keeps
-    its label however the file is sorted. Labelled copies come first, so that one more unlabelled copy moves none.
+    Copies are numbered in the order of their `details` (a column of labels, then those of links) and not of their rows,
+    so that each id keeps its label however the file is sorted. Labelled copies come first, so that one more unlabelled
+    copy moves none.
     """
     ids = [text_id(text) for text in texts]
     first_rows: dict[str, int] = {}

@@ -27,7 +27,11 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})[\s,]*)*\]")
 
 
 class LabelCells:
-    """Cleans them one by one, and refuses at the first that makes too many classes."""
+    """Reads a column of labels, and refuses it at the first cell that makes too many classes.
+
+    Call `clean` for each cell, and then `finish` once. Only the whole column shows which values mark an unlabelled row,
+    and which spellings are one class.
+    """
 
     def __init__(self, table: Table, asked: Columns, remembered: Columns, classes: Collection[str]) -> None:
         """`classes` are the corpus's. They are never taken for marks, or split."""
@@ -61,7 +65,7 @@ class LabelCells:
         return self._shared(label_of(names)) if names or is_list else ()
 
     def as_written(self, cell: Any) -> Label:
-        """A cell of gssl's own, which names no class."""
+        """Return the label in a cell that gssl wrote, such as a best guess. It adds no class."""
         cell = unguarded(cell) if self._is_delimited else cell
         names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
         return self._shared(label_of(names)) if names else ()
@@ -69,7 +73,8 @@ class LabelCells:
     def finish(self, labels: Collection[Label], *, look_for_marks: bool) -> dict[Label, Label]:
         """Return what each of the cleaned `labels` stands for, now that the whole column is known."""
         marks = _marks(labels, self._known) if look_for_marks and self.unlabelled is None else []
-        self.unlabelled, self._whole = marks or self.unlabelled, self._whole.difference(marks)
+        self.unlabelled = marks or self.unlabelled
+        self._whole = self._whole.difference(marks)
         self._check_joins()
         self._types = {label: letter for label, letter in self._types.items() if label not in marks}
         kept = {label for label in set(labels) if not (len(label) == 1 and label[0] in marks)}
@@ -82,9 +87,11 @@ class LabelCells:
 
     @property
     def type(self) -> str | None:
-        """The letter of the labels' type, if there are any."""
+        """The letter of the labels' type, as in cells.py: "s" if they have several types, and None without labels."""
         letters = set(self._types.values())
-        return None if not letters else letters.pop() if len(letters) == 1 else "s"
+        if not letters:
+            return None
+        return letters.pop() if len(letters) == 1 else "s"
 
     def _shared(self, label: Label) -> Label:
         """Return one tuple for all equal labels, so that a million rows do not hold a million."""
@@ -114,13 +121,16 @@ class LabelCells:
             if len(spelling) > MAX_LABEL:
                 self._check_joins(spelling)
             label = with_none_spelled(as_category(spelling, MAX_LABEL, "label"))
-            self._cleaned[spelling] = label = None if _mark_key(label or "") in self._marks else label
+            if _mark_key(label or "") in self._marks:
+                label = None
+            self._cleaned[spelling] = label
             if label:
                 self._types[label] = spelled(cell)[0]
                 self._classes.setdefault(class_key(label), label)
         return self._cleaned[spelling]
 
     def _check_joins(self, *more: str) -> None:
+        """Refuse labels that look like joined tags, unless the user has said how cells are split."""
         if self.separator is None and (found := likely_separator({*self._whole, *more}, self._known)):
             option = f"--label-separator {found.separator!r}"
             raise InputError(
@@ -134,7 +144,7 @@ def _mark_key(mark: str) -> str:
 
 
 def _marks(labels: Collection[Label], classes: Collection[str]) -> list[str]:
-    """In a column without an empty cell, something else must stand for no label."""
+    """Return the values that stand for no label, such as "NA". Only a column without an empty cell can have any."""
     if () in labels:
         return []
     counts = Counter(label[0] for label in labels if len(label) == 1)

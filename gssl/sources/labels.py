@@ -37,7 +37,10 @@ class LabelRows:
 
     @property
     def naming(self) -> Naming:
-        """A file may be older than a rename or a merge. What is typed or passed now means the names of today."""
+        """How the classes' names are to be understood.
+
+        A file may be older than a rename or a merge, while what is typed or passed now means the names of today.
+        """
         return FROM_FILE if self.file else TYPED_NOW
 
     @property
@@ -47,12 +50,16 @@ class LabelRows:
 
 
 def sought_for_labels(key: str, asked: Columns, remembered: Columns) -> Sought:
+    """Return the columns by which the header of a file of labels is found.
+
+    They are `key` ("id" or "word") and "label", or the corpus's own `remembered` columns.
+    """
     sheet = [[*([remembered.id] if remembered.id else remembered.texts), remembered.label or "label"]]
     return Sought([[key, "label"], *sheet * bool(remembered.texts)], headerless=asked.no_header)
 
 
 def is_sheet(names: list[str], remembered: Columns) -> bool:
-    """Whether a file of labels has the corpus's own columns, and not just `id` and `label`."""
+    """Say whether a file of labels with the header `names` has the corpus's own columns, not just `id` and `label`."""
     keys = [remembered.id] if remembered.id and find(remembered.id, names) else []
     if keys and (keys[0], remembered.label or "label") == ("id", "label"):
         return False
@@ -63,13 +70,16 @@ def is_sheet(names: list[str], remembered: Columns) -> bool:
 
 
 def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, classes: Collection[str]) -> LabelRows:
-    """`classes` are the corpus's."""
+    """Read and check a table of labels, each for the document or word in its column `key` ("id" or "word").
+
+    `remembered` and `classes` are the corpus's. An id or word that comes twice with different labels is refused.
+    """
     if table.has_header:
         _places(table.names, key, asked, remembered)
     rows = read_rows(table)
     if not rows:
         return LabelRows({})
-    keys, values = _places(table.names, key, asked, remembered)
+    key_column, label_column = _places(table.names, key, asked, remembered)
     own = remembered.names if all(find_all(name, table.names) for name in remembered.names) else ()
     results = ResultColumns.find(table.names, (row[1] for row in rows), own, True) if key == "id" else None
     if results:
@@ -79,8 +89,8 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
     returned = {}
     for number, cells in rows:
         with naming_row(table, number):
-            cell = key_cell(keys, cells, table)
-            label = label_cells.clean(key_cell(values, cells, table))
+            cell = key_cell(key_column, cells, table)
+            label = label_cells.clean(key_cell(label_column, cells, table))
             name = as_id(cell) if key == "id" else as_category(cell, MAX_TEXT, key)
             if label and not name:
                 raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")
@@ -92,10 +102,12 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
                 both = some([listed(labels[name]) or "", listed(label) or ""])
                 raise InputError(f"The {key} {some([name])} comes twice, with the labels {both}. Keep one.")
     # Only in a file's column could a value stand for no label.
-    meant = label_cells.finish(list(labels.values()), look_for_marks=not (table.in_memory or results) and key == "id")
+    final_labels = label_cells.finish(
+        list(labels.values()), look_for_marks=not (table.in_memory or results) and key == "id"
+    )
     returned = {name: row for name, row in returned.items() if name not in labels}
-    labels = {name: meant[label] for name, label in labels.items()}
-    return LabelRows(labels, returned, column=values.name, tags=label_cells.tags)
+    labels = {name: final_labels[label] for name, label in labels.items()}
+    return LabelRows(labels, returned, column=label_column.name, tags=label_cells.tags)
 
 
 def _places(names: list[str], key: str, asked: Columns, remembered: Columns) -> tuple[Place, Place]:
@@ -103,5 +115,8 @@ def _places(names: list[str], key: str, asked: Columns, remembered: Columns) -> 
         return Place(key, 0), Place("label", 1)
     remedy = f"Start the file with a header that names the columns {key} and label, or if it has just those two, add "
     remedy += "--no-header."
-    keys = key == "id" and find(remembered.id, names) or require(key, names, remedy)
-    return keys, key == "id" and find(remembered.label, names) or require("label", names, remedy)
+    if key != "id":
+        return require(key, names, remedy), require("label", names, remedy)
+    id_column = find(remembered.id, names) or require(key, names, remedy)
+    label_column = find(remembered.label, names) or require("label", names, remedy)
+    return id_column, label_column

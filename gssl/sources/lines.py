@@ -15,6 +15,8 @@ _RIS_FIELDS = {"title": ("title", "primary_title"), "abstract": ("abstract", "no
 
 
 def read_lines(text: IO[str]) -> Table:
+    """Open `text` as a table with a row for each line that is not blank. fastText's `__label__x` gives a label."""
+
     def rows() -> Iterator[Row]:
         for number, line in enumerate(lines_of(text), 1):
             if line.strip():
@@ -26,7 +28,10 @@ def read_lines(text: IO[str]) -> Table:
 
 
 def read_references(text: IO[str]) -> Table:
-    """RIS, as reference managers and literature databases export it."""
+    """Read a list of references in RIS, as reference managers and literature databases export it.
+
+    The table's texts are the title and the abstract.
+    """
     import rispy
 
     def closed(lines: Iterator[str]) -> Iterator[str]:
@@ -35,7 +40,10 @@ def read_references(text: IO[str]) -> Table:
         for number, line in enumerate(lines, 1):
             if line.startswith("TY  -") and opened:
                 break
-            opened = number if line.startswith("TY  -") else None if line.startswith("ER  -") else opened
+            if line.startswith("TY  -"):
+                opened = number
+            elif line.startswith("ER  -"):
+                opened = None
             if line.strip():
                 yield line
         if opened:

@@ -14,7 +14,11 @@ _ORDERS = "Y m d", "d b Y", "d B Y", "b d Y", "B d Y", "d b y", "d m Y", "m d Y"
 
 
 def months_or_values(name: str, cells: Sequence[str]) -> list[str]:
-    """As 2026-01 if every cell that is not blank is a date, and else as they are."""
+    """Return the group of each of the `cells` in the column `name`.
+
+    If every cell that is not blank is a date, the group is its month, as in 2026-01. Otherwise it is the cell itself. A
+    blank cell gives `BLANK`. Dates that can be read with either the day or the month first are refused.
+    """
     days = {cell: _TIME.sub("", cell.strip()) for cell in set(cells) if cell.strip()}
     readings = []
     for order in _ORDERS:
@@ -33,7 +37,8 @@ def months_or_values(name: str, cells: Sequence[str]) -> list[str]:
             f"The dates in {name!r}, such as {some(sorted(days), 2)}, may have the day or the month first. "
             "Load them as 2026-01-31, or in a workbook's date cells."
         )
-    return [(readings[0][cell] if readings else cell.strip()) if cell in days else BLANK for cell in cells]
+    groups = readings[0] if readings else {cell: cell.strip() for cell in days}
+    return [groups.get(cell, BLANK) for cell in cells]
 
 
 @lru_cache(maxsize=1 << 14)

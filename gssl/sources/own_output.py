@@ -17,7 +17,10 @@ PREFIX = "gssl_"  # as often as it takes to keep clear of the user's own names
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
-    """With one prefix more than any of the user's columns of that name has, so that the longest is always ours."""
+    """Return the name under which gssl adds its column `name` to a table that has the columns `taken`.
+
+    It has one prefix more than any of the user's columns of that name, so that the longest is always gssl's.
+    """
     return PREFIX * max((folded(own).count(PREFIX) + 1 for own in taken if _bare(own) == name), default=0) + name
 
 
@@ -33,7 +36,7 @@ class ResultColumns:
     def find(
         cls, names: Sequence[str], rows: Iterable[Sequence[Any]], own: Sequence[str], is_expected: bool
     ) -> "ResultColumns | None":
-        """Find them by their names and their values. Return None if the table is not gssl's output.
+        """Find gssl's columns by their `names` and by their values in `rows`, or return None if the table has none.
 
         The columns `own` are known to be the user's. Output `is_expected` if the table is meant for a stored corpus.
         """
@@ -99,7 +102,8 @@ class ResultColumns:
         return seen
 
     def _cells(self, cells: Sequence[Any]) -> tuple[Any, str, Any]:
-        confidence, source, guess = (p and p.cell(cells) for p in (self.confidence, self.source, self.best_guess))
+        places = (self.confidence, self.source, self.best_guess)
+        confidence, source, guess = (place and place.cell(cells) for place in places)
         return confidence, folded(source or ""), guess
 
 

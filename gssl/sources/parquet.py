@@ -16,13 +16,17 @@ _BATCH_ROWS = 2048
 
 
 def read_parquet(stream: IO[bytes]) -> Table:
+    """Open a Parquet file as a table, whose rows are read a batch at a time."""
     with _refusing_damage():
         file = ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         return _table(file.schema_arrow, file.iter_batches(_BATCH_ROWS, use_threads=False))
 
 
 def read_parts(folder: Path, parts: list[Path]) -> Table:
-    """As Spark, Dask and pandas write them. A subfolder such as `queue=billing` adds that column."""
+    """Open the Parquet `parts` in `folder` as one table, as Spark, Dask and pandas write them.
+
+    A subfolder such as `queue=billing` adds that column.
+    """
     from pyarrow import dataset
 
     with _refusing_damage():

@@ -27,12 +27,16 @@ _USUAL_NAMES: dict[Role, str] = {
 
 
 class Column(NamedTuple):
+    """One column of a preview: its name, the role that is guessed for it, and the start of its first cells."""
+
     name: str
     role: Role | None
     cells: list[str]
 
 
 class Preview(NamedTuple):
+    """The start of a file, from which a user can choose its sheet and columns before loading it."""
+
     columns: list[Column]
     sheets: Sequence[str]  # the one shown first
     no_header: bool  # it was read as having none
@@ -40,7 +44,11 @@ class Preview(NamedTuple):
 
 
 def preview(path: Path, remembered: Columns, options: Mapping[str, Any]) -> Preview:
-    """The file may be cut short, so a fault past its first row ends the preview and is left for the load to find."""
+    """Read the first rows of the file at `path`, and guess each column's role.
+
+    `remembered` holds the corpus's columns, and `options` the keywords of `read`. The file may be cut short, so a fault
+    past its first row ends the preview and is left for the load to find.
+    """
     rows: list[Sequence[Any]] = []
     with naming(path):
         try:
@@ -53,7 +61,9 @@ def preview(path: Path, remembered: Columns, options: Mapping[str, Any]) -> Prev
     places = [place for i, name in enumerate(table.names) for place in _leaves(Place(name, i), rows)][:COLUMNS]
     cells = {place: [spelled(place.cell(row))[1] for row in rows] for place in places}
     roles = _roles(cells, table.names, table.texts, remembered)
-    columns = [Column(p.name, roles.get(p), [cell[:CELL] for cell in cells[p][:ROWS]]) for p in places]
+    columns = [
+        Column(column.name, roles.get(column), [cell[:CELL] for cell in cells[column][:ROWS]]) for column in places
+    ]
     no_header = table.names == numbered_names(len(table.names))
     is_known = no_header or Columns().sought(remembered).names & set(map(folded, table.names))
     return Preview(
@@ -69,27 +79,28 @@ def _leaves(place: Place, rows: Sequence[Sequence[Any]]) -> list[Place]:
     return [Place(f"{place.name}.{key}", place.at, (key,)) for key in keys] or [place]
 
 
+def _could_be_ids(cells: list[str]) -> bool:
+    return all(cells) and len(set(cells)) == len(cells)
+
+
 def _roles(
     cells: Mapping[Place, list[str]], names: list[str], usual_texts: Sequence[str], remembered: Columns
 ) -> dict[Place, Role]:
-    """As the corpus remembers them, or else by their names. The texts are the longest cells."""
+    """Guess the columns' roles: as the corpus remembers them, or else by their names.
+
+    The texts are the longest cells.
+    """
     roles: dict[Place, Role] = {place: "link" for name in remembered.links for place in find_all(name, names)}
-    texts = next(
-        filter(
-            None, ([p for name in choice for p in find_all(name, names)] for choice in (remembered.texts, usual_texts))
-        ),
-        [],
-    )
-    roles |= dict.fromkeys(texts or sorted(cells, key=lambda place: -sum(map(len, cells[place])))[:1], "text")
+    texts = [place for name in remembered.texts for place in find_all(name, names)]
+    texts = texts or [place for name in usual_texts for place in find_all(name, names)]
+    texts = texts or sorted(cells, key=lambda place: -sum(map(len, cells[place])))[:1]
+    roles |= dict.fromkeys(texts, "text")
     known_names: dict[Role, str | None] = {"id": remembered.id, "label": remembered.label}
     for role, known in known_names.items():
         free = [place for place in cells if place not in roles and not (known == "" and place.name in remembered.names)]
         if role == "id":  # a corpus without ids must not gain any by a guess
-            free = [
-                p
-                for p in free
-                if (known or not remembered.names) and all(cells[p]) and len(set(cells[p])) == len(cells[p])
-            ]
+            may_have_ids = known or not remembered.names
+            free = [place for place in free if may_have_ids and _could_be_ids(cells[place])]
         found = [
             place
             for name in (known, f"gssl_{role}", role)

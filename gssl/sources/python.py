@@ -12,7 +12,11 @@ from gssl.sources.records import read_records
 
 
 def python_table(data: Any, asked: Columns, remembered: Columns, labels: Any, ids: Any) -> Table:
-    """`labels` and `ids` go by position, in place of the data's own. Without ids, even a blank text keeps its row."""
+    """Return a DataFrame, a list of texts or a list of mappings as a table.
+
+    `labels` and `ids`, unless None, go by position and replace the data's own. Without ids, even a blank text keeps its
+    row.
+    """
     if hasattr(data, "columns"):
         table = _from_frame(data)
         length = len(data)

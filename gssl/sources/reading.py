@@ -29,6 +29,8 @@ _NOTHING = Columns()
 
 
 class FileOptions(TypedDict, total=False):
+    """The keywords that say how any file is read. Each matches the command-line option of its name."""
+
     encoding: str | None
     format: str | None
     sheet: str | None
@@ -38,6 +40,8 @@ class FileOptions(TypedDict, total=False):
 
 
 class SourceOptions(FileOptions, total=False):
+    """The keywords for a source of documents: those for any file, and the columns to take."""
+
     labels: Sequence[Any] | None  # by position, for data in memory
     ids: Sequence[Any] | None
     text_column: str | Sequence[str] | None
@@ -49,9 +53,10 @@ class SourceOptions(FileOptions, total=False):
 def read(
     source: Any, remembered: Columns = _NOTHING, classes: Collection[str] = (), **options: Unpack[SourceOptions]
 ) -> Documents:
-    """Read and check the whole source, so that a bad one is refused before anything is written.
+    """Read the documents of a file, a folder, standard input ("-") or data in memory.
 
-    `remembered` and `classes` are those of the corpus that it is meant for.
+    The whole source is checked, so that a bad one is refused with an `InputError` before anything is written.
+    `remembered` and `classes` are the columns and classes of the corpus that it is meant for.
     """
     if isinstance(source, Documents):
         return source
@@ -88,13 +93,18 @@ def read_label_rows(
     classes: Collection[str] = (),
     **options: Unpack[FileOptions],
 ) -> LabelRows:
-    """A mapping, or a file's column `label` by its column `key`, or a sheet with the `remembered` columns."""
+    """Read labels for stored documents (`key` is "id") or words (`key` is "word").
+
+    `source` is a mapping, a file with the columns `key` and `label`, or a sheet with the corpus's `remembered` columns.
+    The corpus's `classes` are never split into tags, or taken for a mark of no label.
+    """
     if isinstance(source, LabelRows):
         return source
     asked = Columns.asked(options)
     if hasattr(source, "items"):
         rows = ((number, list(map(plain_cell, pair))) for number, pair in enumerate(source.items(), 1))
-        asked, remembered = (Columns(label_separator=each.label_separator) for each in (asked, remembered))
+        asked = Columns(label_separator=asked.label_separator)
+        remembered = Columns(label_separator=remembered.label_separator)
         return collect_labels(Table([key, "label"], rows, "entry", in_memory=True), key, asked, remembered, classes)
     if not isinstance(source, str | PathLike):
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")

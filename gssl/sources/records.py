@@ -17,7 +17,11 @@ _KEY_ORDERS_KEPT = 1000
 
 
 def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: bool = False) -> Table:
-    """A record may lack any field, so the names are known only at the end."""
+    """Return numbered mappings as a table, with a column for each field.
+
+    A record may lack any field, so the table's names are complete only once its rows have been read. `unit` says in
+    messages what the numbers count. Blank records are dropped, unless `keep_empty` is set.
+    """
     names: list[str] = []
 
     def places_of(keys: tuple[Any, ...]) -> list[int]:
@@ -29,9 +33,11 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
         places = []
         for key in own:
             place = exact.get(key)
-            if place is None and ((place := alike.get(folded(key))) is None or place in taken):
-                place = len(names)
-                names.append(key)
+            if place is None:
+                place = alike.get(folded(key))
+                if place is None or place in taken:
+                    place = len(names)
+                    names.append(key)
             taken.add(place)
             places.append(place)
         if len(names) > MAX_FIELDS:
@@ -61,11 +67,19 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
 
 
 def read_json(text: IO[str], sought: Sought) -> Table:
+    """Open JSON `text` as a table.
+
+    It may be JSON Lines, an array of objects, one object that wraps the records or the columns, or an export of Label
+    Studio.
+    """
     values = iter(JsonValues(text))
     first = list(islice(values, 2))
-    if len(first) == 1 and (records := _unpacked(first[0][1], sought)) is not None:
+    first_record = first[0][1] if first else {}
+    records = _unpacked(first_record, sought) if len(first) == 1 else None
+    if records is not None:
         return read_records(enumerate(records, 1), "record")
-    if first and isinstance(data := first[0][1].get("data"), dict) and "annotations" in first[0][1]:
+    data = first_record.get("data")
+    if isinstance(data, dict) and "annotations" in first_record:
         tasks = ((line, _with_chosen_label(task)) for line, task in chain(first, values))
         texts = [name for name, value in data.items() if isinstance(value, str)]
         return replace(read_records(tasks, "line"), texts=(f"data.{texts[0] if len(texts) == 1 else 'text'}",))
@@ -78,7 +92,8 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     if "annotations" in whole or not whole or any(isinstance(cell, str | int | float) for cell in cells):
         return None
     names = whole.get("columns")
-    if isinstance(names, list) and isinstance(rows := whole.get("data"), list):
+    rows = whole.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
         return [dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row for row in rows]
     if all(isinstance(value, dict) for value in whole.values()):
         if not cells and sought.fits(next(iter(whole.values()))):
@@ -93,22 +108,17 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
+def _choices(annotation: dict[str, Any]) -> tuple[Any, ...]:
+    """Return the distinct classes that one annotation of Label Studio chose, sorted."""
+    values = (result.get("value", {}) for result in annotation.get("result", ()))
+    return tuple(sorted({choice for value in values for choice in value.get("choices", ())}))
+
+
 def _with_chosen_label(task: dict[str, Any]) -> dict[str, Any]:
     """A task of Label Studio, with what its annotators chose. A model's predictions there are no labels."""
     try:
-        verdicts = {
-            tuple(
-                sorted(
-                    {
-                        choice
-                        for result in each.get("result", ())
-                        for choice in result.get("value", {}).get("choices", ())
-                    }
-                )
-            )
-            for each in task.get("annotations") or ()
-            if not each.get("was_cancelled")
-        } - {()}
+        annotations = [each for each in task.get("annotations") or () if not each.get("was_cancelled")]
+        verdicts = set(map(_choices, annotations)) - {()}
     except (AttributeError, TypeError):
         verdicts = set()
     label: Any = list(next(iter(verdicts), ()))

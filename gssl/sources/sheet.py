@@ -25,6 +25,8 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
+    """The user's table with all of its columns, kept so that it can be written back with the labels filled in."""
+
     names: list[str]
     rows: Iterable[Sequence[Any]]  # one for each document, of plain cells
     layout: ColumnLayout

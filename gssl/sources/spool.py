@@ -15,7 +15,10 @@ _BLOCK_BYTES = 1 << 20
 
 
 class Spool(Sequence[T]):
-    """Costs 8 bytes of memory an item. Any number of threads may read it at once."""
+    """A read-only sequence whose items are kept in a temporary file, as the bytes that `encode` gives.
+
+    It costs 8 bytes of memory an item. Any number of threads may read it at once.
+    """
 
     def __init__(self, items: Iterable[T], encode: Callable[[T], bytes], decode: Callable[[bytes], T]) -> None:
         self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as this object
@@ -63,9 +66,13 @@ class Spool(Sequence[T]):
 
 
 def spooled_texts(texts: Iterable[str]) -> Spool[str]:
+    """Write `texts` to a temporary file as UTF-8, and return a sequence that reads them from there."""
     return Spool(texts, str.encode, bytes.decode)
 
 
 def spooled_rows(rows: Iterable[Any]) -> Spool[Any]:
-    """Only this process can reach the file, so no stranger's pickle is ever loaded."""
+    """Pickle `rows` to a temporary file, and return a sequence that reads them from there.
+
+    Only this process can reach the file, so no stranger's pickle is ever loaded.
+    """
     return Spool(rows, pickle.dumps, pickle.loads)

@@ -27,7 +27,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 @contextmanager
 def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
-    """A stream that can be read again from its start, unzipped if it is gzip."""
+    """Yield a file or standard input ("-") as a stream that can be read again from its start, unzipped if it is gzip."""
     try:
         with ExitStack() as stack:
             piped = source == STANDARD_INPUT
@@ -44,7 +44,7 @@ def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
 
 
 def size_on_disk(source: object) -> int | None:
-    """None for a path that leads nowhere, and 0 for what is no file."""
+    """Return the bytes of the file `source`: None for a path that leads nowhere, and 0 for what is no path."""
     if not isinstance(source, str | os.PathLike) or str(source) == STANDARD_INPUT:
         return 0
     try:
@@ -54,6 +54,7 @@ def size_on_disk(source: object) -> int | None:
 
 
 def first_bytes(stream: IO[bytes], count: int) -> bytes:
+    """Return the first `count` bytes of `stream`, and leave it at its start."""
     stream.seek(0)
     start = stream.read(count)
     stream.seek(0)
@@ -62,7 +63,7 @@ def first_bytes(stream: IO[bytes], count: int) -> bytes:
 
 @contextmanager
 def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
-    """The stream's text, in UTF-8 unless `encoding` names another. What does not fit is refused, never guessed."""
+    """Yield `stream` as text, in UTF-8 unless `encoding` names another. What does not fit is refused, never guessed."""
     name = encoding or "UTF-8"
     try:
         codec = "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
@@ -88,7 +89,10 @@ def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
 
 
 def lines_of(text: IO[str], skipped: int = 0) -> Iterator[str]:
-    """From the start, with their line ends."""
+    """Yield the lines of `text` with their ends, from its start but for the first `skipped`.
+
+    Overlong ones are refused.
+    """
     text.seek(0)
     for number, line in enumerate(islice(iter(partial(text.readline, MAX_ROW + 1), ""), skipped, None)):
         if len(line) > MAX_ROW:

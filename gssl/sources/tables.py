@@ -36,10 +36,12 @@ def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
 
 
 def can_write(path: Path) -> bool:
+    """Say whether the ending of `path` names a format that gssl writes."""
     return _suffix(path) in WRITERS
 
 
 def check_folder(path: Path) -> None:
+    """Raise an `InputError` unless the folder of `path` exists and the user may write the file there."""
     target = Path(os.path.realpath(path))
     if not os.path.isdir(target.parent):  # noqa: PTH112
         raise InputError(f"The folder {target.parent} does not exist. Create it, or write elsewhere.")
@@ -48,14 +50,18 @@ def check_folder(path: Path) -> None:
 
 
 def holds_lists(out: object) -> bool:
-    """Whether the format that it names has cells that are lists."""
+    """Say whether the output file `out` is in a format whose cells can be lists: JSON or Parquet."""
     return bool({".json", ".jsonl", ".parquet"} & set(Path(str(out).lower()).suffixes))
 
 
 def write_table(
     header: Sequence[str], rows: Rows, out: str | Path | TextIO | None = None, style: Style = PLAIN
 ) -> None:
-    """A path gets the format of its suffix. A stream, or standard output for None, gets CSV."""
+    """Write `header` and `rows` to `out`.
+
+    A path gets the format of its ending, in the given `style`. A stream gets CSV, as does standard output, for which
+    `out` is None or "-".
+    """
     if out is None or str(out) == "-":
         sys.stdout.flush()
         if hasattr(sys.stdout, "buffer"):  # UTF-8 whatever the locale, as in a file
@@ -66,9 +72,8 @@ def write_table(
     elif isinstance(out, str | Path):
         check_output(out)
         with replacing(Path(out)) as file:
-            WRITERS.get(_suffix(Path(out)), write_delimited)(
-                header, rows, file, PLAIN if _is_stream(Path(out)) else style
-            )
+            write = WRITERS.get(_suffix(Path(out)), write_delimited)
+            write(header, rows, file, PLAIN if _is_stream(Path(out)) else style)
     else:
         write_lines(header, rows, out.write, ",")
 
@@ -76,7 +81,10 @@ def write_table(
 def write_rows(
     header: Sequence[str], rows: Iterable[Sequence[Any]], out: str | Path | TextIO | None, tags: TagStyle | None = None
 ) -> None:
-    """Of results that may hold lists of tags, in a form that can be loaded again."""
+    """Write results that may hold lists of tags, as `write_table` does, in a form that can be loaded again.
+
+    In a format without lists, `tags` says how to join them.
+    """
     style = tags or TagStyle()
     as_lists = holds_lists(out)
 

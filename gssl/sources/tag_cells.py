@@ -30,7 +30,7 @@ class TagStyle:
 
 
 def split_cell(cell: str, separator: str, classes: Collection[str]) -> list[str]:
-    """A known class stays whole, though its name holds the separator."""
+    """Split `cell` into tags at `separator`. One of the known `classes` stays whole, though its name holds that."""
     pieces = cell.split(separator)
     found = []
     longest = 1 + max((name.count(separator) for name in classes), default=0)
@@ -43,12 +43,14 @@ def split_cell(cell: str, separator: str, classes: Collection[str]) -> list[str]
 
 
 class Joint(NamedTuple):
+    """A separator that seems to join tags in a cell, and a label that shows it."""
+
     separator: str
     example: str
 
 
 def likely_separator(labels: Collection[str], classes: Collection[str] = ()) -> Joint | None:
-    """If some of the distinct `labels` look like others, or like known `classes`, joined.
+    """Return the separator by which some of the distinct `labels` seem to join others, or known `classes`; or None.
 
     Names hold commas and slashes for other reasons too, as in "Billing/Refund", so those need stronger signs.
     """

@@ -15,12 +15,14 @@ _FORMULA_TAG = re.compile(rb"[<:]f[ >]")
 
 
 def uncomputed_formulas(stream: IO[bytes], sheet: str) -> Cells:
-    """Empty for any other kind of workbook, which only spreadsheets write."""
+    """Return the formulas without a stored value on one `sheet` of an .xlsx file, by row and column.
+
+    The result is empty for any other kind of workbook, which only spreadsheets write.
+    """
     try:
         with ZipFile(stream) as package:
-            book, links = (
-                ElementTree.parse(package.open(f"xl/{n}")) for n in ("workbook.xml", "_rels/workbook.xml.rels")
-            )
+            book = ElementTree.parse(package.open("xl/workbook.xml"))
+            links = ElementTree.parse(package.open("xl/_rels/workbook.xml.rels"))
             entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
             link = next(value for name, value in entry.items() if name.endswith("}id"))
             target = next(entry.attrib["Target"] for entry in links.getroot() if entry.get("Id") == link)

@@ -26,6 +26,7 @@ class Unreadable(str):
 
     @property
     def fault(self) -> str:
+        """What is wrong with the cell and how to mend it, worded to follow "The label is"."""
         if self.startswith("="):
             return f"the formula {some([str(self)])}, with no stored value. Open the workbook in Excel, and save it."
         if self.startswith(DISPUTED):
@@ -34,7 +35,10 @@ class Unreadable(str):
 
 
 def as_text(value: object, what: str) -> str:
-    """The value as a CSV file would spell it. A missing value is empty."""
+    """Return `value` as a CSV file would spell it, and "" for a missing one.
+
+    What is no single text, number or date is refused, in a message that calls it `what`, such as "label".
+    """
     if type(value) is str and value.isascii():
         return value
     if isinstance(value, Unreadable):
@@ -76,6 +80,7 @@ def _without_lone_surrogates(text: str) -> str:
 
 
 def within(text: str, most: int, what: str, remedy: str = "Shorten it.") -> str:
+    """Return `text` if it has at most `most` characters. Otherwise refuse it as `what`, with the advice `remedy`."""
     if len(text) > most:
         raise InputError(
             f"The {what} {some([text[:100]])} has {len(text):,} characters; the limit is {most:,}. {remedy}"
@@ -84,13 +89,17 @@ def within(text: str, most: int, what: str, remedy: str = "Shorten it.") -> str:
 
 
 def as_id(value: object) -> str:
+    """Return a cell as a document's id, without outer spaces. A float so large that it has lost digits is refused."""
     if isinstance(value, float) and abs(value) >= _EXACT_FLOATS:
         raise InputError(f"The id {value} was stored as a number and has lost digits. Store the ids as text.")
     return within(as_text(value, "id").strip(), MAX_ID, "id")
 
 
 def as_category(value: object, most: int, what: str) -> str | None:
-    """A label, link value or word: spellings that look the same are the same, and an empty one is None."""
+    """Return a cell as a label, link value or word of at most `most` characters, or None if it is empty.
+
+    Spellings that look the same become the same. `what` names the cell in a refusal.
+    """
     if isinstance(value, str) and value == NOT_FOUND:
         return None
     text = normalize("NFC", as_text(value, what)).replace("\xa0", " ").replace("\x1f", " ").strip()

@@ -9,24 +9,29 @@ QUOTING_RULE = 'A cell with a separator, quote or line break goes in quotes, wit
 
 
 def of_even_width(rows: Iterator[tuple[int, list[str]]], names: list[str], least: int) -> Iterator[Row]:
-    """A row may leave out its last empty cells, but none of its first `least`.
+    """Yield the numbered `rows`, cut to the width of the header `names`, and refuse one whose cells may have moved.
 
-    A line break outside quotes makes short rows too. Then the second one does not start as the others do, with an id or
-    a date. Where rows start with neither, a file must leave out its last empty cells either always or never.
+    A row may leave out its last empty cells, but none of its first `least`. A line break outside quotes makes short
+    rows too. Then the second one does not start as the others do, with an id or a date. Where rows start with neither,
+    a file must leave out its last empty cells either always or never.
     """
-    named = max(place for place, name in enumerate(names, 1) if name.strip())
-    starts: set[tuple[bool, int]] = set()
+    named_width = max(place for place, name in enumerate(names, 1) if name.strip())
+    first_cell_shapes: set[tuple[bool, int]] = set()
     width = None
-    short = None
+    first_short_row = None
     has_empty_end = False
     for line, row in rows:
         if len(row) > 1 and row[-1] == names[-1] and [row[0].lstrip("\ufeff"), *row[1:]] == names:
             continue  # the header again, in files joined end to end
-        if len(starts) < 2 and not (len(row) < named and starts and _is_keyed(starts)):
-            starts.add(_shape(row[0]))
-        if len(row) < named:
-            short = short or (line, row)
-            if is_blank(row[least - 1 : least]) or (_is_keyed(starts) and _shape(row[0]) not in starts):
+        if len(first_cell_shapes) < 2 and not (
+            len(row) < named_width and first_cell_shapes and _is_keyed(first_cell_shapes)
+        ):
+            first_cell_shapes.add(_shape(row[0]))
+        if len(row) < named_width:
+            first_short_row = first_short_row or (line, row)
+            if is_blank(row[least - 1 : least]) or (
+                _is_keyed(first_cell_shapes) and _shape(row[0]) not in first_cell_shapes
+            ):
                 raise _ragged(line, row, len(names), len(names))
         else:
             # The header or the rows may end in spare separators, but all rows alike: else a cell may have shifted.
@@ -34,16 +39,18 @@ def of_even_width(rows: Iterator[tuple[int, list[str]]], names: list[str], least
             if (len(row) != width and max(len(row), width) > len(names)) or not is_blank(row[len(names) :]):
                 raise _ragged(line, row, len(names), width)
             has_empty_end = has_empty_end or not row[-1]
-        if short and has_empty_end and not _is_keyed(starts):
-            raise _ragged(*short, len(names), len(names))
+        if first_short_row and has_empty_end and not _is_keyed(first_cell_shapes):
+            raise _ragged(*first_short_row, len(names), len(names))
         yield line, row[: len(names)]
 
 
 def _shape(cell: str) -> tuple[bool, int]:
+    """Return whether the start of `cell` has a digit, and how many spaces it has."""
     return any(map(str.isdigit, cell[:40])), cell.strip()[:40].count(" ")
 
 
 def _is_keyed(starts: set[tuple[bool, int]]) -> bool:
+    """Say whether all rows start with a cell of one shape, and that of an id or a date."""
     return len(starts) == 1 and next(iter(starts)) in ((True, 0), (True, 1), (True, 2))
 
 

@@ -33,6 +33,8 @@ Rows = Iterable[Sequence[Any]]
 
 
 class Style(NamedTuple):
+    """What a written table takes over from the user's own, so that it opens as theirs did."""
+
     for_excel: bool = False  # which takes CSV for UTF-8 only after a byte-order mark
     separator: str | None = None  # that of the user's own CSV: where it is a semicolon, their Excel expects one
     types: Sequence[Any] = ()  # Parquet's, of the first columns
@@ -50,7 +52,9 @@ def _plain(cell: Any) -> Any:
 
 def _flat(cell: Any) -> Any:
     cell = _plain(cell)
-    return _as_json(cell) if isinstance(cell, list | dict) else str(cell) if isinstance(cell, bytes) else cell
+    if isinstance(cell, list | dict):
+        return _as_json(cell)
+    return str(cell) if isinstance(cell, bytes) else cell
 
 
 def _as_json(value: Any) -> str:
@@ -67,6 +71,7 @@ def _distinct(header: Sequence[str]) -> list[str]:
 
 
 def write_lines(header: Sequence[str], rows: Rows, write: Callable[[str], object], separator: str) -> None:
+    """Pass a table to `write` as lines of CSV, with any cell that a spreadsheet would run as a formula guarded."""
     # csv quotes a carriage return only if its own line end has one, so that end is swapped for \n afterwards.
     writer = csv.writer(SimpleNamespace(write=lambda line: write(line[:-2] + "\n")), delimiter=separator)
     for row in chain([header], rows):
@@ -74,6 +79,7 @@ def write_lines(header: Sequence[str], rows: Rows, write: Callable[[str], object
 
 
 def write_delimited(header: Sequence[str], rows: Rows, file: IO[bytes], style: Style, separator: str = "") -> None:
+    """Write a table to `file` as CSV in UTF-8. Without a `separator`, it is a comma, or the `style`'s semicolon."""
     text = codecs.getwriter("utf-8-sig" if style.for_excel else "utf-8")(file)
     write_lines(header, rows, text.write, separator or (";" if style.separator == ";" else ","))
 

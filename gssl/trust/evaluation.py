@@ -16,7 +16,7 @@ LISTED_CONFUSIONS = 20
 
 
 class ClassScore(NamedTuple):
-    """The precision, recall and F1 of one class or tag, from 0 to 1, and the number of `documents` that truly have it."""
+    """The precision, recall and F1 of one class or tag, and the number of `documents` that truly have it."""
 
     label: str
     precision: float

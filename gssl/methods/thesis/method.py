@@ -61,7 +61,8 @@ def fits_exactly(n_documents: int, n_words: int, options: ThesisOptions) -> bool
     needed = exact_gigabytes(n_documents, n_words, options)
     if needed > options.memory:
         note(
-            f"The exact kernel needs {needed:.1f} GB and may take {options.memory:.1f} (--memory). Using its sparse form."
+            f"The exact kernel needs {needed:.1f} GB and may take {options.memory:.1f} (--memory). "
+            "Using its sparse form."
         )
         return False
     free = _free_gigabytes()
