@@ -247,7 +247,8 @@ def joined_text(cells: Sequence[object]) -> str:
     if len(cells) == 1:
         text = as_text(cells[0], "text")
     else:
-        text = "\n\n".join(part for cell in cells if (part := as_text(cell, "text")).strip())
+        parts = [as_text(cell, "text") for cell in cells]
+        text = "\n\n".join(part for part in parts if part.strip())
     return within(text, MAX_TEXT, "text", "Split it into several documents.")
 
 

@@ -186,7 +186,7 @@ class ColumnLayout:
         )
 
     def columns(self, asked: Columns, remembered: Columns) -> Columns:
-        """Return what the corpus should remember: the columns that were named, and for a new corpus also those found."""
+        """Return what the corpus should remember: the columns that were named, and if it is new, those found."""
         texts = tuple(dict.fromkeys(place.name for place in self.texts))
         id_name = self.id.name if self.id else None
         label_name = self.label.name if self.label else None

@@ -131,7 +131,9 @@ class LabelCells:
 
     def _check_joins(self, *more: str) -> None:
         """Refuse labels that look like joined tags, unless the user has said how cells are split."""
-        if self.separator is None and (found := likely_separator({*self._whole, *more}, self._known)):
+        if self.separator is not None:
+            return
+        if found := likely_separator({*self._whole, *more}, self._known):
             option = f"--label-separator {found.separator!r}"
             raise InputError(
                 f"Labels such as {some([found.example])} look like several tags in one cell. If they are, add "

@@ -96,7 +96,8 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
                 raise InputError(f"The label {listed(label)!r} has no {key}. Add one, or remove the label.")
             if key == "word" and len(label) > 1:
                 raise InputError(f"The word {name!r} is given to {some(label)}. A seed word has one class.")
-            if name and results and (row := results.returned(cells, label, label_cells.as_written)):
+            row = results.returned(cells, label, label_cells.as_written) if name and results else None
+            if name and row:
                 returned[name] = row
             elif name and labels.setdefault(name, label) != label:
                 both = some([listed(labels[name]) or "", listed(label) or ""])

@@ -75,7 +75,8 @@ def preview(path: Path, remembered: Columns, options: Mapping[str, Any]) -> Prev
 
 
 def _leaves(place: Place, rows: Sequence[Sequence[Any]]) -> list[Place]:
-    keys = dict.fromkeys(key for row in rows if isinstance(cell := place.cell(row), dict) for key in cell)
+    cells = map(place.cell, rows)
+    keys = dict.fromkeys(key for cell in cells if isinstance(cell, dict) for key in cell)
     return [Place(f"{place.name}.{key}", place.at, (key,)) for key in keys] or [place]
 
 

@@ -27,7 +27,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 @contextmanager
 def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
-    """Yield a file or standard input ("-") as a stream that can be read again from its start, unzipped if it is gzip."""
+    """Yield a file or standard input ("-") as a stream that can be read again from its start. Gzip is unzipped."""
     try:
         with ExitStack() as stack:
             piped = source == STANDARD_INPUT

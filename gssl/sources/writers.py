@@ -65,7 +65,8 @@ def _distinct(header: Sequence[str]) -> list[str]:
     """For formats in which a column is known by its name alone."""
     names: dict[str, None] = {}
     for name in header:
-        others = (other for number in count(1) if (other := f"{name}.{number}") not in header and other not in names)
+        numbered = (f"{name}.{number}" for number in count(1))
+        others = (other for other in numbered if other not in header and other not in names)
         names[next(others) if name in names else name] = None
     return list(names)
 

@@ -47,16 +47,24 @@ class UnfinishedLabels(NotReadyError):
 
 
 class Reader:
-    """Runs named statements on one corpus."""
+    """Runs the named statements of cypher/store on one corpus.
+
+    `record` is the corpus's node, as it was when the reading began.
+    """
 
     def __init__(self, connection: Connection, record: CorpusRecord) -> None:
         self.connection = connection
         self.record = record
 
     def rows(self, name: str, /, **parameters: Any) -> list[Record]:
+        """Run the statement `name`, such as "edges.incoming", in a transaction of its own, and return its rows.
+
+        The parameter `$corpus` is filled in.
+        """
         return self.connection.named(name, corpus=self.record.name, **parameters)
 
     def value(self, name: str, /, **parameters: Any) -> Any:
+        """Run the statement `name` as `rows` does, and return the first value of its first row."""
         return self.rows(name, **parameters)[0][0]
 
     def transact(self, work: Callable[[Run], T]) -> T:
@@ -70,7 +78,10 @@ class Reader:
 
 
 class Writer(Reader):
-    """Holds a corpus's claim. `exists` is false until the first `begin` on a new corpus."""
+    """A `Reader` that holds the corpus's claim, and so may change it.
+
+    Each of its transactions fails if the claim was lost. `exists` is false until the first `begin` on a new corpus.
+    """
 
     def __init__(self, connection: Connection, claim: Claim, record: CorpusRecord | None) -> None:
         super().__init__(connection, record or CorpusRecord(name=claim.key))
@@ -79,7 +90,10 @@ class Writer(Reader):
         self.before_change: Callable[[], None] = lambda: None  # raising here leaves the corpus as it is
 
     def begin(self, **changes: Any) -> None:
-        """Announce a change to readers."""
+        """Announce a change to readers: store a new revision with the `changes` to the record, such as its state.
+
+        A corpus that does not exist yet is created.
+        """
         self.before_change()
         changes |= {"revision": uuid4().hex}
         if self.exists:
@@ -92,6 +106,7 @@ class Writer(Reader):
             self.exists = True
 
     def mark(self, **changes: Any) -> None:
+        """Store `changes` to the fields of the corpus's record, in a transaction of their own."""
         self._commit(lambda run: None, changes)
 
     def write(self, name: str, changes: dict[str, Any] | None = None, /, **parameters: Any) -> Any:
@@ -100,23 +115,29 @@ class Writer(Reader):
         return rows[0][0] if rows else None
 
     def transact(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
+        """Do `work` in one transaction, perhaps more than once, and commit `changes` to the record with it."""
         return self._commit(work, changes)
 
     def delete(self) -> None:
+        """Delete the corpus's own node. That is the last step of dropping it, after all its other nodes."""
         self._commit(lambda run: run("corpus.delete"))
         self.record = CorpusRecord(name=self.record.name)
         self.exists = False
 
     def require_corpus(self) -> None:
+        """Raise `NotFoundError`, with the names of the stored corpora, unless this one exists."""
         if not self.exists:
             raise _missing(self.connection, self.record.name)
 
     def require_whole(self) -> None:
+        """Raise an error unless the corpus exists and the last change of its graph was finished."""
         self.require_corpus()
         if self.record.state != "ready":
             raise half_written(self.record)
 
     def _commit(self, work: Callable[[Run], T], changes: dict[str, Any] | None = None) -> T:
+        """Do `work`, and commit it with the `changes` only if this writer still holds the claim."""
+
         def fenced(transaction: ManagedTransaction) -> T:
             run = partial(self._run, transaction)
             result = work(run)
@@ -143,7 +164,10 @@ class Writer(Reader):
 
 @contextmanager
 def writing(connection: Connection, name: str, patience: float | None = None) -> Iterator[Writer]:
-    """Wait for the corpus's claim, `patience` seconds at most, and hold it."""
+    """Yield a `Writer` that holds the claim on the corpus `name` until the block ends.
+
+    Another writer is waited for, `patience` seconds at most if that is given, after which `NotReadyError` is raised.
+    """
     ensure_schema(connection)
     with claiming(connection, name) as claim:
         while not claim.take(_await_writer(connection, name, patience)):
@@ -159,7 +183,11 @@ def read_whole(
     predictions: bool = False,
     patience: float | None = None,
 ) -> T:
-    """`read` the corpus as it stands between two writers. With `predictions`, those must be whole too."""
+    """Call `read` on the corpus `name` as it stands between two writers, and return its result.
+
+    If the corpus changes meanwhile, `read` is called again. With `predictions`, those must be whole too. `patience`
+    limits the seconds that a writer is waited for.
+    """
     while True:
         record = whole_record(connection, name, predictions=predictions, patience=patience)
         try:
@@ -175,6 +203,11 @@ def read_whole(
 def whole_record(
     connection: Connection, name: str, *, predictions: bool = False, patience: float | None = None
 ) -> CorpusRecord:
+    """Return the record of the corpus `name` once no change of it is under way.
+
+    With `predictions`, their writing is waited for too. `NotReadyError` is raised if a change was interrupted, or if a
+    writer takes more than `patience` seconds.
+    """
     abandoned = None
     while record := read_record(connection, name):
         if record.state == "ready" and record.unfinished:
@@ -189,7 +222,7 @@ def whole_record(
 
 
 def was_interrupted(connection: Connection, record: CorpusRecord) -> bool:
-    """Whether its change is unfinished, with no writer left to finish it."""
+    """Say whether `record` shows an unfinished change, with no living writer left to finish it."""
     if record.state == "ready" and record.predictions != "writing":
         return False
     holder = _holder(connection, record.name)
@@ -197,6 +230,7 @@ def was_interrupted(connection: Connection, record: CorpusRecord) -> bool:
 
 
 def half_written(record: CorpusRecord) -> NotReadyError:
+    """Return the error for a corpus whose last change was interrupted. It names the command that finishes it."""
     return NotReadyError(f"Corpus {record.name!r} is half-written: {_WAY_TO_FINISH[record.state]}.")
 
 
@@ -206,18 +240,25 @@ def _unchanged(connection: Connection, record: CorpusRecord) -> bool:
 
 
 def _await_writer(connection: Connection, name: str, patience: float | None) -> Holder | None:
-    """Until no living one holds the corpus. Returns the dead one, if there is one."""
+    """Wait until no living writer holds the corpus. Return the dead one that still does, if there is one."""
     started = time.monotonic()
-    while (holder := _holder(connection, name)) and holder.is_alive:
+    holder = _holder(connection, name)
+    while holder and holder.is_alive:
         with stage(f"Waiting for another writer of corpus {name!r}: {holder}") as advance:
-            while (now := _holder(connection, name)) and now.token == holder.token and now.is_alive:
+            while _still_holds(connection, name, holder):
                 if patience is not None and time.monotonic() - started >= patience:
                     raise NotReadyError(
                         f"Corpus {name!r} is being written by {holder}. Try again when that has finished."
                     )
                 time.sleep(POLL_SECONDS)
                 advance(0)
+        holder = _holder(connection, name)
     return holder
+
+
+def _still_holds(connection: Connection, name: str, holder: Holder) -> bool:
+    now = _holder(connection, name)
+    return now is not None and now.token == holder.token and now.is_alive
 
 
 def _holder(connection: Connection, name: str) -> Holder | None:

@@ -9,7 +9,7 @@ from gssl.store.nodes import all_nodes
 
 
 def attachments(reader: Reader, handles: list[str] | None = None) -> Counter[str]:
-    """By type: those of these nodes, or of the whole corpus."""
+    """Count by type the relationships that the user made to the nodes with these `handles`, or to any of the corpus."""
     nodes = handles
     if nodes is None:
         documents = all_nodes(reader, "documents")
@@ -20,6 +20,7 @@ def attachments(reader: Reader, handles: list[str] | None = None) -> Counter[str
 
 
 def check_unattached(reader: Reader, handles: list[str] | None = None) -> None:
+    """Raise `AttachedError` if deleting these nodes, or the whole corpus, would delete relationships of the user's."""
     if found := attachments(reader, handles):
         kinds = ", ".join(f"{count:,} of type {shown(kind)}" for kind, count in found.most_common(10))
         raise AttachedError(f"That would also delete relationships that gssl did not make: {kinds}.")

@@ -1,7 +1,7 @@
 """All that a corpus holds and cannot count again, as plain rows: reading it out, and putting it back."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
@@ -22,8 +22,20 @@ DOCUMENT_FIELDS = "name", "id", *_LABELS, *_OTHERS
 WORD_FIELDS = "word", "label", "class_ids", "class_names", "predicted_label", "confidence"
 
 
-def labels_and_history(reader: Reader) -> tuple[Ledger, dict[str, Row], list[Row], list[Row]]:
-    """The ledger, documents' labels by name, the words and the changes, all of one moment: labels need no claim."""
+class LabelsAndHistory(NamedTuple):
+    """All that a change of labels can alter in a corpus, as it stood at one moment."""
+
+    ledger: Ledger
+    document_labels: dict[str, Row]  # by the documents' ids
+    words: list[Row]
+    changes: list[Row]  # the pieces of the history
+
+
+def labels_and_history(reader: Reader) -> LabelsAndHistory:
+    """Read the labels and their history.
+
+    Labels change without a claim, so this repeats until the ledger stood still.
+    """
     while True:
         ledger = Ledger.read(reader)
         labels = dict(map(tuple, paged(reader, "backup.labels")))
@@ -33,10 +45,11 @@ def labels_and_history(reader: Reader) -> tuple[Ledger, dict[str, Row], list[Row
             for (piece,) in reader.rows("backup.changes")
         ]
         if Ledger.read(reader) == ledger:
-            return ledger, labels, words, changes
+            return LabelsAndHistory(ledger, labels, words, changes)
 
 
 def document_rows(reader: Reader, documents: Nodes, labels: dict[str, Row]) -> Iterator[Row]:
+    """Yield the backup's row for each of the `documents`. Their `labels` are those that `labels_and_history` read."""
     rows = by_node(reader, "backup.documents", documents.handles, by_length(documents), keys=list(_OTHERS))
     for name, number, others in zip(documents.keys, documents.ids.tolist(), rows, strict=True):
         yield _row(
@@ -45,7 +58,10 @@ def document_rows(reader: Reader, documents: Nodes, labels: dict[str, Row]) -> I
 
 
 def put_documents(writer: Writer, rows: Iterable[Row], total: int) -> None:
-    """Without their edges."""
+    """Create a document's node for each of the backup's `rows`, without edges.
+
+    `total` is their number, for progress.
+    """
     base = id_base(writer.connection, writer.record.name)
     with stage("Writing documents", total) as advance:
         for batch in batches(rows, lambda row: len(row.get("text", "")) + sum(map(len, row.get("cells", ())))):
@@ -58,6 +74,7 @@ def put_documents(writer: Writer, rows: Iterable[Row], total: int) -> None:
 
 
 def put_words(writer: Writer, rows: list[Row]) -> None:
+    """Create a word's node, with its label and prediction but without edges, for each of the backup's `rows`."""
     for span in even_spans(len(rows)):
         kept = [_row(WORD_FIELDS, map(row.get, WORD_FIELDS)) for row in rows[span]]
         writer.write("backup.create_words", {"next_feature": span.stop}, rows=kept, first=span.start)

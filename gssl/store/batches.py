@@ -28,11 +28,15 @@ class Batch:
 
 
 def even_spans(count: int, size: int | None = None) -> list[slice]:
+    """Cut `range(count)` into slices of `size` items, by default as many nodes as one transaction takes."""
     return slices(count, size or Batch.nodes)
 
 
 def spans(costs: ArrayLike, budget: int) -> list[slice]:
-    """Runs of at most a batch of items that cost at most `budget` together. A costlier item goes alone."""
+    """Cut items with the given `costs` into slices that each cost at most `budget`, and hold at most `Batch.nodes`.
+
+    A costlier item goes alone.
+    """
     totals = np.concatenate([[0], np.cumsum(costs)])
     found = []
     start = 0
@@ -44,7 +48,10 @@ def spans(costs: ArrayLike, budget: int) -> list[slice]:
 
 
 def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """`map` in several sessions, since the server gives each transaction one core."""
+    """Yield `work(item)` for each of the `items`, in order, with several running at once.
+
+    That is quicker than `map`, since the server gives each transaction one core.
+    """
     waiting = iter(items)
     with ThreadPoolExecutor(SESSIONS) as pool:
         running = [pool.submit(work, item) for item in islice(waiting, 2 * SESSIONS)]
@@ -56,7 +63,10 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 def by_node(
     reader: Reader, name: str, handles: Any, parts: Iterable[slice], **parameters: Any
 ) -> Iterator[list[Any] | None]:
-    """A row for each of the nodes, from a statement whose rows start with theirs. None for one that is gone."""
+    """Run the statement `name` on each slice in `parts` of the nodes' `handles`, and yield a row for each node.
+
+    The statement's rows start with the node's handle, which is taken off. A node that is gone gives None.
+    """
 
     def read(span: slice) -> list[Any]:
         nodes = handles[span].tolist()
@@ -67,15 +77,22 @@ def by_node(
 
 
 def in_order(pairs: Iterable[list[Any]]) -> list[Any]:
-    """The values of a statement's [place, value] pairs. Cypher promises no order of its own."""
+    """Return the values of a statement's [place, value] `pairs` by their places.
+
+    Cypher promises no order of its own.
+    """
     return [value for _, value in sorted(pairs)]
 
 
 def pages(reader: Reader, name: str, keys_in: Callable[[Any], list[Any]]) -> Iterator[Any]:
-    """The one record of each page. A page starts after the last key of the one before."""
+    """Run the statement `name` page by page, and yield the one record of each.
+
+    `keys_in` gives a record's sorted keys, and the next page starts after the last of them.
+    """
     after = ""
     while True:
-        yield (page := reader.rows(name, after=after, limit=Batch.nodes)[0])
+        page = reader.rows(name, after=after, limit=Batch.nodes)[0]
+        yield page
         keys = keys_in(page)
         if len(keys) < Batch.nodes:
             return
@@ -83,6 +100,6 @@ def pages(reader: Reader, name: str, keys_in: Callable[[Any], list[Any]]) -> Ite
 
 
 def paged(reader: Reader, name: str) -> Iterator[list[Any]]:
-    """The rows of a statement that pages by its first column."""
+    """Yield all rows of the statement `name`, which returns a page of rows at a time, sorted by their first column."""
     for (rows,) in pages(reader, name, lambda page: [row[0] for row in page[0]]):
         yield from rows

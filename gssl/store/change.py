@@ -55,15 +55,15 @@ class Change:
 
         def transaction(run: Run) -> tuple[int | None, int]:
             ledger = Ledger.lock(run)
-            this = {"key": self.key, "place": self._pieces}
-            if done := run("history.repeated", after=ledger.changes - _REPEATED_WITHIN, **this):
-                return done[0][0], done[0][1]
+            piece_key = {"key": self.key, "place": self._pieces}
+            if already_stored := run("history.repeated", after=ledger.changes - _REPEATED_WITHIN, **piece_key):
+                return already_stored[0][0], already_stored[0][1]
             piece = work(run, ledger)
             if piece is None:
                 return self.number, 0
             number = self.number or ledger.changes + 1
             about = {"number": number, "time": now(), "made_at": ledger.version}
-            run("history.record", piece=self.author._asdict() | this | about | piece)
+            run("history.record", piece=self.author._asdict() | piece_key | about | piece)
             ledger.changes = max(ledger.changes, number)
             ledger.save(run)
             return number, piece["labels"]
@@ -103,6 +103,7 @@ def piece_of_classes(
     ids = {each.id for each in before}
     if not ids:
         return None
-    targets = {into for id in ids if (into := classes[id].merged_into) is not None}
+    merged_into = (classes[id].merged_into for id in ids)
+    targets = {target for target in merged_into if target is not None}
     about: Piece = {"action": action, "old": old, "new": new, "labels": labels, "keys": []}
     return about | {"classes_before": before.to_json(), "class_ids": sorted(ids | targets)}

@@ -29,18 +29,23 @@ _OURS: set[str] = set()  # the tokens that this process holds
 
 
 class Holder(NamedTuple):
+    """The process that holds a claim, as the claim's node records it."""
+
     token: str
     who: str
     process: str  # by which its own machine knows it
     since: int  # in milliseconds
-    silence: int
+    silence: int  # milliseconds since it last renewed the claim
 
     def __str__(self) -> str:
         return f"{self.who}, since {datetime.fromtimestamp(self.since / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
     @property
     def is_alive(self) -> bool:
-        """One that died on this machine need not be waited for."""
+        """Whether the holder must still be waited for.
+
+        It need not be once its claim has lapsed, or if its process was on this machine and has ended.
+        """
         machine, pid = json.loads(self.process)
         if self.token in _OURS:
             return True
@@ -54,20 +59,30 @@ class Holder(NamedTuple):
 
 
 class Claim:
+    """One attempt to hold `key`, which names a corpus or a job. Its random `token` tells it from all other attempts."""
+
     def __init__(self, connection: Connection, key: str) -> None:
         self._connection = connection
         self.key = key
         self.token = uuid4().hex
 
     def take(self, former: Holder | None = None) -> bool:
-        """If it is free, or still the `former` holder's, whose open transactions are then ended."""
-        if former and (open_ := [id for (id,) in self._connection.named("claims.transactions", token=former.token)]):
-            self._connection.named("claims.terminate", ids=open_)
+        """Try to take the claim, and say whether that worked.
+
+        It does if the claim is free, or is still the `former` holder's, whose open transactions are then ended.
+        """
+        if former:
+            transactions = [id for (id,) in self._connection.named("claims.transactions", token=former.token)]
+            if transactions:
+                self._connection.named("claims.terminate", ids=transactions)
         process = json.dumps([_machine(), os.getpid()])
         return bool(self._run("claims.take", former=former and former.token, who=_who(), process=process))
 
     def is_held(self, transaction: ManagedTransaction) -> bool:
-        """Nobody can take it over before that transaction ends."""
+        """Renew the claim within `transaction`, and say whether it is still held.
+
+        If so, nobody can take it over before that transaction ends.
+        """
         return bool(transaction.run(statement("claims.renew"), key=self.key, token=self.token).value())
 
     def _keep(self, done: Event) -> None:
@@ -76,7 +91,10 @@ class Claim:
                 self._run("claims.renew")
 
     def _run(self, name: str, **parameters: Any) -> list[Record]:
-        """It commits by itself, so a client that is stopped halfway holds no lock. No rows if it met another's."""
+        """Run a statement on the claim, and return its rows, or none if it met another's lock.
+
+        It commits by itself, so a client that is stopped halfway holds no lock.
+        """
         with self._connection.session() as session:
             try:
                 query = Query(statement(name), timeout=_LOCK_SECONDS)
@@ -89,7 +107,10 @@ class Claim:
 
 @contextmanager
 def claiming(connection: Connection, key: str) -> Iterator[Claim]:
-    """A claim to `take`. It is renewed until the end, and then released."""
+    """Yield a claim on `key` that is yet to be taken.
+
+    A thread renews it until the block ends, and then it is released.
+    """
     claim = Claim(connection, key)
     done = Event()
     _OURS.add(claim.token)
@@ -104,11 +125,12 @@ def claiming(connection: Connection, key: str) -> Iterator[Claim]:
 
 
 def holders(connection: Connection, keys: Iterable[str]) -> dict[str, Holder]:
-    """The dead ones too."""
+    """Return the holder of each of the `keys` that is claimed, whether it is alive or not."""
     return {key: Holder(*row) for key, *row in connection.named("claims.read", keys=list(keys)) if row[0]}
 
 
 def forget(connection: Connection, key: str) -> None:
+    """Release the claim on `key`, whoever holds it."""
     connection.named("claims.release", key=key, token=None)
 
 

@@ -18,6 +18,11 @@ OLDEST = 5, 23
 
 
 class Connection:
+    """A Neo4j driver and the database to use, whose failures are raised as `DatabaseError`.
+
+    `address` is only for messages.
+    """
+
     def __init__(
         self, driver: Driver, database: str | None = None, address: str = "the given driver's address"
     ) -> None:
@@ -29,6 +34,11 @@ class Connection:
     def open(
         cls, uri: str, username: str, password: str | None, database: str | None = None, *, retry: float = RETRY_SECONDS
     ) -> "Connection":
+        """Connect to the server at `uri`, and check that it answers and is new enough.
+
+        Without a `database`, the user's home database is used. A transaction that fails for a passing reason is tried
+        again for `retry` seconds.
+        """
         if "@" in uri:
             raise DatabaseError("NEO4J_URI must not hold a user or password. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
         try:
@@ -54,14 +64,20 @@ class Connection:
             raise connection._unreachable(error) from error
 
     def checked(self) -> "Connection":
-        """Ask the server once, without retries, and with no option that an old one lacks."""
+        """Return this connection, after checking that the server answers and is new enough.
+
+        It is asked once, without retries, and with no option that an old one lacks.
+        """
         with self._with_messages(), self.driver.session(database=self.database) as session:
             check_version(session.run("RETURN 1").consume().server.agent, self.address)
         return self
 
     @contextmanager
     def session(self) -> Iterator[Session]:
-        """Its bookmarks make it see what earlier ones wrote, and what the driver's `execute_query` did."""
+        """Yield a session.
+
+        Its bookmarks make it see what earlier ones wrote, and what the driver's `execute_query` did.
+        """
         bookmarks = self.driver.execute_query_bookmark_manager
         with (
             self._with_messages(),
@@ -87,15 +103,20 @@ class Connection:
             raise self._unreachable(error) from error
 
     def transact(self, work: Callable[[ManagedTransaction], T], **limits: Any) -> T:
-        """`limits` are the transaction's timeout and metadata."""
+        """Do `work` in one transaction, and return its result.
+
+        The driver calls it again after a passing failure. `limits` are the transaction's `timeout` and `metadata`.
+        """
         # Reads too go to a cluster's leader: a follower may still show a corpus as it was.
         with self.session() as session:
             return session.execute_write(unit_of_work(**limits)(work))
 
     def run(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[Record]:
+        """Run the Cypher `text` with `parameters` in a transaction of its own, and return its rows."""
         return self.transact(lambda transaction: list(transaction.run(text, dict(parameters or {}))))
 
     def named(self, name: str, /, **parameters: Any) -> list[Record]:
+        """Run the statement `name` of cypher/store, such as "corpus.all", with `parameters`, and return its rows."""
         return self.run(statement(name), parameters)
 
     def _unreachable(self, error: Exception) -> DatabaseError:
@@ -107,7 +128,10 @@ class Connection:
 
 
 def check_version(agent: str, address: str) -> None:
-    """A server calls itself Neo4j/5.26.30, Neo4j/2026.01.3 or Neo4j/5.27-aura."""
+    """Raise `DatabaseError` if the server at `address` is too old.
+
+    `agent` is what it calls itself, such as Neo4j/5.26.30, Neo4j/2026.01.3 or Neo4j/5.27-aura.
+    """
     found = re.match(r"Neo4j/((\d+)\.(\d+)\S*)", agent)
     if found and (int(found[2]), int(found[3])) < OLDEST:
         raise DatabaseError(

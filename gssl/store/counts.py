@@ -27,58 +27,65 @@ class _Counted:
 
     @classmethod
     def over(cls, blocks: Blocks, words: list[str]) -> "_Counted":
-        own, df, ff = blocks.with_markers()
+        """Return the counts of `blocks`, with a place for each of the `words`."""
+        own_words, df, ff = blocks.with_markers()
         place = {word: i for i, word in enumerate(words)}
-        at = np.array([place[word] for word in own])
+        places = np.array([place[word] for word in own_words])
         size = len(words)
-        return cls(_move_columns(df, at, size), _move_rows(_move_columns(ff.T.tocsr(), at, size), at, size))
+        return cls(_move_columns(df, places, size), _move_rows(_move_columns(ff.T.tocsr(), places, size), places, size))
 
     @property
     def in_weights(self) -> Counts:
+        """The total weight of the edges into each word."""
         return self.followed_by.sum(axis=1)
 
     @property
     def out_weights(self) -> Counts:
+        """The total weight of the edges out of each word, to words and to documents."""
         return self.followed_by.sum(axis=0) + self.is_in.sum(axis=0)
 
 
 def write_difference(writer: Writer, old: Blocks, new: Blocks, edited: Nodes, added: Handles) -> Nodes:
-    """Take the counts `old` out of the graph and put in `new`, whose rows are the `edited` and then the `added`.
+    """Take the counts `old` out of the stored graph, and put in `new`.
 
-    Returns the features of both.
+    The rows of `new` are the `edited` documents and then the `added` ones. The result holds the words of both.
+    `EditedByHand` is raised if the stored edges lack counts that are to be taken out.
     """
     words = _vocabulary(old.words, new.words)
     before = _Counted.over(old, words)
     after = _Counted.over(new, words)
     found = find_nodes(writer, "features", words if writer.record.features else [])
-    at = found.places(words)
+    stored_places = found.places(words)
     features = _write_features(
         writer,
         words,
         found,
-        in_weights=_or_zero(found.in_weights, at) + after.in_weights - before.in_weights,
-        out_weights=_or_zero(found.out_weights, at) + after.out_weights - before.out_weights,
+        in_weights=_or_zero(found.in_weights, stored_places) + after.in_weights - before.in_weights,
+        out_weights=_or_zero(found.out_weights, stored_places) + after.out_weights - before.out_weights,
     )
-    by_id = _handles_by_id(writer, features)
+    handles_by_id = _handles_by_id(writer, features)
     width = writer.record.next_feature
 
     documents = np.concatenate([edited.handles, added])
     stored = _move_rows(read_edges(writer, edited), np.arange(len(edited)), len(documents))
-    write_edges(writer, "is_in", documents, by_id, stored, _move_columns(after.is_in, features.ids, width))
+    write_edges(writer, "is_in", documents, handles_by_id, stored, _move_columns(after.is_in, features.ids, width))
 
     change = _move_columns(after.followed_by - before.followed_by, features.ids, width)
-    touched = np.flatnonzero((np.diff(change.indptr) > 0) & (at >= 0))
+    touched = np.flatnonzero((np.diff(change.indptr) > 0) & (stored_places >= 0))
     stored = _move_rows(read_edges(writer, features.take(touched)), touched, len(words))
     wanted = stored + change
     if (wanted.data < 0).any():
         raise EditedByHand
-    write_edges(writer, "followed_by", features.handles, by_id, stored, wanted)
+    write_edges(writer, "followed_by", features.handles, handles_by_id, stored, wanted)
     _delete_unused(writer, features)
     return features
 
 
 def write_all(writer: Writer, blocks: Blocks, documents: Nodes) -> None:
-    """Make the graph that of `blocks`, whatever state it is in, writing only what differs."""
+    """Make the stored graph that of `blocks`, whose rows are the `documents`.
+
+    It may be in any state, and only what differs is written.
+    """
     found = all_nodes(writer, "features")
     words = _vocabulary(blocks.words, found.keys)
     counted = _Counted.over(blocks, words)
@@ -143,10 +150,12 @@ def _vocabulary(some: Iterable[str], others: Iterable[str]) -> list[str]:
 
 
 def _or_zero(values: Counts, at: Counts) -> Counts:
+    """Return `values` at the places `at`, with 0 where a place is -1."""
     return np.append(values, 0)[at]
 
 
 def _move_columns(matrix: sparse.csr_array, to: Counts, width: int) -> sparse.csr_array:
+    """Return `matrix` widened to `width` columns, with its column j moved to `to[j]`."""
     parts = matrix.data.copy(), to.astype(np.int32)[matrix.indices], matrix.indptr
     moved = sparse.csr_array(parts, shape=(matrix.shape[0], width))
     moved.sort_indices()
@@ -154,7 +163,7 @@ def _move_columns(matrix: sparse.csr_array, to: Counts, width: int) -> sparse.cs
 
 
 def _move_rows(matrix: sparse.csr_array, to: Counts, height: int) -> sparse.csr_array:
-    """`to` is ascending."""
+    """Return `matrix` lengthened to `height` rows, with its row i moved to `to[i]`. `to` must be ascending."""
     lengths = np.zeros(height + 1, matrix.indptr.dtype)
     lengths[to + 1] = np.diff(matrix.indptr)
     parts = matrix.data, matrix.indices, np.cumsum(lengths, dtype=lengths.dtype)

@@ -11,7 +11,10 @@ DIRECTORY = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.
 
 @cache
 def statement(name: str) -> str:
-    """For "edges.incoming", the statement under `// name: incoming` in edges.cypher."""
+    """Return the Cypher of a statement.
+
+    For the `name` "edges.incoming", it is under `// name: incoming` in edges.cypher.
+    """
     file, title = name.split(".")
     text = (DIRECTORY / "store" / f"{file}.cypher").read_text(encoding="utf-8")
     return dict(re.findall(r"^// name: (\w+)\n(.*?);$", text, re.MULTILINE | re.DOTALL))[title]

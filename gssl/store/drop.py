@@ -11,6 +11,7 @@ NODES_AT_ONCE = 500  # their edges take a few batches, each of which looks at al
 
 
 def delete_corpus(writer: Writer) -> None:
+    """Delete the writer's corpus with its model, history and ended jobs. If interrupted, it can be run again."""
     writer.begin(state="dropping")
     writer.write("picture.delete")
     with stage("Deleting nodes", sum(writer.rows("corpus.sizes")[0])) as advance:

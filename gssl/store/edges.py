@@ -16,11 +16,13 @@ EdgeType = Literal["is_in", "followed_by"]
 
 
 def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
+    """Return the weights of the edges into `targets`, as a sparse matrix of shape (targets, feature ids)."""
     width = reader.record.next_feature
 
     def read(span: slice) -> sparse.csr_array:
         places, lists = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
         rows = np.repeat(np.array(places, np.int32), list(map(len, lists)))
+        # Each edge comes as one number: its source's id in the upper 32 bits, and its weight in the lower.
         packed = np.fromiter(chain.from_iterable(lists), np.int64, len(rows))
         columns = (packed >> 32).astype(np.int32)
         counts = packed.astype(np.int32)
@@ -36,7 +38,7 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
 
 
 def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> bool:
-    """Whether the edges into `targets` have the number and the checksum of the rows of `edges`."""
+    """Say whether the stored edges into `targets` have the same number and checksum as the rows of `edges`."""
     totals = edges.sum(axis=1)
     degrees = np.diff(edges.indptr)
 
@@ -55,7 +57,11 @@ def write_edges(
     stored: sparse.csr_array,
     wanted: sparse.csr_array,
 ) -> None:
-    """Turn the `stored` edges into the `wanted` ones, and normalise every target's. `features` is indexed by id."""
+    """Turn the `stored` edges of one `kind` into the `wanted` ones, writing only what differs.
+
+    Both matrices have the shape (targets, feature ids), and `features` holds the words' handles by id. Each edge's
+    `norm_weight` becomes its weight over the total weight into its target.
+    """
     totals = wanted.sum(axis=1).astype(float)
     if stored.nnz:
         is_stored = stored.astype(bool)

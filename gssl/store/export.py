@@ -10,7 +10,10 @@ from gssl.store.nodes import Nodes
 
 
 def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
-    """`features` are all of the corpus's, sorted. A word that is in no document is left out."""
+    """Read the stored edges as blocks with a row for each of the `documents`.
+
+    `features` are all of the corpus's, sorted. A word that is in no document is left out.
+    """
     words = features.take(i for i, word in enumerate(features.keys) if word not in (START, END))
     # The column past the last id stands in for a marker that is not stored.
     width = reader.record.next_feature + 1
@@ -35,7 +38,10 @@ def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
 
 
 def are_current(reader: Reader, blocks: Blocks, documents: Nodes, features: Nodes, *, with_ff: bool) -> bool:
-    """Whether blocks read earlier from these same nodes still match their edges."""
+    """Say whether `blocks`, read earlier from these same nodes, still match the stored edges.
+
+    Those between words are compared only `with_ff`.
+    """
     words, df, ff = blocks.with_markers()
     if not still_stored(reader, documents, df):
         return False

@@ -11,6 +11,7 @@ Links = Mapping[str, Sequence[tuple[str, ...]]]  # for each linked column, each 
 
 
 def read_links(reader: Reader, documents: Handles) -> Links:
+    """Return, for each linked column, the values of each of the `documents`, in their order."""
     links: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     for place, column, value in _memberships(reader, documents):
         links[column][place].append(value)
@@ -39,5 +40,6 @@ def move(writer: Writer, column: str, documents: Handles, values: Sequence[Seque
 
 
 def delete_empty_groups(writer: Writer) -> None:
+    """Delete the nodes of the groups that no document is in any more."""
     while writer.write("groups.delete_some_empty", limit=Batch.nodes) == Batch.nodes:
         pass

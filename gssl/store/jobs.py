@@ -21,11 +21,14 @@ State = Literal["queued", "running", "succeeded", "failed", "cancelled", "interr
 
 
 def now() -> str:
+    """Return the time in UTC, in the form in which a job's times are stored and sorted."""
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
+    """A change to a corpus that the service makes in the background, with its progress and outcome."""
+
     id: str = field(default_factory=lambda: uuid4().hex)
     corpus: str
     kind: Kind
@@ -47,6 +50,7 @@ class Job:
 
     @property
     def active(self) -> bool:
+        """Whether the job has yet to end: it is queued or running."""
         return self.state in ("queued", "running")
 
 
@@ -55,9 +59,10 @@ _PROGRESS = ("started", "finished", "stage", "done", "total", "notes", "result",
 
 @contextmanager
 def alive(connection: Connection, job_id: str) -> Iterator[bool]:
-    """Show that the job's service lives. Yields false if another one is doing so."""
+    """Hold a job's claim during the block, to show that its service lives. Yield False if another service holds it."""
     ensure_schema(connection)
-    with claims.claiming(connection, key := _claim_key(job_id)) as claim:
+    key = _claim_key(job_id)
+    with claims.claiming(connection, key) as claim:
         former = claims.holders(connection, [key]).get(key)
         yield (not former or not former.is_alive) and claim.take(former)
 
@@ -67,38 +72,44 @@ def _claim_key(job_id: str) -> str:
 
 
 def create_job(connection: Connection, job: Job) -> None:
+    """Store a new job. Its progress is stored later, by `save_job`."""
     properties = {name: value for name, value in asdict(job).items() if name not in _PROGRESS}
     connection.named("jobs.create", properties=properties | {"parameters": json.dumps(job.parameters)})
 
 
 def save_job(connection: Connection, job: Job) -> bool:
-    """Store its state and progress. Returns whether anyone has asked to cancel it."""
+    """Store the job's state and progress, and return whether anyone has asked to cancel it."""
     progress = json.dumps({name: getattr(job, name) for name in _PROGRESS})
     return any(asked for (asked,) in connection.named("jobs.save", id=job.id, state=job.state, progress=progress))
 
 
 def park(connection: Connection, job_id: str, stamp: str) -> None:
+    """Leave a job for the next service to take up. `stamp` records how its corpus stands now."""
     connection.named("jobs.park", id=job_id, stamp=stamp)
 
 
 def parked(connection: Connection) -> list[str]:
-    """Their ids, the oldest first."""
+    """Return the ids of the jobs that wait for a service to take them up, the oldest first."""
     return [job_id for (job_id,) in connection.named("jobs.parked")]
 
 
 def unpark(connection: Connection, job_id: str) -> str | None:
-    """Its stamp, or None if another service was first."""
+    """Take up a parked job, and return the stamp that it was parked with, or None if another service was first."""
     return next((stamp for (stamp,) in connection.named("jobs.unpark", id=job_id)), None)
 
 
 def ask_to_cancel(connection: Connection, job_id: str) -> None:
+    """Mark a job as one to cancel. The service that has it learns so when it next saves the job."""
     connection.named("jobs.cancel", id=job_id)
 
 
 def read_jobs(
     connection: Connection, corpus: str | None = None, *, ids: list[str] | None = None, skip: int = 0, limit: int = _ALL
 ) -> list[Job]:
-    """The newest first. An active job whose service has died is interrupted."""
+    """Return the jobs of one `corpus` or of all, the newest first, and only those with the `ids` if these are given.
+
+    An active job whose service has died is returned as interrupted.
+    """
     jobs = _stored(connection, corpus, ids, skip, limit)
     silent = {job.id for job in jobs if job.active and job.parked is None}
     if silent:
@@ -116,6 +127,7 @@ def read_jobs(
 
 
 def delete_job(connection: Connection, job_id: str) -> None:
+    """Delete a job, with its upload and its claim."""
     delete_upload(connection, job_id)
     claims.forget(connection, _claim_key(job_id))
     connection.named("jobs.delete", id=job_id)
@@ -129,12 +141,14 @@ def forget_jobs(connection: Connection, corpus: str, keep: int = 0) -> None:
 
 
 def write_upload(connection: Connection, job_id: str, file: IO[bytes]) -> None:
+    """Store the rest of `file` with a job, in pieces that each fit a transaction."""
     for place, piece in enumerate(iter(lambda: file.read(Batch.bytes), b"")):
         connection.named("jobs.add_piece", id=job_id, place=place, bytes=piece)
     connection.named("jobs.mark_upload", id=job_id, has_upload=True)
 
 
 def read_upload(connection: Connection, job_id: str) -> Iterator[bytes]:
+    """Yield the pieces of the file that is stored with a job, in their order."""
     for place in count():
         found = connection.named("jobs.piece", id=job_id, place=place)
         if not found:
@@ -143,10 +157,12 @@ def read_upload(connection: Connection, job_id: str) -> Iterator[bytes]:
 
 
 def hand_over_upload(connection: Connection, old_id: str, new_id: str) -> bool:
+    """Move the upload of the job `old_id` to the job `new_id`, which reruns it. Say whether there was one."""
     return bool(connection.named("jobs.hand_over_upload", old=old_id, new=new_id))
 
 
 def delete_upload(connection: Connection, job_id: str) -> None:
+    """Delete the file that is stored with a job, if there is one."""
     connection.named("jobs.mark_upload", id=job_id, has_upload=False)
     while connection.named("jobs.delete_one_piece", id=job_id):
         pass

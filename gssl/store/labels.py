@@ -55,7 +55,7 @@ def _stored(label: object, class_ids: list[int] | None, class_names: list[str] |
 
 
 def class_sizes(reader: Reader) -> Counter[str]:
-    """How many documents and words have each given label."""
+    """Count how many documents and words have each class as a given label."""
     sizes: Counter[str] = Counter()
     for value, count in reader.rows("labels.classes"):
         sizes.update(dict.fromkeys(as_label(value), count))
@@ -63,11 +63,15 @@ def class_sizes(reader: Reader) -> Counter[str]:
 
 
 def set_tags(reader: Reader, on: bool) -> int:
-    """Make the documents' labels lists, or single again. Returns how many have several, which keeps them lists."""
+    """Make the documents' labels lists if `on`, and else single labels again.
+
+    Return 0 if that was done, or else the number of documents with several tags, which keep them lists.
+    """
 
     def work(run: Run) -> int:
         ledger = Ledger.lock(run)
-        if several := 0 if on else run("labels.count_several")[0][0]:
+        several = 0 if on else run("labels.count_several")[0][0]
+        if several:
             return several
         run("labels.as_lists" if on else "labels.as_single", none=NONE)
         replace(ledger, tags=on).save(run)
@@ -77,10 +81,11 @@ def set_tags(reader: Reader, on: bool) -> int:
 
 
 def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> int:
-    """`rows` holds a label and its confidence for each node, and for documents also a best guess, its confidence,
-    each tag's confidence, and whether to compare the label with the stored prediction.
+    """Store a prediction on each of the `nodes`, and return how many of the compared ones changed.
 
-    A node with None loses any earlier prediction. Returns how many of the compared ones changed.
+    For words, each of the `rows` is (label, confidence). For documents it goes on with the best guess, its confidence,
+    each tag's confidence, and whether to compare the label with the stored prediction. A node whose label is None loses
+    any earlier prediction.
     """
 
     def write(span: slice) -> tuple[int, int]:
@@ -98,6 +103,7 @@ def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ..
 
 
 def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
+    """Replace the class `old` by `new` in all stored predictions and in Browser's picture. None removes it."""
     for name in ("labels.rename_some_predictions", "labels.rename_some_tags"):
         while writer.write(name, old=old, new=new, limit=Batch.nodes) == Batch.nodes:
             pass
@@ -105,16 +111,19 @@ def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
 
 
 def mark_sought(reader: Reader, label: str, names: list[str]) -> None:
-    """These were offered as the class's likeliest members, in this order."""
+    """Record that the documents with the ids `names` were offered, in this order, as the likeliest
+    members of `label`.
+    """
     reader.rows("labels.mark_sought", label=label, names=names)
 
 
 def sought(reader: Reader) -> dict[str, list[Label]]:
-    """By class, the labels that the documents offered for it were given, in the order of the offers."""
+    """Return, for each class that was searched for, the labels of the documents offered, in the order of the offers."""
     return {label: list(map(as_label, answers)) for label, answers in reader.rows("labels.sought")}
 
 
 def rename_sought(writer: Writer, old: str, new: str) -> None:
+    """Make the documents that were offered in a search for the class `old` count as offered for `new`."""
     while writer.write("labels.rename_some_sought", old=old, new=new, limit=Batch.nodes) == Batch.nodes:
         pass
 
@@ -136,12 +145,14 @@ def confirm(reader: Reader, labels: Mapping[str, Label]) -> None:
 
 
 def confirmed(reader: Reader) -> set[str]:
+    """Return the ids of the documents whose given label was confirmed in an audit."""
     return set(reader.value("labels.confirmed"))
 
 
 def labelled_rows(reader: Reader, kind: Kind) -> list[list[Any]]:
-    """Rows of (name, id, label, predicted label, confidence, the tags' confidences) by id.
+    """Return a row for each document or word, with its given and its predicted label.
 
-    For words, of (word, count, label, predicted label, confidence) by word.
+    For documents it is (name, id, label, predicted label, confidence, the tags' confidences), sorted by id. For words
+    it is (word, count, label, predicted label, confidence), sorted by word.
     """
     return sorted(paged(reader, f"labels.{kind}_page"), key=itemgetter(1 if kind == "documents" else 0))

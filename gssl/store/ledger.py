@@ -13,7 +13,10 @@ from gssl.store.access import Reader, Run
 
 @dataclass
 class Ledger:
-    """What all labels of a corpus share."""
+    """What all labels of a corpus share: the classes, and the counters of the history.
+
+    It is one node, which every change of labels locks, so that such changes take turns.
+    """
 
     version: int = 0  # grows with every transaction that changes labels or classes
     changes: int = 0  # the last change's number
@@ -45,7 +48,7 @@ class Ledger:
 
     @property
     def properties(self) -> dict[str, Any]:
-        """Those of the node."""
+        """The ledger as the properties of its node."""
         return vars(self) | {"classes": self.classes.to_json()}
 
     def save(self, run: Run) -> None:

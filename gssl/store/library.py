@@ -26,32 +26,39 @@ PICTURE = "picture"  # a column of paths, which only Browser can show
 
 @dataclass(frozen=True)
 class Parameter:
+    """A value that a query can be given, as one of the lines at its start declares it."""
+
     name: str
     default: str  # as Cypher
     help: str
 
     @property
     def is_number(self) -> bool:
+        """Whether the parameter takes a whole number, as its default shows."""
         return self.default.isdigit()
 
 
 @dataclass(frozen=True)
 class Query:
+    """One query of the library: its file's `name` without the ending, and the file's `text`."""
+
     name: str
     text: str
 
     @property
     def title(self) -> str:
+        """The query's first line of comment, which says what it shows."""
         return self.text.partition("\n")[0].removeprefix("// ")
 
     @property
     def description(self) -> str:
+        """The comment between the title and the query, as one paragraph."""
         comments = self.text.partition("\nWITH ")[0].splitlines()
         return " ".join(line.removeprefix("// ") for line in comments[1:])
 
     @property
     def parameters(self) -> list[Parameter]:
-        """All but the corpus."""
+        """The query's parameters, with `limit` and without the corpus."""
         declared = [Parameter(*line.group("name", "default", "help")) for line in _DEFAULT.finditer(self.text)]
         if all(parameter.name != "limit" for parameter in declared):
             declared.append(Parameter("limit", _LAST_LIMIT.findall(self.text)[0], "the most rows"))
@@ -59,15 +66,19 @@ class Query:
 
     @property
     def reads_predictions(self) -> bool:
+        """Whether the query needs a corpus that has been propagated."""
         return "predicted_label IS NOT NULL" in self.text
 
     def for_browser(self, corpus: str | None = None, **strings: str) -> str:
-        """The text to paste, with this corpus and these strings as its defaults."""
+        """Return the text to paste into Neo4j Browser, with this `corpus` and these `strings` as its defaults."""
         given = strings if corpus is None else {**strings, "corpus": corpus}
         return self._with_defaults({name: _string_literal(value) for name, value in given.items()})
 
     def run(self, reader: Reader, values: Mapping[str, Any]) -> tuple[list[str], list[list[Any]]]:
-        """The header and rows for the reader's corpus. Parameters without a value keep their defaults."""
+        """Run the query on the reader's corpus, and return the header and rows.
+
+        Parameters not in `values` keep their defaults.
+        """
         known = [parameter.name for parameter in self.parameters]
         if unknown := values.keys() - known:
             raise InputError(f"Query {self.name!r} has no parameter {some(sorted(unknown))}. It has {some(known)}.")
@@ -98,18 +109,23 @@ class Query:
 
 @cache
 def queries() -> dict[str, Query]:
+    """Return the queries in cypher/queries by their names, in alphabetical order."""
     files = sorted((DIRECTORY / "queries").glob("*.cypher"))
     return {file.stem: Query(file.stem, file.read_text(encoding="utf-8")) for file in files}
 
 
 def stored_word(reader: Reader, typed: str) -> str:
-    """The word itself if it is stored, so that a word copied from a result finds itself, or else its lemma."""
+    """Return the corpus's spelling of a word or phrase that the user `typed`, or raise an error if it has none.
+
+    That is the word itself if it is stored, so that one copied from a result finds itself, and else its lemma.
+    """
     plain = typed.strip().lower()
     plain = {"$start$": "$Start$", "$end$": "$End$"}.get(plain, plain)
     if reader.value("features.find", keys=[plain]):
         return plain
     lemmas = Analyzer(reader.record.settings).lemmas(typed)
-    if len(lemmas) > 1 and reader.value("features.find", keys=[phrase := spell_phrase(lemmas)]):
+    phrase = spell_phrase(lemmas)
+    if len(lemmas) > 1 and reader.value("features.find", keys=[phrase]):
         return phrase
     if len(lemmas) != 1:
         raise InputError(f"Give one word: {some([typed])} has {len(lemmas)}.")

@@ -21,6 +21,11 @@ Handles = NDArray[np.object_]
 
 @dataclass(frozen=True)
 class Nodes:
+    """Some documents or some words as parallel columns, with a row for each node.
+
+    `in_weights` and `out_weights` are the total weights of the edges into and out of each.
+    """
+
     keys: list[str]  # documents' names, or words
     handles: Handles  # element ids; Neo4j reuses them after a delete, so they hold for one revision only
     ids: Counts
@@ -30,7 +35,7 @@ class Nodes:
 
     @classmethod
     def from_pages(cls, pages: Iterable[Sequence[list[Any]]]) -> "Nodes":
-        """Each page has a list for each field."""
+        """Join a statement's `pages` into one table. Each page has a list for each of the fields, in their order."""
         keys, handles, *numbers, labels = (list(chain(*column)) for column in zip([[]] * 6, *pages, strict=True))
         ids, in_weights, out_weights = np.array(numbers, np.int64)
         labels = [() if label == "" else as_label(label) for label in labels]
@@ -40,33 +45,36 @@ class Nodes:
         return len(self.keys)
 
     def take(self, places: Iterable[int]) -> "Nodes":
+        """Return the nodes in the rows `places`, in that order."""
         at = np.fromiter(places, np.intp)
         keys = [self.keys[i] for i in at.tolist()]
         labels = [self.labels[i] for i in at.tolist()]
         return Nodes(keys, self.handles[at], self.ids[at], self.in_weights[at], self.out_weights[at], labels)
 
     def sorted_by(self, values: Sequence[Any]) -> "Nodes":
+        """Return these nodes in the order of `values`, which has one for each."""
         return self.take(sorted(range(len(self)), key=values.__getitem__))
 
     def places(self, keys: Iterable[str]) -> Counts:
-        """Each key's row, or -1."""
+        """Return the row of each of the `keys`, with -1 for one that is not among these nodes."""
         place = {key: i for i, key in enumerate(self.keys)}
         return np.array([place.get(key, -1) for key in keys], np.int64)
 
 
 def all_nodes(reader: Reader, kind: Kind) -> Nodes:
-    """Documents in the order of their arrival; features by word."""
+    """Read all of a corpus's documents in the order of their arrival, or all of its words in sorted order."""
     nodes = Nodes.from_pages(pages(reader, f"{kind}.page", itemgetter(0)))
     return nodes.sorted_by(nodes.ids.tolist() if kind == "documents" else nodes.keys)
 
 
 def find_nodes(reader: Reader, kind: Kind, keys: Sequence[str]) -> Nodes:
-    """Those of `keys` that are stored."""
+    """Read the documents with the ids `keys`, or the words `keys`. Those that are not stored are left out."""
     found = side_by_side(lambda span: reader.rows(f"{kind}.find", keys=list(keys[span]))[0], even_spans(len(keys)))
     return Nodes.from_pages(found)
 
 
 def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: Counts) -> None:
+    """Store a new `in_weight` and `out_weight` on those of the `nodes` whose own differ."""
     differing = np.flatnonzero((nodes.in_weights != in_weights) | (nodes.out_weights != out_weights))
     for span in even_spans(len(differing)):
         at = differing[span]
@@ -79,7 +87,10 @@ def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: C
 
 
 def delete_nodes(writer: Writer, handles: list[str]) -> None:
-    """Edges first, in batches: detaching a frequent word at once would need a heap as large as its edges."""
+    """Delete the nodes with these `handles`, and their edges.
+
+    The edges go first, in batches, since detaching a frequent word at once would need a heap as large as its edges.
+    """
     while writer.write("nodes.delete_some_edges", nodes=handles, limit=Batch.edges) == Batch.edges:
         pass
     writer.write("nodes.delete", nodes=handles)

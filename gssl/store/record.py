@@ -19,6 +19,8 @@ _PREDICTIONS = {
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusRecord:
+    """The properties of a corpus's own node: its text settings, its sizes, and whether a change is under way."""
+
     name: str
     format_version: int = FORMAT_VERSION
     language: str = "en"
@@ -48,15 +50,17 @@ class CorpusRecord:
 
     @property
     def is_scrap(self) -> bool:
-        """A drop or a restore was cut off, and what it left cannot be added to."""
+        """Whether a drop or a restore was cut off, so that what it left cannot be added to."""
         return self.state in ("dropping", "restoring")
 
     @property
     def settings(self) -> TextSettings:
+        """The settings by which the corpus's texts become words."""
         return TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
 
 
 def read_record(connection: Connection, name: str) -> CorpusRecord | None:
+    """Return the record of the corpus `name`, or None if there is none. One in a newer format is refused."""
     found = connection.named("corpus.one", corpus=name)
     if not found:
         return None
@@ -70,6 +74,7 @@ def read_record(connection: Connection, name: str) -> CorpusRecord | None:
 
 
 def all_records(connection: Connection) -> list[CorpusRecord]:
+    """Return the record of every corpus in the database, whatever its format."""
     return [_record(properties) for (properties,) in connection.named("corpus.all")]
 
 

@@ -38,6 +38,7 @@ def check_constraints(connection: Connection) -> None:
 
 
 def binds_us(kind: str, label: str, properties: list[str]) -> bool:
+    """Say whether a constraint of that `kind`, on the `properties` of a `label` or type, could refuse gssl's writes."""
     if label not in _PROPERTIES:
         return False
     key, others = (set(names.split()) for names in _PROPERTIES[label])
@@ -48,13 +49,17 @@ def binds_us(kind: str, label: str, properties: list[str]) -> bool:
 
 
 def id_base(connection: Connection, corpus: str) -> int:
-    """What a corpus adds to its documents' numbers. Where ids must be unique, each has a range of its own."""
+    """Return what `corpus` adds to its documents' numbers to make their `id`.
+
+    That is 0, unless a constraint of the user's is on `Document.id`. Then each corpus has a range of its own.
+    """
     rules = connection.named("schema.constraints")
     is_bound = any(label == "Document" and "id" in properties for _, _, label, properties in rules)
     return (1 + crc32(corpus.encode()) % (2**21 - 1)) * 2**32 * is_bound  # under 2^53, which JavaScript can count to
 
 
 def ensure_schema(connection: Connection) -> None:
+    """Create any of gssl's indexes and constraints that are missing, and wait until all can be used."""
     for name in sorted(set(INDEXES) - _in_place(connection)):
         try:
             connection.named(f"schema.{name}")

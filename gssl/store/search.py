@@ -19,6 +19,8 @@ WHOLE = 2**31 - 1  # characters
 
 @dataclass(frozen=True, kw_only=True)
 class Filter:
+    """The conditions that a listed document must meet. One that is left at its default lets every document pass."""
+
     text: str = ""  # the id of a document that matches, whatever its words
     words: tuple[tuple[str, ...], ...] = ()  # one stored word of each must occur; the rarest first
     pieces: tuple[str, ...] = ()  # of the text, in any case
@@ -30,6 +32,8 @@ class Filter:
 
 
 class Row(NamedTuple):
+    """One document in a page: its given or else its predicted label, where that comes from, and its text."""
+
     id: str
     label: str | list[str] | None
     confidence: float | None
@@ -39,10 +43,13 @@ class Row(NamedTuple):
 
     @property
     def place(self) -> str:
+        """The row's place in its order. Pass it as `after` to get the rows that follow."""
         return f"{self.key}:{self.id}"
 
 
 class Standing(NamedTuple):
+    """All that is stored of one document's labels, the given and the predicted one."""
+
     id: str
     given: str | list[str] | None
     predicted: str | list[str] | None
@@ -52,6 +59,8 @@ class Standing(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """The number of documents that share a label, its source and a tenth of the range of confidence."""
+
     classes: list[str]  # one, or the tags
     source: Source
     tenth: int | None  # of the confidence, from 0 to 10
@@ -60,13 +69,17 @@ class Tally(NamedTuple):
 
 
 def count_documents(reader: Reader, wanted: Filter) -> int:
+    """Return how many of the corpus's documents pass the filter `wanted`."""
     return _run(reader, [_origin(wanted), "labelled", "filtered", "count"], after="", **asdict(wanted))[0][0]
 
 
 def page_of_documents(
     reader: Reader, wanted: Filter, order: Order, after: str | None, limit: int, length: int
 ) -> list[Row]:
-    """The rows that follow the `Row.place` `after`, with their texts cut to `length`."""
+    """Return up to `limit` documents that pass the filter `wanted`, in that `order`, with texts cut to `length`.
+
+    `after` is the `Row.place` of the last row of the page before, or None for the first page.
+    """
     last_key, last_name = _key_and_name(after) if after else (None, "")
     names = [_origin(wanted), "labelled", "filtered", "by_name" if order == "id" else "by_key", "rows"]
     place = {"order": order, "after": last_name if order == "id" else "", "last_key": last_key, "last_name": last_name}
@@ -74,6 +87,7 @@ def page_of_documents(
 
 
 def one_document(reader: Reader, name: str) -> Row:
+    """Return the document with the id `name`, with its whole text, or raise `NotFoundError`."""
     found = _run(reader, ["one", "labelled", "by_name", "rows"], text=name, limit=1, length=WHOLE)[0][0]
     if not found:
         raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {name!r}.")
@@ -81,15 +95,18 @@ def one_document(reader: Reader, name: str) -> Row:
 
 
 def tally(reader: Reader) -> list[Tally]:
+    """Count the corpus's documents by their label, its source and its confidence."""
     rows = _run(reader, ["all", "labelled", "tally"], after="")
     return [Tally([] if source == "none" else list(as_label(label)), source, *rest) for label, source, *rest in rows]
 
 
 def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, int]]:
+    """Return the `limit` commonest values in the user's column at `place`, each with its number of documents."""
     return list(map(tuple, _run(reader, ["all", "commonest_cells"], after="", place=place, limit=limit)))
 
 
 def standings(reader: Reader, names: list[str]) -> list[Standing]:
+    """Return the stored labels of the documents with the ids `names`."""
     rows = reader.value("labels.standings", keys=names)
     return [Standing(name, _shown(label), *rest) for name, label, *rest in rows]
 

@@ -15,7 +15,10 @@ NODES_AT_ONCE = 1000  # their texts' lengths are not known
 
 
 def with_label(reader: Reader, label: str) -> list[str]:
-    """Their handles. Only a plain word goes into the query's text, where it finds them without a scan."""
+    """Return the handles of the user's nodes that have the node label `label`, in a fixed order.
+
+    Only a plain word goes into the query's text, where it finds them without a scan.
+    """
     is_plain = re.fullmatch(r"\w+", label)
     text = statement("theirs.by_plain_label").replace("LABEL", label) if is_plain else statement("theirs.by_any_label")
     handles = reader.connection.transact(lambda transaction: transaction.run(text, label=label).value())
@@ -23,6 +26,7 @@ def with_label(reader: Reader, label: str) -> list[str]:
 
 
 def no_such_nodes(reader: Reader, label: str) -> NotFoundError:
+    """Return the error for a `label` that none of the user's nodes has. It lists the labels that there are."""
     ours = "Feature", "Corpus"
     known = sorted(name for name in reader.value("theirs.labels") if not name.startswith("Gssl") and name not in ours)
     return NotFoundError(
@@ -31,15 +35,17 @@ def no_such_nodes(reader: Reader, label: str) -> NotFoundError:
 
 
 def property_names(reader: Reader, handles: list[str]) -> set[str]:
+    """Return the names of all properties that any of the nodes with these `handles` has."""
     return {key for span in even_spans(len(handles)) for key in reader.value("theirs.keys", nodes=handles[span])}
 
 
 def relationship_types(reader: Reader) -> list[str]:
+    """Return the types of relationship that the database has."""
     return reader.value("theirs.types")
 
 
 def values(reader: Reader, handles: list[str], keys: Sequence[str]) -> Iterator[tuple[str, list[Any]]]:
-    """Each node that is still there, with those properties."""
+    """Yield the handle of each of these nodes that is still there, with the values of its properties `keys`."""
     rows = by_node(
         reader, "theirs.values", np.array(handles, object), even_spans(len(handles), NODES_AT_ONCE), keys=list(keys)
     )
@@ -47,11 +53,16 @@ def values(reader: Reader, handles: list[str], keys: Sequence[str]) -> Iterator[
 
 
 def relationships(reader: Reader, handles: list[str], kind: str) -> Iterator[list[str]]:
-    """The start and the end of those that touch these nodes."""
+    """Yield the handles of the start and the end of each relationship of the type `kind` that touches these nodes."""
     for span in even_spans(len(handles), NODES_AT_ONCE):
         yield from reader.value("theirs.relationships", nodes=handles[span], type=kind)
 
 
 def write(writer: Writer, label: str, key: str, rows: list[list[Any]]) -> None:
+    """Set properties on the user's nodes that have the node label `label`.
+
+    Each of the `rows` is [the node's handle, its document's handle, the value expected in its property `key`, the
+    properties to set, the document's new `written`]. A node whose `key` has another value is left as it is.
+    """
     for span in even_spans(len(rows), NODES_AT_ONCE):
         writer.write("theirs.write", label=label, key=key, rows=rows[span])
