@@ -38,7 +38,10 @@ _ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dr|prof|st|jr|sr|vs|inc|corp|ltd|gov|
 
 
 class Analyzer:
-    """Works a chunk at a time, a chunk being what lies between spaces, so that callers can cache by chunk."""
+    """Splits texts into sentences of lower-case lemmas, as `settings` say.
+
+    It works a chunk at a time, a chunk being what lies between spaces, so that callers can cache by chunk.
+    """
 
     def __init__(self, settings: TextSettings) -> None:
         self._lemma = _remembered_lemmas(settings)
@@ -46,13 +49,16 @@ class Analyzer:
         self._as_in_thesis = settings.preset == "thesis"  # which knows no emoji, and cuts at spaces only
 
     def sentences(self, text: str) -> list[list[str]]:
+        """Return the sentences of `text`, each as a list of lemmas. None is empty."""
         words = [word for chunk in self.chunks(text) for word in self.words(chunk)]
         return [list(sentence) for is_word, sentence in groupby(words, key=bool) if is_word]
 
     def lemmas(self, text: str) -> list[str]:
+        """Return all lemmas of `text` in their order, without the ends of sentences."""
         return [word for sentence in self.sentences(text) for word in sentence]
 
     def chunks(self, text: str) -> list[str]:
+        """Return `text` in lower case, split at white space. A blank line becomes a full stop."""
         if self._language == "tr":
             text = text.replace("I", "ı")
         if self._language == "en" and "US" in text and not self._as_in_thesis:
@@ -60,7 +66,7 @@ class Analyzer:
         return _BLANK_LINE.sub(" . ", text.replace("İ", "i")).lower().split()
 
     def words(self, chunk: str) -> list[str]:
-        """A chunk's lemmas, with SENTENCE_END wherever a sentence ends."""
+        """Return the lemmas in one of the `chunks`, with `SENTENCE_END` wherever a sentence ends."""
         if chunk.isascii():
             is_word = chunk.isalnum() and len(chunk) <= MAX_WORD_CHARACTERS
             return [self._lemma(chunk)] if is_word else self._spaced_words(chunk)
@@ -116,7 +122,10 @@ def _lemma(lemmatize: Lemmatizer, language: str, word: str) -> str:
 
 
 def analyzer_version(settings: TextSettings) -> str:
-    """Under another one, the same text may have other words."""
+    """Return a string that names the versions of the rules and libraries behind `settings`.
+
+    Under another one, the same text may have other words.
+    """
     if settings.preset == "thesis":
         return lemmatizer_version(settings)
     return f"{lemmatizer_version(settings)} rules {RULES_VERSION} ICU {icu4py.icu_version}".lstrip()

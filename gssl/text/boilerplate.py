@@ -17,7 +17,8 @@ from gssl.text.markup import without_markup, without_quotes
 SAMPLE_CHARACTERS = 2_000_000  # so much of a larger corpus shows what it repeats
 LONGEST_COUNTED = 1000  # characters of one text toward that, so that the sample has 2,000 texts or more
 MOST_SAMPLED = 20_000  # texts
-HEAD, TAIL = 300, 2000  # characters at a text's start and end, in which banners and signatures stand
+HEAD = 300  # characters at a text's start, in which banners stand
+TAIL = 2000  # characters at its end, in which signatures stand
 LEAST_TEXTS = 5  # different ones, for a sentence to count as repeated
 LEAST_TEXTS_WITHIN_A_LINE = 10  # people often write the same sentence by chance, but seldom on a line of its own
 LONG_SENTENCE = 5  # words; a shorter one within a line may well be what many people have to say
@@ -110,6 +111,7 @@ class _Uses:
     in_long_closing: int = 0
 
     def may_be_boilerplate(self, sentence: str, corpus_size: int) -> bool:
+        """Say whether the texts use `sentence` as they would a banner or a signature, and not as their message."""
         if self.as_message >= self.texts / 10 or self.beside_little > self.texts * 3 / 4:
             return False
         if not any(map(str.isalpha, sentence)):
@@ -123,7 +125,7 @@ class _Uses:
 
     @property
     def is_signature(self) -> bool:
-        """A signature is left out even if its sender always writes about one subject."""
+        """Whether it mostly stands in a long closing. Then it is left out even if its sender keeps to one subject."""
         return self.in_long_closing > self.texts / 2
 
 

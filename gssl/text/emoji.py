@@ -18,5 +18,8 @@ _NEEDS_SELECTOR = regex.compile(r"(?!\p{Emoji_Presentation})\p{Emoji}")
 
 
 def spelling(emoji: str) -> str:
-    """Its lemma: without a skin tone, and with just the selectors that make it a picture, as keyboards differ."""
+    """Return the lemma of an `emoji`: without a skin tone, and with just the selectors that make it a picture.
+
+    Keyboards differ in those.
+    """
     return _NEEDS_SELECTOR.sub("\\g<0>\ufe0f", _DRESSES.sub("", emoji))

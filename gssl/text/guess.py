@@ -34,7 +34,10 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
 def other_language(texts: Sequence[str], expected: str) -> str | None:
-    """The code of the texts' likely language, if that is plainly not the expected one."""
+    """Return the code of the likely language of `texts` if that is plainly not the `expected` one, and else None.
+
+    A sample of them is judged by its script, or by its stop words.
+    """
     size = min(len(texts), SAMPLE_TEXTS)
     sample = " ".join(texts[i * len(texts) // size][:SAMPLE_CHARACTERS] for i in range(size))
     words = _WORD.findall(sample.lower())
@@ -43,7 +46,10 @@ def other_language(texts: Sequence[str], expected: str) -> str | None:
 
 
 def misreading(likely: str, expected: str) -> str:
-    """The start of a note. Each front adds its own way to choose the language."""
+    """Return the sentence that texts look like the `likely` language but are read as the `expected` one.
+
+    The caller adds its own way to choose the language.
+    """
     return f"The texts look like {NAMES[likely].title()}, but are read as {NAMES[expected].title()}."
 
 

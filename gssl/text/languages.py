@@ -21,7 +21,7 @@ _CODES = {name: code for code, name in NAMES.items()} | {code: code for code in 
 
 
 def language_code(language: str) -> str:
-    """The code for "de", "DE", "de-AT" or "German"."""
+    """Return the code of a `language` given as "de", "DE", "de-AT" or "German". An unknown one is refused."""
     code = _CODES.get(re.split("[-_]", language.strip().lower())[0])
     if code is None:
         raise InputError(

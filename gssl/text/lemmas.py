@@ -19,6 +19,7 @@ _MISREAD = {"gone": "go"} | {word: word for word in ("bare", "bios", "cola", "ma
 
 
 def lemmatizer(settings: TextSettings) -> Lemmatizer:
+    """Return the function from a lower-case word to its lemma or stem that `settings` choose."""
     if settings.lemmatizer == "none":
         return str
     if settings.lemmatizer == "simplemma":
@@ -32,7 +33,7 @@ def lemmatizer(settings: TextSettings) -> Lemmatizer:
 
 
 def lemmatizer_version(settings: TextSettings) -> str:
-    """Another release of the lemmatiser may give other words for the same text."""
+    """Return the version of the lemmatiser's library, or "" for none. Another release may give other words."""
     from importlib.metadata import version  # an eighth of the time of `gssl --help`
 
     if settings.lemmatizer == "none":

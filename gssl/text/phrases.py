@@ -17,16 +17,24 @@ _NEEDLESS_SPACE = regex.compile(rf" (?=[{UNSPACED_SCRIPTS}])|(?<=[{UNSPACED_SCRI
 
 
 def spell_phrase(lemmas: Iterable[str]) -> str:
+    """Join `lemmas` into a phrase as it is stored: with spaces, except beside a script that has none."""
     return _NEEDLESS_SPACE.sub("", " ".join(lemmas))
 
 
 def is_phrase(spelled: str) -> bool:
-    """Whether texts may hold it though the graph has no such word. A graph from the first release has no emoji."""
+    """Say whether texts may hold `spelled` though the graph has no such word.
+
+    That is so for several words, for a script without spaces, and for emoji, which a graph from the first release
+    lacks.
+    """
     return " " in spelled or bool(UNSPACED.search(spelled) or EMOJI.search(spelled))
 
 
 def count_phrases(texts: Iterable[str], settings: TextSettings, phrases: Sequence[str]) -> sparse.csr_array:
-    """(texts, phrases) how often each stands within a sentence. The phrases are as `spell_phrase` gives them."""
+    """Count how often each phrase stands within a sentence of each text, as a sparse matrix (texts, phrases).
+
+    The `phrases` are as `spell_phrase` gives them.
+    """
     analyzer = Analyzer(settings)
     wanted = list(map(_chain, phrases))
 

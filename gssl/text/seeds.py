@@ -18,7 +18,11 @@ PhraseCounter = Callable[[Sequence[str]], sparse.csr_array]  # phrases to their 
 def stored_words(
     seed_words: Mapping[str, Any], settings: TextSettings, vocabulary: Collection[str], count: PhraseCounter
 ) -> dict[str, Any]:
-    """Seed words as typed ("Credit Cards") to the corpus's spelling ("credit card"). Absent ones get a note."""
+    """Return the labels of `seed_words` by the corpus's spelling, so that "Credit Cards" becomes "credit card".
+
+    `vocabulary` has the corpus's words, and `count` counts phrases in its texts. Seeds that no document holds are left
+    out with a note, unless that would leave a class without any, which is refused.
+    """
     if not seed_words:
         return {}
     analyzer = Analyzer(settings)
@@ -43,7 +47,7 @@ def stored_words(
 
 
 def held(seeds: Collection[str], vocabulary: Collection[str], count: PhraseCounter) -> set[str]:
-    """Those of the spelled seeds that are a word of the corpus, or a phrase in one of its texts."""
+    """Return those of the spelled `seeds` that are in the corpus's `vocabulary`, or are phrases that `count` finds."""
     words = set(seeds).intersection(vocabulary if seeds else ())
     phrases = sorted(filter(is_phrase, set(seeds) - words))
     return words.union(compress(phrases, count(phrases).sum(axis=0))) if phrases else words

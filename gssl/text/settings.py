@@ -10,6 +10,11 @@ PRESETS = ("default", "thesis")
 
 @dataclass(frozen=True, kw_only=True)
 class TextSettings:
+    """How texts become words: their `language`, one of the `LEMMATIZERS`, and one of the `PRESETS`.
+
+    The language may be given by name, and is kept as its code. Unknown values are refused.
+    """
+
     language: str = "en"
     lemmatizer: str = "simplemma"
     preset: str = "default"

@@ -15,7 +15,10 @@ _ENGLISH_SPOKEN = """i'm i'd i'll i've im ive you're you'd you'll you've we're w
 
 @cache
 def stop_words(settings: TextSettings) -> frozenset[str]:
-    """The language's stop list, spelled as the analyzer spells words. Empty if the language has none."""
+    """Return the stop list of the settings' language, spelled as the analyzer spells words.
+
+    It is empty if there is none.
+    """
     if settings.language == "en":
         # The English list of stopwordsiso has many more topical words, such as "computer" and "research".
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as listed

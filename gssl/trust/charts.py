@@ -6,7 +6,11 @@ from gssl.trust.intervals import Interval
 from gssl.trust.recall import Search
 from gssl.trust.report import Report
 
-INK, WASH, LINE, MUTED, MARK = "#2f55d4", "#c9d5f8", "#dfe2e8", "#5f6878", "#b3261e"
+INK = "#2f55d4"  # curves and intervals
+WASH = "#c9d5f8"  # bars and bands
+LINE = "#dfe2e8"  # the grid
+MUTED = "#5f6878"  # the axes' text
+MARK = "#b3261e"  # the target and the cut-off
 WIDTH = 640
 HEIGHT = 280
 LEFT = 62
@@ -18,7 +22,7 @@ Scale = Callable[[float], float]
 
 
 def bar(share: Interval, largest: float) -> str:
-    """The value as a bar, and its interval as a line across its end."""
+    """Draw a `share` as a bar, with its interval as a line across its end. The share `largest` fills the width."""
     value, low, high = (1 + 158 * each / (largest or 1) for each in share)
     return (
         f'<svg width="160" height="14" aria-hidden="true"><rect y="1" width="{value:.1f}" height="12" fill="{WASH}"/>'
@@ -27,6 +31,7 @@ def bar(share: Interval, largest: float) -> str:
 
 
 def precision_curve(report: Report) -> str:
+    """Draw the report's precision against coverage, with its 95% band, the precision asked for, and any cut-off."""
     least = min(min(point.precision.low for point in report.curve), report.precision - 0.05) // 0.1 * 0.1
     x, y, axes = _axes((0, 1), (max(least, 0), 1), "{:.0%}", "documents labelled, surest first", "right")
 
@@ -45,6 +50,7 @@ def precision_curve(report: Report) -> str:
 
 
 def search_curve(search: Search) -> str:
+    """Draw how many members of a class were found against how many suggestions were read."""
     width, height = (5 * max(1, -(-count // 5)) for count in (search.suggested, len(search.hits)))
     x, y, axes = _axes((0, width), (0, height), "{:,.0f}", "suggestions read", "found")
     steps = "".join(f"H{x(read):.1f}V{y(found):.1f}" for found, read in enumerate(search.hits, 1))
@@ -53,8 +59,10 @@ def search_curve(search: Search) -> str:
 
 
 def _axes(
-    across: tuple[float, float], up: tuple[float, float], form: str, x_name: str, y_name: str
+    across: tuple[float, float], up: tuple[float, float], ticks: str, x_name: str, y_name: str
 ) -> tuple[Scale, Scale, str]:
+    """Return the functions from values to x and y, and the drawn axes, for the ranges `across` and `up`."""
+
     def x(value: float) -> float:
         return LEFT + (WIDTH - LEFT - RIGHT) * (value - across[0]) / (across[1] - across[0])
 
@@ -66,11 +74,11 @@ def _axes(
         f'<text transform="translate(12 {(HEIGHT - BOTTOM) / 2}) rotate(-90)" text-anchor="middle">{y_name}</text>',
     ]
     for fifth in range(6):
-        a, b = (low + (high - low) * fifth / 5 for low, high in (across, up))
+        x_tick, y_tick = (low + (high - low) * fifth / 5 for low, high in (across, up))
         parts += [
-            f'<path d="M{LEFT} {y(b):.1f}H{WIDTH - RIGHT}" stroke="{LINE}"/>',
-            f'<text x="{LEFT - 6}" y="{y(b) + 4:.1f}" text-anchor="end">{form.format(b)}</text>',
-            f'<text x="{x(a):.1f}" y="{HEIGHT - BOTTOM + 16}" text-anchor="middle">{form.format(a)}</text>',
+            f'<path d="M{LEFT} {y(y_tick):.1f}H{WIDTH - RIGHT}" stroke="{LINE}"/>',
+            f'<text x="{LEFT - 6}" y="{y(y_tick) + 4:.1f}" text-anchor="end">{ticks.format(y_tick)}</text>',
+            f'<text x="{x(x_tick):.1f}" y="{HEIGHT - BOTTOM + 16}" text-anchor="middle">{ticks.format(x_tick)}</text>',
         ]
     return x, y, f'<g fill="{MUTED}" font-size="12">{"".join(parts)}</g>'
 

@@ -18,6 +18,7 @@ class Stratum(NamedTuple):
     sizes: tuple[int, ...]  # how many each of the check's draws took
 
     def draws(self) -> list[Places]:
+        """Return the documents that each of the check's draws took from this stratum."""
         return np.split(self.order, np.cumsum(self.sizes))[:-1]
 
 
@@ -31,17 +32,26 @@ class CheckSample(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """A stratified random sample of a corpus, drawn in one or more draws for a person to label.
+
+    It holds the documents' positions alone. Their answers are ordinary labels.
+    """
+
     strata: tuple[Stratum, ...] = ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Check) and self.to_lists() == other.to_lists()
 
     def to_lists(self) -> list[tuple[list[int], list[int]]]:
+        """Return each stratum's order and sizes as plain lists, which can be compared and stored as JSON."""
         return [(stratum.order.tolist(), list(stratum.sizes)) for stratum in self.strata]
 
     @property
     def drawn(self) -> Places:
-        """Draw after draw. In each, the strata are mingled, so that its first half is a sample too."""
+        """The positions of all drawn documents, draw after draw.
+
+        Within a draw the strata are mingled, so that its first half is a sample too.
+        """
         return np.concatenate([np.array([], np.intp), *self._mingled()])
 
     @property
@@ -55,32 +65,38 @@ class Check:
             yield np.concatenate(parts)[np.argsort(turns, kind="stable")]
 
     def extended(self, size: int, labelled: Mask, rng: np.random.Generator) -> "Check":
-        """With one more draw, of `size` unlabelled documents if there are as many.
+        """Return this check with one more draw, of `size` unlabelled documents if there are as many.
 
-        One that was labelled since its stratum was shuffled is drawn too, as answered: leaving out those that a
-        person chose to label would bias the rest.
+        `labelled` is a mask of shape (documents,). A document that was labelled since its stratum was shuffled is drawn
+        too, as answered: leaving out those that a person chose to label would bias the rest.
         """
         check_count("A check's size", size, 1)
         fresh = ~labelled
         for stratum in self.strata:
             fresh[stratum.order] = False
         draws = len(self.strata[0].sizes) if self.strata else 0
-        strata = [*self.strata, *[Stratum(rng.permutation(np.flatnonzero(fresh)), (0,) * draws)] * bool(fresh.any())]
+        new_stratum = Stratum(rng.permutation(np.flatnonzero(fresh)), (0,) * draws)
+        strata = [*self.strata, new_stratum] if fresh.any() else list(self.strata)
         # Each stratum is sampled up to one share, so that new documents first catch up.
         starts = [sum(stratum.sizes) for stratum in strata]
-        waiting = [start + np.flatnonzero(~labelled[s.order[start:]]) for s, start in zip(strata, starts, strict=True)]
+        waiting = [
+            start + np.flatnonzero(~labelled[each.order[start:]]) for each, start in zip(strata, starts, strict=True)
+        ]
         if not sum(map(len, waiting)):
             raise InputError("Every document has a label or was drawn already, so there is nothing more to check.")
-        shares = np.concatenate([(places + 0.5) / len(s.order) for s, places in zip(strata, waiting, strict=True)])
+        shares = np.concatenate(
+            [(places + 0.5) / len(each.order) for each, places in zip(strata, waiting, strict=True)]
+        )
         owners = np.repeat(np.arange(len(strata)), list(map(len, waiting)))
         counts = np.bincount(owners[np.argsort(shares, kind="stable")[:size]], minlength=len(strata))
         taken = [
-            int(places[n - 1]) + 1 - start if n else 0 for places, n, start in zip(waiting, counts, starts, strict=True)
+            int(places[count - 1]) + 1 - start if count else 0
+            for places, count, start in zip(waiting, counts, starts, strict=True)
         ]
-        return Check(tuple(Stratum(s.order, (*s.sizes, more)) for s, more in zip(strata, taken, strict=True)))
+        return Check(tuple(Stratum(each.order, (*each.sizes, more)) for each, more in zip(strata, taken, strict=True)))
 
     def renumbered(self, places: Places) -> "Check":
-        """`places` has each document's new number, or -1 for one that is gone."""
+        """Return this check for a changed corpus. `places` has each document's new position, or -1 if it is gone."""
         strata = []
         for stratum in self.strata:
             sizes = tuple(int(np.count_nonzero(places[draw] >= 0)) for draw in stratum.draws())
@@ -89,6 +105,10 @@ class Check:
         return Check(tuple(strata))
 
     def sample(self, labelled: Mask) -> CheckSample:
+        """Return the drawn documents that count, given the mask `labelled` of shape (documents,).
+
+        Each one's weight is the size of its stratum over the number that count in it.
+        """
         documents = [np.array([], np.intp)]
         weights = [np.array([])]
         covered = np.zeros(len(labelled), bool)

@@ -34,7 +34,10 @@ def held_out_fact(right: int, hidden: int, given: int) -> str:
 
 
 def wilson(share: float, size: float) -> tuple[float, float]:
-    """The 95% interval of a share that was seen in a sample of that size."""
+    """Return Wilson's 95% interval (low, high) for a `share` p that was seen in a sample of `size` n. With z = 1.96:
+
+    (n p + z^2 / 2 ± z sqrt(n p (1 - p) + z^2 / 4)) / (n + z^2)
+    """
     centre = (size * share + Z_95**2 / 2) / (size + Z_95**2)
     margin = Z_95 * max(size * share * (1 - share) + Z_95**2 / 4, 0) ** 0.5 / (size + Z_95**2)
     return float(np.clip(centre - margin, 0, share)), float(np.clip(centre + margin, share, 1))

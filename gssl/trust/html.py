@@ -50,7 +50,10 @@ class Markup(str):
 
 
 def as_html(report: Report, title: str, *, inline_style: bool = True) -> str:
-    """Without `inline_style`, the body carries its styles as data, for a page whose policy forbids inline ones."""
+    """Return `report` as a whole HTML page under `title`.
+
+    Without `inline_style`, the body carries its styles as data, for a page whose policy forbids inline ones.
+    """
     sections = [
         _tag("h1", title),
         _tag("p", f"What its {report.documents:,} documents are about, and how sure that is. {date.today()}", "muted"),
@@ -112,13 +115,13 @@ def _shares(report: Report) -> list[str]:
     rows = [
         [
             label,
-            Markup(charts.bar(f.share, largest)),
-            _interval(f.share, 1),
-            _interval(f.precision),
-            _interval(f.recall),
+            Markup(charts.bar(measured.share, largest)),
+            _interval(measured.share, 1),
+            _interval(measured.precision),
+            _interval(measured.recall),
         ]
-        for label, f in ranked
-        if f.share
+        for label, measured in ranked
+        if measured.share
     ]
     return [_tag("h2", "Each class's share"), _table(["class", "", "share", "precision", "recall"], rows)]
 
@@ -139,17 +142,15 @@ def _groups(report: Report) -> list[str]:
 
 
 def _curve(report: Report) -> list[str]:
+    if not report.curve:
+        return []
     text = (
         "The fewer documents are labelled, the more often their labels are right. The band is the 95% interval, and "
         "the dashed line the precision that was asked for."
-        + " The upright line is the safe cut-off."
-        * bool(report.cutoff)
     )
-    return (
-        [_tag("h2", "Coverage against precision"), _tag("p", text), charts.precision_curve(report)]
-        if report.curve
-        else []
-    )
+    if report.cutoff:
+        text += " The upright line is the safe cut-off."
+    return [_tag("h2", "Coverage against precision"), _tag("p", text), charts.precision_curve(report)]
 
 
 def _confusion(report: Report) -> list[str]:

@@ -17,6 +17,8 @@ DIGITS = 4  # of a confidence, as it is shown
 
 
 class Interval(NamedTuple):
+    """An estimated share from 0 to 1, with the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -26,19 +28,27 @@ class Interval(NamedTuple):
 
 
 class Cutoff(NamedTuple):
+    """The `confidence` from which a check shows that at least the share `precision` of the predictions is right."""
+
     precision: float
     confidence: float
     coverage: float  # of the documents without a given label
 
 
 def least_sample(precision: float) -> int:
-    """This many predictions, all right, would just show it."""
+    """Return the number of predictions that would just show `precision`, if all of them were right.
+
+    It is the least n with precision^n <= RISK / len(STARTS).
+    """
     return int(np.ceil(np.log(RISK / len(STARTS)) / np.log(precision)))
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A column is a class, and the last one none of them. No row of `probabilities` knows its own document's label."""
+    """A check's sample, with the labels and predictions of all documents, from which the intervals are computed.
+
+    A column is a class, and the last one none of them. No row of `probabilities` knows its own document's label.
+    """
 
     sample: CheckSample
     truth: Places  # each document's given column, or -1
@@ -47,13 +57,18 @@ class Evidence:
 
     @cached_property
     def confidence(self) -> Floats:
+        """Each document's largest probability of a class, with the shape (documents,)."""
         return self.probabilities[:, :-1].max(axis=1, initial=0).astype(np.float64)
 
     def precision(self, among: Mask) -> Interval | None:
-        """Of the predictions `among` these documents, for those that have no given label."""
+        """Estimate the share of right predictions among the documents of the mask `among` that have no given label.
+
+        The interval is Wilson's, at the sample's effective size. A skipped document counts as wrong for the lower end,
+        as right for the upper, and by its confidence for the value. The result is None if no such document was sampled.
+        """
         inside = self._inside(among)
-        open_ = among & (self.truth < 0)
-        if not (len(inside.documents) and open_.any()):
+        unlabelled = among & (self.truth < 0)
+        if not (len(inside.documents) and unlabelled.any()):
             return None
         right = self._is_right[inside.documents]
         skipped = self.truth[inside.documents] < 0
@@ -64,14 +79,18 @@ class Evidence:
         )
         bounds = np.array([value, wilson(least, size)[0], wilson(most, size)[1]])
         # The sample speaks for its strata, of which the labelled part is known. Of other documents nothing is.
-        unchecked = open_ & ~inside.covered
+        unchecked = unlabelled & ~inside.covered
         counts = bounds * inside.covered.sum() - np.count_nonzero(self._is_right & inside.covered)
-        counts = counts.clip(0, np.count_nonzero(open_ & inside.covered))
+        counts = counts.clip(0, np.count_nonzero(unlabelled & inside.covered))
         counts += [self.confidence[unchecked].sum(), 0, unchecked.sum()]
-        return Interval(*(counts / open_.sum()).tolist())
+        return Interval(*(counts / unlabelled.sum()).tolist())
 
     def recall(self, column: int) -> Interval | None:
-        """The share of the class's documents that get it as their prediction."""
+        """Estimate the share of the documents of the class `column` that get it as their prediction.
+
+        The interval is Wilson's, with skipped documents counted against each end. The result is None if no answer is of
+        that class.
+        """
         documents, weights, _ = self.sample
         members = self.truth[documents] == column
         skipped = self.truth[documents] < 0
@@ -86,9 +105,12 @@ class Evidence:
         return Interval(bounds(members)[0], bounds(members | skipped & ~found)[1], bounds(members | skipped & found)[2])
 
     def shares(self, among: Mask) -> list[Interval]:
-        """Each column's share of the documents `among` these, the labelled ones included.
+        """Estimate each column's share of the documents in the mask `among`, the labelled ones included.
 
-        Prediction-powered (Angelopoulos and others, 2023): the predictions' total, plus their mean error in the sample.
+        This is prediction-powered inference (Angelopoulos and others, 2023). With the probabilities p, the answers y,
+        and a weight t from 0 to 1 that says how far p follows y:
+
+            share = t mean(p over all documents) + weighted mean(y - t p over the sample)
         """
         columns = self.probabilities.shape[1]
         inside = self._inside(among)
@@ -106,31 +128,40 @@ class Evidence:
         return [Interval(*column) for column in found.T.tolist()]
 
     def cutoff(self, precision: float) -> Cutoff | None:
-        """The lowest confidence from which the checked strata's predictions keep that precision, at the `RISK`.
+        """Find the lowest confidence from which the checked strata's predictions keep `precision`, or return None.
 
-        Thresholds are tested from high to low, until one fails (fixed-sequence testing, as in Learn then Test). The
-        first tests have few documents, and one error would end them, so the risk is split among several starts.
+        The promise is broken with the chance `RISK` at most. A threshold passes if Clopper and Pearson's lower bound on
+        the precision above it, taken to the documents without a given label, is at least `precision`. Thresholds are
+        tested from high to low, until one fails (fixed-sequence testing, as in Learn then Test). The first tests have
+        few documents, and one error would end them, so the risk is split among several starts.
         """
         predicted = (self.guesses >= 0) & self.sample.covered
         documents, weights, _ = self._inside(predicted)
         thresholds = np.unique(np.floor(self.confidence[documents] * 10**DIGITS) / 10**DIGITS)[::-1]
 
-        def from_each(chosen: Places | Mask, values: Floats | Mask | None = None) -> Floats:
+        def total_from_each(chosen: Places | Mask, values: Floats | Mask | None = None) -> Floats:
+            """Sum the `values` of the `chosen` documents, or count them, at or above each threshold."""
             first = np.searchsorted(-thresholds, -self.confidence[chosen])
             return np.cumsum(np.bincount(first, values, len(thresholds) + 1), dtype=np.float64)[:-1]
 
-        count = from_each(documents)
-        mass = from_each(documents, weights)
-        size = mass**2 / from_each(documents, weights**2)
-        right = size * from_each(documents, weights * self._is_right[documents]) / mass
-        lowest = betaincinv(right + TINY, size - right + 1, RISK / len(STARTS))  # Clopper and Pearson's bound
-        open_ = from_each(predicted & (self.truth < 0))
-        holds = lowest * from_each(predicted) - from_each(predicted & self._is_right) >= precision * open_
+        count = total_from_each(documents)
+        mass = total_from_each(documents, weights)
+        size = mass**2 / total_from_each(documents, weights**2)
+        right = size * total_from_each(documents, weights * self._is_right[documents]) / mass
+        lower_bound = betaincinv(right + TINY, size - right + 1, RISK / len(STARTS))  # Clopper and Pearson's bound
+        unlabelled = total_from_each(predicted & (self.truth < 0))
+        holds = (
+            lower_bound * total_from_each(predicted) - total_from_each(predicted & self._is_right)
+            >= precision * unlabelled
+        )
         starts = np.searchsorted(count, np.multiply(STARTS, least_sample(precision))).clip(max=len(count) - 1)
         ends = [start + np.argmin([*holds[start:], False]) - 1 for start in starts if len(count) and holds[start]]
-        if not ends or not open_[last := max(ends)]:
+        if not ends:
             return None
-        return Cutoff(precision, float(thresholds[last]), float(open_[last] / np.count_nonzero(self.truth < 0)))
+        last = max(ends)
+        if not unlabelled[last]:
+            return None
+        return Cutoff(precision, float(thresholds[last]), float(unlabelled[last] / np.count_nonzero(self.truth < 0)))
 
     @cached_property
     def _is_right(self) -> Mask:
@@ -151,7 +182,9 @@ class Evidence:
         return found
 
     def _powered(self, inside: CheckSample) -> Floats:
-        """(value, low and high, columns) the shares of the covered documents."""
+        """Return the prediction-powered shares of the covered documents: value, low and high, with shape
+        (3, columns).
+        """
         truth = self.truth[inside.documents]
         weights = inside.weights[:, None] / inside.weights.sum()
         guessed = self.probabilities[inside.documents].astype(np.float64)
@@ -177,5 +210,5 @@ class Evidence:
 
 
 def _kish(weights: Floats) -> float:
-    """The number of equally weighted documents that tell as much."""
+    """Return Kish's effective sample size, sum(w)^2 / sum(w^2): so many equally weighted documents tell as much."""
     return float(weights.sum() ** 2 / np.square(weights).sum())

@@ -12,6 +12,8 @@ MOST_WINDOWS = 200
 
 
 class Search(NamedTuple):
+    """How far the search for one class's members has come, and the recall that it is shown to have."""
+
     found: int  # all of the class's given labels
     read: int  # all given labels
     unread: int
@@ -21,6 +23,7 @@ class Search(NamedTuple):
 
     @property
     def reached(self) -> bool:
+        """Whether the target recall is shown, so that the search can stop."""
         return self.recall >= TARGET
 
     def __str__(self) -> str:
@@ -32,10 +35,16 @@ class Search(NamedTuple):
 
 
 def search(is_member: Sequence[bool], found: int, read: int, unread: int) -> Search:
-    """`is_member` holds the answers to the suggestions, in their order.
+    """Bound the recall of a search from below, by Callaghan and Müller-Hansen's hypergeometric test (2020).
 
-    The last ones are taken for a random sample of what was unread before them. They were in fact the likeliest, so that
-    overrates what is left. A number of missed members is ruled out if some such stretch holds too few.
+    `is_member` holds the answers to the suggestions, in their order. `found` members are known after `read` documents,
+    and `unread` ones remain. The last n answers, of which k are members, are taken for a random sample of what was
+    unread before them. They were in fact the likeliest, so that overrates what is left. A number m of missed members is
+    ruled out if, for some n:
+
+        P(X <= k) < RISK, where X is hypergeometric: n drawn from unread + n, of which m + k are members
+
+    The recall is then at least found / (found + the largest m that is not ruled out).
     """
     from scipy.stats import hypergeom  # it takes half a second to load
 

@@ -23,6 +23,8 @@ OTHER_GROUPS = "(all others)"
 
 
 class ClassFigures(NamedTuple):
+    """One class in a report: how many documents have it as a given and as a predicted label, and its estimates."""
+
     given: int
     predicted: int
     share: Interval | None
@@ -33,12 +35,16 @@ class ClassFigures(NamedTuple):
 
 
 class GroupShares(NamedTuple):
+    """The classes' shares among the documents with one value in a column. They are None if none was checked."""
+
     documents: int
     checked: int
     shares: dict[Any, Interval] | None
 
 
 class CurvePoint(NamedTuple):
+    """The precision of the predictions from one `confidence` up, and the share of the unlabelled that they cover."""
+
     confidence: float
     coverage: float
     precision: Interval
@@ -46,7 +52,10 @@ class CurvePoint(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """Every interval is a 95% one, and None is not known yet."""
+    """What a check shows of the predictions and the classes' shares.
+
+    Every interval is a 95% one, and None stands for what is not known yet.
+    """
 
     documents: int
     checked: int  # answers that count
@@ -62,11 +71,12 @@ class Report:
     by: str | None = None
     groups: dict[str, GroupShares] = field(default_factory=dict)
     searches: Mapping[Any, Search] = field(default_factory=dict)
-    tag_cutoffs: Mapping[Any, float] | None = (
-        None  # with tags; a prediction is then right if it has exactly the right ones
-    )
+    # Only with tags. A prediction is then right if it has exactly the right ones.
+    tag_cutoffs: Mapping[Any, float] | None = None
 
     def as_json(self) -> dict[str, Any]:
+        """Return the figures as plain dicts, without the curve, the confusion matrix and the examples' texts."""
+
         def plain(value: Any) -> Any:
             value = value._asdict() if hasattr(value, "_asdict") else value
             return {str(key): plain(each) for key, each in value.items()} if isinstance(value, dict) else value
@@ -91,8 +101,8 @@ class Report:
 
     @property
     def findings(self) -> list[str]:
-        """In sentences: what is known, and what is not."""
-        said = [f"Searching for {label!r}: {search}" for label, search in self.searches.items()]
+        """Sentences that say what is known, and what is not."""
+        searches = [f"Searching for {label!r}: {search}" for label, search in self.searches.items()]
         if not self.checked:
             return [
                 "No check has been answered, so the accuracy, the classes' shares and a safe cut-off are not known. "
@@ -100,7 +110,7 @@ class Report:
                 f"About {self.needed:,} documents drawn at random would tell the accuracy to within "
                 f"{100 * USUAL_MARGIN:.0f} points. A cut-off for {_percent(self.precision)} precision takes at least "
                 f"{least_sample(self.precision):,}.",
-                *said,
+                *searches,
             ]
         accuracy = (
             f"The predicted labels are {self.accuracy} right." if self.accuracy else "None of them has a prediction."
@@ -108,19 +118,28 @@ class Report:
         if self.accuracy and self.tag_cutoffs:
             accuracy = f"Of the documents with predicted tags, {self.accuracy} have exactly the right ones."
         if cutoff := self.cutoff:
-            safe = (
+            cutoff_sentence = (
                 f"From confidence {cutoff.confidence:.4g} up, at least {_percent(cutoff.precision)} of the "
                 f"predictions are right. That covers {cutoff.coverage:.0%} of the documents without a given label."
             )
         else:
-            safe = (
+            cutoff_sentence = (
                 f"No cut-off is shown to keep {_percent(self.precision)} precision yet. That takes more checked "
                 f"documents (at least {least_sample(self.precision):,} sure ones, all right), or better predictions."
             )
-        gaps = [f"{self.skipped:,} drawn documents were skipped. They may be anything, which widens every interval."]
-        late = [f"{self.unchecked:,} documents came after the check, which widens every interval. Check them too."]
-        checked = f"{self.checked:,} of {self.documents:,} documents were checked at random. {accuracy}"
-        return [checked, safe, *gaps * bool(self.skipped), *late * bool(self.unchecked), *said]
+        sentences = [
+            f"{self.checked:,} of {self.documents:,} documents were checked at random. {accuracy}",
+            cutoff_sentence,
+        ]
+        if self.skipped:
+            sentences.append(
+                f"{self.skipped:,} drawn documents were skipped. They may be anything, which widens every interval."
+            )
+        if self.unchecked:
+            sentences.append(
+                f"{self.unchecked:,} documents came after the check, which widens every interval. Check them too."
+            )
+        return [*sentences, *searches]
 
     def __str__(self) -> str:
         rows = [["class", "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
@@ -143,23 +162,27 @@ def report(
     by: str | None = None,
     groups: Sequence[str] = (),
 ) -> Report:
-    """`uncut` has the predictions of any confidence. `groups` has each document's value in the column `by`."""
+    """Compute the report for the classes `named`, with a cut-off for `precision`.
+
+    `evidence` has the predictions as they were made, and `uncut` those of any confidence. `groups` has each document's
+    value in the column `by`.
+    """
     truth = evidence.truth
     guesses = evidence.guesses
     (sampled, _, covered) = evidence.sample
     labels = [*named, NONE]
-    is_open = truth < 0
+    is_unlabelled = truth < 0
     answered = sampled[truth[sampled] >= 0]
     classes = _figures(evidence, named)
-    sure = evidence.confidence[is_open & (guesses >= 0)]
-    expected = float(np.clip(sure.mean(), 0.5, 0.9)) if len(sure) else 0.5
-    needed = 50 * int(np.ceil(Z_95**2 * expected * (1 - expected) / USUAL_MARGIN**2 / 50))
+    confidences = evidence.confidence[is_unlabelled & (guesses >= 0)]
+    expected_accuracy = float(np.clip(confidences.mean(), 0.5, 0.9)) if len(confidences) else 0.5
+    needed = 50 * int(np.ceil(Z_95**2 * expected_accuracy * (1 - expected_accuracy) / USUAL_MARGIN**2 / 50))
     return Report(
         documents=len(truth),
         checked=len(answered),
         skipped=len(sampled) - len(answered),
-        unchecked=int(np.count_nonzero(is_open & ~covered)),
-        needed=min(needed, int(is_open.sum())),
+        unchecked=int(np.count_nonzero(is_unlabelled & ~covered)),
+        needed=min(needed, int(is_unlabelled.sum())),
         accuracy=evidence.precision(guesses >= 0),
         classes=classes,
         precision=precision,
@@ -179,7 +202,11 @@ def tag_report(
     by: str | None = None,
     groups: Sequence[str] = (),
 ) -> Report:
-    """Each Evidence has the columns yes and no: the first two for a whole list being right, the others for a tag."""
+    """Compute the report for a corpus of tags, as `report` does for single labels.
+
+    Each `Evidence` has the columns yes and no. In `evidence` and `uncut` they say whether a document's whole list is
+    right, and in `tags` whether it has that tag.
+    """
     return replace(
         report(evidence, uncut, ["right"], precision, by),
         classes={tag: _figures(each, [tag])[tag] for tag, each in tags.items()},
@@ -211,10 +238,10 @@ def _curve(evidence: Evidence) -> list[CurvePoint]:
     if not len(confidences):
         return []
     points = []
-    open_ = np.count_nonzero(evidence.truth < 0)
+    n_unlabelled = np.count_nonzero(evidence.truth < 0)
     for least in np.unique(np.quantile(confidences, np.arange(CURVE_POINTS) / CURVE_POINTS, method="lower"))[::-1]:
         if precision := evidence.precision((evidence.guesses >= 0) & (evidence.confidence >= least)):
-            points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / open_, precision))
+            points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / n_unlabelled, precision))
     return points
 
 
