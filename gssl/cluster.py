@@ -19,7 +19,10 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: Any) -> Iterator[None]:
-    """Within it, a cluster embeds and predicts: that of a `distributed.Client` or of an address. None is no change."""
+    """Let a Dask cluster embed and predict within this block.
+
+    `scheduler` is a `distributed.Client` or a scheduler's address. None changes nothing.
+    """
     with ExitStack() as cleanup:
         if scheduler is not None:
             client = cleanup.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
@@ -28,7 +31,11 @@ def on_cluster(scheduler: Any) -> Iterator[None]:
 
 
 def for_each(work: Callable[[Any, T], R], shared: Any, chunks: Iterable[T]) -> Iterator[R]:
-    """`work(shared, chunk)` for each, in order. `work` may run twice for a chunk, if a worker dies."""
+    """Yield `work(shared, chunk)` for each of the `chunks`, in order.
+
+    Within `on_cluster` the workers do it, and `shared` is sent only once. `work` may then run twice for a chunk, if a
+    worker dies.
+    """
     client = _client.get()
     if client is None:
         yield from (work(shared, chunk) for chunk in chunks)

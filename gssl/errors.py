@@ -40,12 +40,12 @@ class MissingExtraError(GsslError, ImportError):
 
 
 def some(values: Iterable[object], most: int = 5) -> str:
-    """Quote the first few offending values for a message."""
+    """Quote the first `most` of the offending `values` for a message, each cut to 80 characters."""
     first = list(islice(values, most + 1))
     shown = [text if len(text) <= 80 else f"{text[:77]}..." for text in map(repr, first[:most])]
     return ", ".join(shown) + (" and more" if len(first) > most else "")
 
 
 def shown(text: str) -> str:
-    """Control characters spelled out, so that a text cannot drive the terminal."""
+    """Return `text` with its control characters spelled out, so that it cannot drive the terminal."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

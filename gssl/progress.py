@@ -18,6 +18,7 @@ class Listener:
         """Called as a stage ends."""
 
     def note(self, message: str) -> None:
+        """Called with a `message` that the user should see."""
         self.notes.append(message)
 
 
@@ -26,6 +27,7 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
+    """Send the stages and notes of the work in this block to `listener`, or to nobody for None."""
     token = _listener.set(listener)
     try:
         yield
@@ -35,7 +37,7 @@ def listening(listener: Listener | None) -> Iterator[None]:
 
 @contextmanager
 def stage(name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Announce a stage, and yield the function that adds to its count of finished steps."""
+    """Announce the stage `name` of `total` steps, and yield the function that adds to its count of finished steps."""
     listener = _listener.get()
     done = 0
 
@@ -54,5 +56,6 @@ def stage(name: str, total: int | None = None) -> Iterator[Callable[[int], None]
 
 
 def note(message: str) -> None:
+    """Tell the user something that is no error, through the current listener. Without one, nothing happens."""
     if listener := _listener.get():
         listener.note(message)

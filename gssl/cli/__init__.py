@@ -41,6 +41,8 @@ _MODULES = {name: module for section in SECTIONS.values() for name, module in se
 
 
 class _Commands(click.Group):
+    """The `gssl` group: it imports a command only when needed, and shows gssl's errors without a traceback."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

@@ -21,7 +21,10 @@ Command = Callable[..., Any]
 
 
 def open_corpus(name: str) -> "Corpus":
-    """Closed when the command ends."""
+    """Return the stored corpus `name`, with the command line as its changes' origin.
+
+    It closes when the command ends.
+    """
     from gssl.corpus import Corpus
 
     corpus = click.get_current_context().with_resource(Corpus(name))
@@ -30,16 +33,21 @@ def open_corpus(name: str) -> "Corpus":
 
 
 def open_for(source: str | None, nodes: str | None, name: str | None) -> "Corpus":
-    """Named after what is loaded into it, unless it has a name."""
+    """Open the corpus to load into: the one called `name`, or else the one named after the `source` or the `nodes`."""
     from gssl.sources import default_name
 
-    if name is None and not (name := nodes if source is None else default_name(source)):
-        raise click.UsageError("Give a SOURCE, or --nodes LABEL.")
+    if name is None:
+        name = nodes if source is None else default_name(source)
+        if not name:
+            raise click.UsageError("Give a SOURCE, or --nodes LABEL.")
     return open_corpus(name)
 
 
 def asking_to_detach(work: Callable[[bool], T], detach: bool, *, may_ask: bool = True) -> T:
-    """`work` is told whether it may delete the user's relationships."""
+    """Return `work(detach)`, whose argument says whether it may delete the user's relationships.
+
+    If it refuses because of those, a user at a terminal is asked, unless `may_ask` is false, and it is done again.
+    """
     try:
         return work(detach)
     except AttachedError as attached:
@@ -62,6 +70,8 @@ def _on_cluster(context: click.Context, _option: click.Parameter, address: str |
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Combine several of click's decorators into one, which keeps their order in --help."""
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -184,5 +194,5 @@ learning_options = _together(
 
 
 def named(options: dict[str, Any]) -> dict[str, Any]:
-    """Without the options that the user left out, so that the corpus's own apply."""
+    """Return `options` without those that the user left out, so that the corpus's own apply."""
     return {name: value for name, value in options.items() if value not in (None, (), {})}

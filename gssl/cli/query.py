@@ -14,10 +14,14 @@ SET_LABEL = "set-label"
 
 
 class Library(click.Group):
+    """The group of commands under `gssl query`, which has one for each query of the library."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the names of the library's queries."""
         return list(_queries())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Build the command for the query `cmd_name`, which may also be spelled as its file is."""
         name = cmd_name.lower().removesuffix(".cypher").replace("_", "-")
         if name not in _queries():
             raise click.UsageError(f"There is no query {cmd_name!r}. Choose from: {', '.join(_queries())}.", ctx)

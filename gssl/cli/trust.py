@@ -23,9 +23,8 @@ def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None
     from gssl.sources.writers import Style
 
     questions = open_corpus(corpus_name).check(size, seed=seed)
-    write_table(
-        Question._fields, questions, out, Style(for_excel=bool(out) and not all(q.text.isascii() for q in questions))
-    )
+    needs_utf8_mark = bool(out) and not all(question.text.isascii() for question in questions)
+    write_table(Question._fields, questions, out, Style(for_excel=needs_utf8_mark))
     advice = (
         "Add a column `label`, and fill it in from the top, with (none) where no class fits. You may stop early, but "
         f"do not skip. Then run: gssl label --corpus {quote(corpus_name)} --file FILE"

@@ -1,7 +1,7 @@
 """Node centralities of many graphs at once, scaled as NetworkX scales them."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import rustworkx
@@ -10,7 +10,15 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import eigsh
 
-Graph = tuple[int, NDArray, NDArray, NDArray]  # the number of nodes; each edge's tail, head and weight, by tail
+
+class _Graph(NamedTuple):
+    """One graph, as the tail, head and weight of each of its edges, sorted by tail."""
+
+    n_nodes: int
+    tails: NDArray
+    heads: NDArray
+    weights: NDArray
+
 
 DEGREES = ("degree", "in-degree", "out-degree", "weighted-degree")
 CENTRALITIES = (*DEGREES, "closeness", "clustering", "pagerank", "eigenvector", "betweenness")
@@ -23,7 +31,11 @@ _PATH_EDGES = 4_000_000  # sources times edges at a time
 def centralities(
     edges: sparse.csr_array, bounds: NDArray[np.integer], centrality: str, *, directed: bool, weighted: bool
 ) -> NDArray[np.float64]:
-    """Graph g has the nodes bounds[g]:bounds[g + 1]. `edges` counts "row, then column", and has no self-loops."""
+    """Return each node's `centrality`, one of `CENTRALITIES`, within its own graph. The shape is (nodes,).
+
+    `edges` is a block-diagonal matrix (nodes, nodes) without self-loops, which counts "row, then column". Graph g has
+    the nodes bounds[g]:bounds[g + 1].
+    """
     weighted = weighted or centrality == "weighted-degree"
     directed = directed or centrality in ("in-degree", "out-degree")
     adjacency = (edges if directed else edges + edges.T).astype(np.float64)
@@ -41,12 +53,13 @@ def centralities(
     values = np.zeros(adjacency.shape[0])
     for start, stop in pairwise(np.unique(bounds)):
         own = slice(adjacency.indptr[start], adjacency.indptr[stop])
-        graph = stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own]
+        graph = _Graph(stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own])
         values[start:stop] = _of_one_graph(graph, centrality, directed, weighted)
     return values
 
 
 def _degrees(adjacency: sparse.csr_array, sizes: NDArray, centrality: str, directed: bool) -> NDArray[np.float64]:
+    """Return each node's degree over the number of other nodes in its graph, and 1 for a node that is alone."""
     if centrality == "in-degree":
         degrees = adjacency.sum(axis=0)
     elif centrality == "out-degree" or not directed:
@@ -76,7 +89,10 @@ def _clustering(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float
 
 
 def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it."""
+    """Return r^2 / (d (n - 1)) for each node, which r of its graph's n nodes reach at a total distance of d.
+
+    This is a breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it.
+    """
     sizes = np.diff(bounds)
     into = adjacency.T.tocsr()
     size = np.repeat(sizes, sizes)
@@ -88,9 +104,10 @@ def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.intege
         edges = into[nodes]
         steps = 0
         seen = np.where(place // 64 == first // 64, np.uint64(1) << (place % 64).astype(np.uint64), np.uint64(0))
-        while (
-            len(nodes) and (new := np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]).any()
-        ):
+        while len(nodes):
+            new = np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]
+            if not new.any():
+                break
             steps += 1
             seen[nodes] |= new
             reached[nodes] += np.bitwise_count(new)
@@ -108,7 +125,7 @@ def _pagerank(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float64
     return ranks / np.bincount(graph, ranks)[graph]
 
 
-def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool) -> Any:
+def _of_one_graph(graph: _Graph, centrality: str, directed: bool, weighted: bool) -> Any:
     size, tails, heads, weights = graph
     if centrality == "betweenness" and weighted:
         return _weighted_betweenness(graph)
@@ -127,8 +144,12 @@ def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool)
     return list(rustworkx.betweenness_centrality(built).values())
 
 
-def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
-    """Brandes (2001), which rustworkx has only without weights. An edge's length is 1 / its weight."""
+def _weighted_betweenness(graph: _Graph) -> NDArray[np.float64]:
+    """Return each node's sum, over all pairs of others, of the share of their shortest paths that pass it.
+
+    It is divided by (n - 1) (n - 2), and an edge's length is 1 / its weight. This is the algorithm of Brandes (2001),
+    which rustworkx has only without weights.
+    """
     size, row, column, weights = graph
     lengths = sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size))
     totals = np.zeros(size)
@@ -149,6 +170,8 @@ def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
 def _summed_along(values: NDArray, tails: NDArray, heads: NDArray) -> NDArray[np.float64]:
     """For each node of a graph without cycles, the sum over all paths that end there of their first node's value."""
     total = values
-    while (values := np.bincount(heads, values[tails], len(total))).any():
+    while True:
+        values = np.bincount(heads, values[tails], len(total))
+        if not values.any():
+            return total
         total = total + values
-    return total

@@ -21,7 +21,10 @@ _PAIRS_AT_ONCE = 500_000
 
 @dataclass(frozen=True, kw_only=True)
 class GraphOfWords:
-    """A word is joined to the next `window` - 1 words of its document, across sentence ends, but never to itself."""
+    """How a text becomes a graph of its words, and which `centrality` weighs them (Malliaros and Skianis 2015).
+
+    A word is joined to the next `window` - 1 words of its document, across sentence ends, but never to itself.
+    """
 
     window: int = 3
     centrality: str = "degree"
@@ -38,7 +41,10 @@ class GraphOfWords:
             )
 
     def in_documents(self, tokens: Tokens) -> sparse.csr_array:
-        """Documents by words: each word's centrality in that document's own graph, stored even if it is 0."""
+        """Return each word's centrality in each document's own graph, as a sparse matrix (documents, words).
+
+        A word that the document holds has an entry even if its centrality is 0.
+        """
         n_words = max(len(tokens.words), 1)
         parts = []
         with stage("Weighing words", tokens.n_documents) as advance:
@@ -52,7 +58,7 @@ class GraphOfWords:
         return sparse.vstack(parts, "csr") if parts else sparse.csr_array((0, len(tokens.words)))
 
     def in_corpus(self, tokens: Tokens) -> NDArray[np.float64]:
-        """Each word's centrality in the union of the documents' graphs."""
+        """Return each word's centrality in the union of the documents' graphs, with the shape (words,)."""
         n_words = len(tokens.words)
         edges = sparse.csr_array((n_words, n_words), dtype=np.int32)
         for ids, documents, _ in self._batches(tokens):

@@ -23,6 +23,8 @@ THESIS_MAX_WORDS = 7000
 
 @dataclass(frozen=True)
 class Tokens:
+    """The words of all documents in their order, as numbers in one array, with where sentences and documents start."""
+
     words: list[str]  # sorted
     ids: NDArray[np.int32]  # (tokens,) each token's place in `words`
     opens_sentence: NDArray[np.bool_]  # (tokens,) true for a sentence's first token
@@ -30,19 +32,23 @@ class Tokens:
 
     @property
     def n_documents(self) -> int:
+        """The number of documents, the empty ones included."""
         return len(self.offsets) - 1
 
     def documents(self) -> NDArray[np.int32]:
-        """Each token's document."""
+        """Return the number of the document that each token is in, with the shape (tokens,)."""
         return np.repeat(np.arange(self.n_documents, dtype=np.int32), np.diff(self.offsets))
 
     @cached_property
     def counts(self) -> sparse.csr_array:
-        """Documents by words."""
+        """How often each document holds each word, as a sparse matrix (documents, words)."""
         return tally(self.documents(), self.ids, (self.n_documents, len(self.words)))
 
     def keep(self, kept: NDArray[np.bool_]) -> "Tokens":
-        """Only the words marked in `kept`; a dropped word's neighbours close up within their sentence."""
+        """Return the tokens of the words in the mask `kept`.
+
+        A dropped word's neighbours close up within their sentence.
+        """
         stays = kept[self.ids]
         sentences = np.cumsum(self.opens_sentence, dtype=np.int32)[stays]
         return Tokens(
@@ -70,31 +76,34 @@ class Tokens:
 
 
 def tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> sparse.csr_array:
-    """How often each (row, column) pair occurs."""
+    """Count how often each pair (rows[i], columns[i]) occurs, in a sparse matrix of that `shape`."""
     return sparse.coo_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape).tocsr()
 
 
 def tokenize(texts: Iterable[str], settings: TextSettings, *, cut: bool = True) -> Tokens:
-    """Read the texts once. With `cut`, the thesis preset's vocabulary is chosen from these texts."""
+    """Split `texts` into words by the `settings`, reading them only once.
+
+    Under the preset "thesis" and with `cut`, only the thesis's vocabulary is kept, which is chosen from these texts.
+    """
     analyzer = Analyzer(settings)
-    numbers = _numbering(SENTENCE_END)
-    stream = array("i")
+    chunk_numbers = _numbering(SENTENCE_END)
+    chunk_stream = array("i")
     ends = array("q", [0])
     with stage("Counting words", len(texts) if isinstance(texts, Sized) else None) as advance:
         for done, text in enumerate(texts, 1):
-            stream.extend(map(numbers.__getitem__, [*analyzer.chunks(text), SENTENCE_END]))
-            ends.append(len(stream))
+            chunk_stream.extend(map(chunk_numbers.__getitem__, [*analyzer.chunks(text), SENTENCE_END]))
+            ends.append(len(chunk_stream))
             if done % 1000 == 0:
                 advance(1000)
-        words, by_chunk = _spelled_out(analyzer, numbers)
-    in_order = by_chunk[np.frombuffer(stream, np.int32)]
-    codes = in_order.indices
+        words, by_chunk = _spelled_out(analyzer, chunk_numbers)
+    in_order = by_chunk[np.frombuffer(chunk_stream, np.int32)]
+    word_numbers = in_order.indices
     offsets = in_order.indptr[np.asarray(ends)].astype(np.int64)
-    del stream, in_order
-    is_word = codes > 0
+    del chunk_stream, in_order
+    is_word = word_numbers > 0
     tokens = Tokens(
         words=words[1:],
-        ids=(codes[is_word] - 1).astype(np.int32, copy=False),
+        ids=(word_numbers[is_word] - 1).astype(np.int32, copy=False),
         opens_sentence=~np.roll(is_word, 1)[is_word],
         offsets=offsets - np.searchsorted(np.flatnonzero(~is_word), offsets),
     )
@@ -120,6 +129,7 @@ def _spelled_out(analyzer: Analyzer, chunks: Iterable[str]) -> tuple[list[str], 
 
 
 def _thesis_vocabulary(tokens: Tokens, settings: TextSettings) -> NDArray[np.bool_]:
+    """Return a mask of the most frequent words that are no stop words, and neither very rare nor very common."""
     stops = stop_words(settings)
     documents = np.bincount(tokens.counts.indices, minlength=len(tokens.words))
     kept = (documents >= THESIS_MIN_DOCUMENTS) & (documents <= THESIS_MAX_SHARE * tokens.n_documents)

@@ -11,6 +11,8 @@ MARKERS = 2  # $Start$ and $End$
 
 
 class Pair(NamedTuple):
+    """Two successive words, with the probability of that transition and how often it occurs."""
+
     first: str
     second: str
     probability: float
@@ -18,7 +20,11 @@ class Pair(NamedTuple):
 
 
 def transitions(blocks: Blocks, normalise: str) -> sparse.csr_array:
-    """The count of "a then b" over all that enters b (the stored `norm_weight`) or leaves a. Markers come first."""
+    """Return the probability of each transition "a then b", as a sparse matrix of words by their successors.
+
+    It is the count of "a then b" over all that enters b if `normalise` is "incoming" (the stored `norm_weight`), and
+    else over all that leaves a. The two markers come before the words.
+    """
     counts = blocks.with_markers()[2].astype(np.float64)
     totals = counts.sum(axis=0)[counts.indices] if normalise == "incoming" else counts.sum(axis=1)[counts.tocoo().row]
     counts.data /= totals
@@ -26,7 +32,10 @@ def transitions(blocks: Blocks, normalise: str) -> sparse.csr_array:
 
 
 def likely_pairs(blocks: Blocks, least: float = 0.9, least_count: int = 5, normalise: str = "incoming") -> list[Pair]:
-    """Successive words whose transition has at least this probability, the most frequent first."""
+    """Return the pairs of words that have a probability of `least` or more, the most frequent first.
+
+    Those that occur fewer than `least_count` times are left out. `normalise` is as in `transitions`.
+    """
     steps = transitions(blocks, normalise)[MARKERS:, MARKERS:].sorted_indices().tocoo()
     counts = blocks.FF.sorted_indices().data
     pairs = [

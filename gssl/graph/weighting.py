@@ -18,7 +18,12 @@ WEIGHTINGS = ("count", "tf", "tf-idf", "tw", "tw-idf", "tw-icw")
 
 @dataclass(frozen=True, kw_only=True)
 class Weighting:
-    """With no `weighting` named, any option of the documents' graphs means "tw-idf", and none means "count"."""
+    """The options that say what a word weighs in a document, after Malliaros and Skianis (2015).
+
+    "tf" is its count over the document's length, and "tw" its centrality in the document's graph of words. "-idf" and
+    "-icw" multiply that by a weight of the word in the corpus. With no `weighting` named, any option of the documents'
+    graphs means "tw-idf", and none means "count".
+    """
 
     weighting: str | None = None
     window: int | None = None  # 3
@@ -46,9 +51,11 @@ class Weighting:
 
     @property
     def by_centrality(self) -> bool:
+        """Whether a word's weight comes from its document's graph of words, and not from its count."""
         return self.weighting in ("tw", "tw-idf", "tw-icw")
 
     def document_graph(self) -> GraphOfWords:
+        """Return the settings for each document's graph of words, with the defaults filled in."""
         return GraphOfWords(
             window=GraphOfWords.window if self.window is None else self.window,
             centrality=GraphOfWords.centrality if self.centrality is None else self.centrality,
@@ -57,11 +64,17 @@ class Weighting:
         )
 
     def corpus_graph(self) -> GraphOfWords:
+        """Return the settings for the whole corpus's graph of words, which "tw-icw" and `max_terms` use."""
         return replace(self.document_graph(), centrality=self.corpus_centrality)
 
 
 def weigh(blocks: Blocks, get_tokens: Callable[[], Tokens], weighting: Weighting) -> sparse.csr_array:
-    """DF under `weighting`, with the columns of `blocks.words`. A word that `max_terms` drops has an empty column."""
+    """Return DF under `weighting`, as a sparse matrix (documents, `blocks.words`).
+
+        weight = term weight * the word's idf or icw / pivoted length
+
+    `get_tokens` is called only if the order of the words is needed. A word that `max_terms` drops has an empty column.
+    """
     if weighting == Weighting():
         return blocks.DF
     lengths = blocks.DF.sum(axis=1)
@@ -86,16 +99,23 @@ def weigh(blocks: Blocks, get_tokens: Callable[[], Tokens], weighting: Weighting
 
 
 def scale_rows(matrix: sparse.csr_array, factors: NDArray) -> sparse.csr_array:
+    """Return a copy of `matrix` with each row multiplied by its entry of `factors`."""
     return (sparse.diags_array(factors) @ matrix).tocsr().sorted_indices()
 
 
 def inverse_document_frequency(counts: sparse.csr_array) -> NDArray[np.float64]:
-    """The talk's idf, log((N + 1) / df)."""
+    """Return log((N + 1) / df) for each word that is in df of N documents (Malliaros and Skianis 2015).
+
+    `counts` has the shape (documents, words).
+    """
     return np.log((counts.shape[0] + 1) / np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1))
 
 
 def inverse_collection_weight(central: NDArray[np.float64]) -> NDArray[np.float64]:
-    """log(1 + the highest centrality / the word's). A word without any counts as the least central of the others."""
+    """Return log(1 + the highest centrality / the word's) for each word's centrality in `central`.
+
+    A word without any counts as the least central of the others.
+    """
     positive = central[central > 0]
     if not len(positive):
         return np.ones(len(central))
@@ -103,10 +123,12 @@ def inverse_collection_weight(central: NDArray[np.float64]) -> NDArray[np.float6
 
 
 def most_central(central: NDArray[np.float64], most: int | None) -> NDArray[np.bool_]:
+    """Return a mask of the `most` words with the highest centrality in `central`, or of all if `most` is None."""
     kept = np.zeros(len(central), bool)
     kept[np.argsort(-central, kind="stable")[:most]] = True
     return kept
 
 
 def pivoted(lengths: NDArray, mean_length: float, slope: float) -> NDArray[np.float64]:
+    """Return each document's pivoted length, 1 - slope + slope * length / mean_length, and 1 for an empty one."""
     return np.where(lengths > 0, 1 - slope + slope * lengths / (mean_length or 1), 1)

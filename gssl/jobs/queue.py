@@ -26,10 +26,17 @@ HISTORY = 100  # jobs of each corpus
 
 
 class QueueFullError(GsslError):
+    """So many jobs are waiting or running that no more are taken."""
+
     pass
 
 
 class Jobs:
+    """The jobs of one service: it queues them, runs `AT_ONCE` at a time, and keeps their records in Neo4j.
+
+    `open_corpus` gives a corpus by its name. `embedding`, unless None, is the model for every propagation.
+    """
+
     def __init__(self, database: Database, open_corpus: Callable[[str], Corpus], embedding: str | None) -> None:
         self._connection = database.connect()
         self._open_corpus = open_corpus
@@ -47,7 +54,11 @@ class Jobs:
         upload: IO[bytes] | None = None,
         old: Job | None = None,
     ) -> Job:
-        """Queue a job. A propagation that would repeat the one waiting last is that one."""
+        """Queue a job of that `kind` on `corpus`, and return it.
+
+        `upload` is its data, and `old` the job that it reruns, whose data it takes over. If a propagation would repeat
+        the one that waits last, that one is returned.
+        """
         run = Run(
             Job(corpus=corpus, kind=kind, parameters=parameters, rerun_of=old.id if old else None), self._connection
         )
@@ -72,7 +83,8 @@ class Jobs:
         for job_id in stored.parked(self._connection):
             with ExitStack() as cleanup:
                 is_ours = cleanup.enter_context(stored.alive(self._connection, job_id))
-                if not is_ours or (stamp := stored.unpark(self._connection, job_id)) is None:
+                stamp = stored.unpark(self._connection, job_id) if is_ours else None
+                if stamp is None:
                     continue
                 run = Run(self.get(job_id), self._connection)
                 # Whoever asked to drop a corpus did not mean the work that has been done in it since.
@@ -87,6 +99,7 @@ class Jobs:
                 Thread(target=self._carry_out, args=(run, cleanup.pop_all()), daemon=True).start()
 
     def get(self, job_id: str) -> Job:
+        """Return the job as it stands now, whichever service has it, or raise `NotFoundError`."""
         if run := self._runs.get(job_id):
             return run.job
         found = stored.read_jobs(self._connection, ids=[job_id])
@@ -95,10 +108,13 @@ class Jobs:
         return found[0]
 
     def newest(self, corpus: str | None, limit: int) -> list[Job]:
+        """Return the `limit` newest jobs of `corpus`, or of all corpora for None."""
         jobs = stored.read_jobs(self._connection, corpus, limit=limit)
-        return [run.job if (run := self._runs.get(job.id)) else job for job in jobs]
+        runs = [self._runs.get(job.id) for job in jobs]
+        return [run.job if run else job for run, job in zip(runs, jobs, strict=True)]
 
     def cancel(self, job_id: str) -> Job:
+        """Ask an active job to stop, and return it. One that has begun to change an existing corpus still finishes."""
         job = self.get(job_id)
         if not job.active:
             raise NotReadyError(f"The job has ended already: it is {job.state}.")
@@ -112,22 +128,25 @@ class Jobs:
         return self.get(job_id)
 
     def rerun(self, job_id: str) -> Job:
+        """Queue a new job with the parameters and data of one that has ended, and return it."""
         old = self._ended(job_id)
         if old.kind == "drop" and old.state == "succeeded":
             raise NotReadyError("That corpus is dropped already. To drop a new one of its name, start a new job.")
         return self.submit(old.corpus, old.kind, old.parameters, old=old)
 
     def delete(self, job_id: str) -> None:
+        """Delete the record and the data of a job that has ended."""
         stored.delete_job(self._connection, self._ended(job_id).id)
         with self._changed:
             self._runs.pop(job_id, None)
 
     def any_active(self, corpus: str) -> bool:
+        """Say whether this service has a job on `corpus` that is queued or running."""
         with self._changed:
             return bool(self._active(corpus))
 
     def close(self, seconds: float) -> None:
-        """Park the jobs that have not begun, stop those that can stop, and give the others a moment to finish."""
+        """Park the jobs that have not begun, stop those that can stop, and give the others `seconds` to finish."""
         self._closing.set()
         with self._changed:
             for run in self._runs.values():
@@ -136,6 +155,7 @@ class Jobs:
             self._changed.wait_for(lambda: not self._runs, seconds)
 
     def _stamp(self, corpus: str) -> str:
+        """Return a string that is new with every change of the corpus or its labels."""
         record = read_record(self._connection, corpus)
         return f"{record.revision} {Ledger.read(Reader(self._connection, record)).version}" if record else ""
 

@@ -28,11 +28,16 @@ logger = logging.getLogger(__name__)
 
 
 class Stopped(Exception):
+    """Raised within a job's work to end it, once it is cancelled or its service is stopping."""
+
     pass
 
 
 class Run(Listener):
-    """The progress listener of its job. `job` is always current; Neo4j's copy follows each second."""
+    """Carries out one job, and listens to its progress.
+
+    `job` is always current, and Neo4j's copy follows each second.
+    """
 
     def __init__(self, job: Job, connection: Connection) -> None:
         self.job = job
@@ -45,15 +50,18 @@ class Run(Listener):
         self._turn = RLock()
 
     def stop(self, state: State) -> None:
+        """Ask the job to end in `state` at its next checkpoint. Of several such requests, the first counts."""
         with self._turn:
             self._stop_as = self._stop_as or state
             self.change(cancelling=self._stop_as == "cancelled")
 
     def change(self, **changes: Any) -> None:
+        """Replace fields of `job`, safely from any thread."""
         with self._turn:
             self.job = replace(self.job, **changes)
 
     def checkpoint(self) -> None:
+        """Save the progress if that is due, and raise `Stopped` if the job was asked to stop and still can."""
         if time.monotonic() - self._saved >= SAVE_SECONDS:
             self._saved = time.monotonic()
             if save_job(self._connection, self.job):  # through another service
@@ -62,7 +70,11 @@ class Run(Listener):
             raise Stopped
 
     def perform(self, turn: Iterator[None], open_corpus: Callable[[str], Corpus], embedding: str | None) -> Job:
-        """Work once `turn` is exhausted. Returns the job as it ended, or still queued if the service is stopping."""
+        """Wait until the iterator `turn` is exhausted, and then do the job's work.
+
+        Return the job as it ended, or still queued if the service is stopping. A failure becomes the job's state, and
+        is not raised.
+        """
         ending: dict[str, Any]
         try:
             for _ in turn:
@@ -85,7 +97,10 @@ class Run(Listener):
         return replace(self.job, **ending, finished=now(), stage=None, done=0, total=None)
 
     def save(self, ended: Job) -> bool:
-        """Whether Neo4j took it. Clients see the end only after the first try, so that what they do next finds it."""
+        """Store the job as it `ended`, and say whether Neo4j took it.
+
+        Clients see the end only after the first try, so that what they do next finds it.
+        """
         try:
             save_job(self._connection, ended)
             if ended.state == "succeeded" and self.job.has_upload:
@@ -99,18 +114,21 @@ class Run(Listener):
         return True
 
     def update(self, name: str, done: int, total: int | None) -> None:
+        """Record how far the stage `name` has come. This is also a checkpoint, at which the job may stop."""
         with self._turn:
             self._stages[name] = done, total
             self.change(stage=name, done=int(done), total=total and int(total))
         self.checkpoint()
 
     def finish(self, name: str) -> None:
+        """Record that the stage `name` has ended, and show the one around it again."""
         with self._turn:
             self._stages.pop(name, None)
             outer, (done, total) = next(reversed(self._stages.items()), (None, (0, None)))
             self.change(stage=outer, done=int(done), total=total and int(total))
 
     def note(self, message: str) -> None:
+        """Add `message` to the job's notes, of which the last `MAX_NOTES` are kept."""
         with self._turn:
             self.change(notes=(*self.job.notes, message)[-MAX_NOTES:])
 

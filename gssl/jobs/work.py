@@ -21,7 +21,10 @@ _STAGES = {"ingest": "Loading", "propagate": "Learning", "remove": "Removing", "
 
 
 def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Writer]], embedding: str | None) -> Any:
-    """Return the job's result. A file is read and checked before the lock is taken."""
+    """Do what `job` asks of `corpus`, and return the result as plain data.
+
+    `lock` takes the corpus's claim. A file is read and checked before that.
+    """
     options = dict(job.parameters)
     author = Author(*options.pop("author", ["api"]))
     documents = _read_upload(job, corpus, options) if job.kind == "ingest" else None
@@ -32,9 +35,8 @@ def work(job: Job, corpus: Corpus, lock: Callable[[], AbstractContextManager[Wri
             case "propagate":
                 return _propagate(corpus, options, embedding)
             case "remove":
-                return {
-                    "removed": corpus.remove(json.loads(b"".join(read_upload(corpus.connection, job.id))), **options)
-                }
+                ids = json.loads(b"".join(read_upload(corpus.connection, job.id)))
+                return {"removed": corpus.remove(ids, **options)}
             case "rebuild":
                 corpus.rebuild(**options)
                 return {"documents": writer.record.documents}
@@ -73,7 +75,11 @@ def _read_upload(job: Job, corpus: Corpus, options: dict[str, Any]) -> Documents
 
 @contextmanager
 def upload_path(filename: str | None) -> Iterator[Path]:
-    """Where to put a client's file. Of its name, only a known ending reaches the disk, and messages give the rest."""
+    """Yield a temporary path for a client's file.
+
+    Only a known ending of its `filename` reaches the disk, and messages from the block show that name in place of the
+    path.
+    """
     ending = (filename or "").lower().removesuffix(".gz").rpartition(".")[2]
     with TemporaryDirectory() as folder:
         path = Path(folder, f"upload.{ending}" if ending in FORMATS else "upload")

@@ -24,6 +24,8 @@ PORT_ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Server:
+    """How to reach a running local Neo4j. `started_now` says whether the call that returned it has started it."""
+
     uri: str
     username: str
     password: str = field(repr=False)
@@ -32,7 +34,7 @@ class Server:
     started_now: bool
 
     def environment(self) -> dict[str, str]:
-        """The variables that point gssl, or another Neo4j client, at this server."""
+        """Return the variables that point gssl, or another Neo4j client, at this server."""
         return {"NEO4J_URI": self.uri, "NEO4J_USERNAME": self.username, "NEO4J_PASSWORD": self.password}
 
 
@@ -65,7 +67,7 @@ class LocalDatabase:
             )
 
     def status(self) -> Server | None:
-        """The running server, or None. If it is still starting, wait for it."""
+        """Return the running server, or None. One that is still starting is waited for."""
         if not process.find(self.folder):
             return None
         with self._turn():
@@ -112,7 +114,8 @@ class LocalDatabase:
         """Wait until the server answers, or return None if it exits first."""
         deadline = time.monotonic() + START_SECONDS
         warm = False
-        while not (open_ports := running.open_ports()).issuperset(running.ports):
+        open_ports = running.open_ports()
+        while not open_ports.issuperset(running.ports):
             if not running.is_alive():
                 return None
             if time.monotonic() > deadline:
@@ -123,6 +126,7 @@ class LocalDatabase:
                     _ping(self._server(running, started_now))
             advance(0)
             time.sleep(2 * process.POLL_SECONDS)
+            open_ports = running.open_ports()
         return self._answering(running, started_now)
 
     def _answering(self, running: ServerProcess, started_now: bool) -> Server | None:

@@ -23,6 +23,8 @@ CONTENT_POLICY = (
 
 
 class Folder:
+    """The files of one local server, all under `path`. Making this object writes nothing."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.password_file = path / "password"
@@ -56,20 +58,22 @@ class Folder:
         _write_private(self.settings_file, "".join(f"{name}={value}\n" for name, value in settings.items()))
 
     def mark_created(self) -> None:
+        """Record that the server has listened, so that no later start discards its stores as half-created."""
         self._creating_data.unlink(missing_ok=True)
         self._creating_login.unlink(missing_ok=True)
 
     def password(self) -> str:
+        """Read the server's password from its file."""
         return self.password_file.read_text(encoding="utf-8").strip()
 
     def last_ports(self) -> list[Ports]:
-        """The ports of the last start, if there was one."""
+        """Return the ports of the last start as a list of one, or an empty list if there was none."""
         settings = self.settings_file.read_text(encoding="utf-8") if self.settings_file.exists() else ""
         found = dict(re.findall(r"^server\.(bolt|http)\.listen_address=.*:(\d+)$", settings, re.MULTILINE))
         return [Ports(int(found["bolt"]), int(found["http"]))] if len(found) == 2 else []
 
     def failure(self) -> str:
-        """Why the last start failed: the deepest cause in its log, or else the log's end."""
+        """Return why the last start failed: the deepest causes in its log, or else the log's end."""
         log = self._log()
         causes = re.findall(r"^Caused by: (.*)", log, re.MULTILINE)
         lines = [line for line in log.splitlines() if line.strip() and not line.startswith("\t")]

@@ -17,22 +17,27 @@ from gssl.progress import stage
 
 MANIFEST = Path(__file__).with_name("jars.tsv")
 DOWNLOADS_AT_ONCE = 8
-ATTEMPTS, PAUSE = 3, 0.5  # for a download that breaks off
+ATTEMPTS = 3  # for a download that breaks off
+PAUSE = 0.5  # seconds, times the attempts so far
 BUSY_RETRIES = 5  # after pauses that double from a second, or as long as the repository asks
 MOST_PAUSE = 120
 
 
 @dataclass(frozen=True)
 class Jar:
+    """One of Neo4j's files, with the size in bytes and the checksum that it must have."""
+
     path: str  # within a Maven repository
     size: int
     sha256: str
 
     @property
     def name(self) -> str:
+        """The file's name, without its folders."""
         return self.path.rpartition("/")[2]
 
     def is_intact(self, file: Path) -> bool:
+        """Say whether `file` exists and has this jar's size and checksum."""
         if not file.is_file() or file.stat().st_size != self.size:
             return False
         with file.open("rb") as content:
@@ -40,15 +45,18 @@ class Jar:
 
 
 def pinned_jars() -> list[Jar]:
+    """Return the jars that the server needs, as jars.tsv lists them."""
     rows = (line.split("\t") for line in MANIFEST.read_text(encoding="utf-8").splitlines())
     return [Jar(path, int(size), sha256) for path, size, sha256 in rows]
 
 
 def cache() -> Path:
+    """Return the folder for downloads: GSSL_CACHE, or else the platform's usual one."""
     return Path(os.environ.get("GSSL_CACHE") or user_cache_path("gssl", appauthor=False)).expanduser().resolve()
 
 
 def class_path() -> list[Path]:
+    """Return the paths of the server's jars, after downloading any that are missing or damaged."""
     jars = pinned_jars()
     folder = fetch(jars)
     return [folder / jar.name for jar in jars]
@@ -74,6 +82,11 @@ def fetch(jars: Sequence[Jar]) -> Path:
 
 
 def _ensure(jar: Jar, folder: Path) -> None:
+    """Download `jar` into `folder` unless it is there and intact, or raise a `DatabaseError` with the cause.
+
+    A busy repository is waited for as long as it asks, and a download ends once it exceeds the pinned size. No message
+    shows more of a mirror's address than its host, since the rest may hold a password.
+    """
     # Imported here because only the first start needs them.
     import requests
     from jgo.constants import MAVEN_CENTRAL_URL

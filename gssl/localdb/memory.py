@@ -16,12 +16,18 @@ SMALLEST_HEAP_MB = 128
 
 @dataclass(frozen=True)
 class Memory:
+    """The most megabytes that the server may take for Java's heap, and for its cache of the stored graph."""
+
     heap_mb: int
     page_cache_mb: int
 
 
 def plan(machine_bytes: int, input_bytes: int) -> Memory:
-    """Leave room for a large load even when none is announced, since it may come while the server runs."""
+    """Size the server for a machine of `machine_bytes` and a coming load of `input_bytes`.
+
+    Room is left for a large load even when none is announced, since it may come while the server runs. GSSL_NEO4J_HEAP
+    and GSSL_NEO4J_PAGE_CACHE override the result.
+    """
     machine_mb = machine_bytes // MB
     heap_mb = min(max(machine_mb // 6, 512), 4096)
     store_mb = input_bytes * STORED_BYTES_PER_INPUT_BYTE // MB
@@ -33,7 +39,9 @@ def plan(machine_bytes: int, input_bytes: int) -> Memory:
 
 
 def machine_bytes(root: Path = Path("/")) -> int:
-    """The physical memory, or the tightest limit of the control groups around this process."""
+    """Return the physical memory, or the tightest limit of the control groups around this process if that is lower.
+    /proc and /sys are looked for under `root`.
+    """
     limits = [psutil.virtual_memory().total]
     membership = root / "proc/self/cgroup"
     for line in membership.read_text().splitlines() if membership.exists() else []:

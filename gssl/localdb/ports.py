@@ -9,6 +9,8 @@ LOOPBACK = "127.0.0.1"
 
 
 class Ports(NamedTuple):
+    """A server's port for drivers (Bolt), and its port for Neo4j Browser (HTTP)."""
+
     bolt: int
     http: int
 
@@ -17,7 +19,9 @@ USUAL = Ports(7687, 7474)
 
 
 def choose(preferred: Sequence[Ports], claimed: Collection[int]) -> Ports:
-    """Take the first preferred port of each kind that is free and unclaimed, or else any free one."""
+    """Return the first `preferred` port of each kind that is free and not `claimed` by a server, or else
+    any free one.
+    """
     bolt = _first_free([ports.bolt for ports in preferred], claimed)
     return Ports(bolt, _first_free([ports.http for ports in preferred], {bolt, *claimed}))
 
@@ -27,9 +31,10 @@ def _first_free(preferred: Sequence[int], claimed: Collection[int]) -> int:
         # macOS and Windows let a loopback port shadow one open on every address, so try both.
         if port not in claimed and _bind(LOOPBACK, port) and _bind("", port):
             return port
-    while (port := _bind(LOOPBACK, 0)) in claimed:
-        pass
-    return port
+    while True:
+        port = _bind(LOOPBACK, 0)
+        if port not in claimed:
+            return port
 
 
 def _bind(address: str, port: int) -> int:

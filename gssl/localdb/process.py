@@ -47,11 +47,14 @@ FOREIGN_VARIABLES = ("NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_O
 
 @dataclass(frozen=True)
 class ServerProcess:
+    """The Java process of a local server, with the folder and the ports that its command line names."""
+
     process: psutil.Process  # it refuses to signal a later process with the same pid
     folder: Path
     ports: Ports
 
     def is_alive(self) -> bool:
+        """Say whether the process still runs, and so may still hold the store."""
         with suppress(psutil.NoSuchProcess, OSError):  # as it exits, its files under /proc go
             # Linux shows a zombie as soon as the first thread ends, while the others still hold the store.
             ended = self.process.status() == psutil.STATUS_ZOMBIE and self.process.num_threads() <= 1
@@ -59,10 +62,11 @@ class ServerProcess:
         return False
 
     def is_listening(self) -> bool:
+        """Say whether the process has opened both of its ports."""
         return self.open_ports().issuperset(self.ports)
 
     def open_ports(self) -> set[int]:
-        """The ports that this very process holds. The password goes to no other."""
+        """Return the ports on which this very process listens. The password is sent to no other."""
         with suppress(psutil.NoSuchProcess, psutil.AccessDenied, OSError):  # it is exiting
             sockets = self.process.net_connections("tcp")
             return {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
@@ -81,22 +85,20 @@ class ServerProcess:
 
 
 def servers() -> Iterator[ServerProcess]:
-    """Every server that gssl started on this machine, whether it listens yet or not."""
+    """Yield every server that gssl started on this machine, whether it listens yet or not."""
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):  # someone else's process, which may be ending or hidden
             process = psutil.Process(pid)
             match process.cmdline():
-                case [java, *_, ports, entry_point, home, _, _] if (
-                    entry_point == ENTRY_POINT
-                    and Path(java).name == JAVA.name
-                    and (numbers := re.fullmatch(r"-Dgssl\.ports=(\d+),(\d+)", ports))
-                ):
-                    folder = Path(home.removeprefix("--home-dir="))
-                    yield ServerProcess(process, folder, Ports(int(numbers[1]), int(numbers[2])))
+                case [java, *_, ports, entry_point, home, _, _] if entry_point == ENTRY_POINT:
+                    numbers = re.fullmatch(r"-Dgssl\.ports=(\d+),(\d+)", ports)
+                    if numbers and Path(java).name == JAVA.name:
+                        folder = Path(home.removeprefix("--home-dir="))
+                        yield ServerProcess(process, folder, Ports(int(numbers[1]), int(numbers[2])))
 
 
 def find(folder: Folder) -> ServerProcess | None:
-    """This user's server in this folder, however the path was spelt when it started."""
+    """Return this user's server in `folder`, however the path was spelt when it started, or None."""
     for server in servers():
         with suppress(OSError, psutil.Error):
             if server.folder.samefile(folder.path) and server.process.username() == psutil.Process().username():

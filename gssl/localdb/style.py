@@ -21,7 +21,7 @@ STYLE = {
 
 
 def grass() -> str:
-    """The style as a .grass file, which Browser takes when it is dropped on the page."""
+    """Return the style as the text of a .grass file, which Browser takes when it is dropped on the page."""
     lines = []
     for selector, properties in STYLE.items():
         lines.append(f"{selector} {{")

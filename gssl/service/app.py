@@ -50,6 +50,10 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 def create_app(
     database: Database, settings: Settings, browser_link: Callable[[str], str | None] = lambda query: None
 ) -> FastAPI:
+    """Build the application that serves the corpora in `database`, with its queue of jobs and its page.
+
+    `browser_link` gives the address that opens a Cypher query in Neo4j Browser, or None if there is none.
+    """
     open_corpus = corpus_pool(database, settings.patience)
     jobs = Jobs(database, open_corpus, settings.embedding)
 

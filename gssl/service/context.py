@@ -17,6 +17,8 @@ from gssl.service.settings import Settings
 
 @dataclass(frozen=True)
 class Service:
+    """All that one running service holds. A route gets it as an argument of the type `TheService`."""
+
     settings: Settings
     database: Database
     open_corpus: Callable[[str], Corpus]
@@ -44,6 +46,7 @@ Who = Annotated[str | None, Query(max_length=100, description="A name for the hi
 
 
 def author(person: Person = None, who: Who = None) -> Author:
+    """Return the author of a request's changes: the page if it sent a `person`'s key, and else the API."""
     return Author("page" if person else "api", (who or "").strip() or None)
 
 

@@ -30,6 +30,11 @@ _HEADERS = {
 
 
 class Guard:
+    """ASGI middleware that refuses a request with a wrong Host, origin, token or size before any route sees it.
+
+    It also adds the security headers to every answer.
+    """
+
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._settings = settings

@@ -24,24 +24,31 @@ DETACH = "Relationships that others made to the deleted nodes go too. Without it
 
 
 def one_of(choices: Iterable[str]) -> Any:
+    """Return an optional field whose value must be one of the `choices`."""
     return Field(None, pattern=f"^({'|'.join(choices)})$")
 
 
 class StrictRequest(BaseModel):
+    """The base of all requests. A field that a request does not have is refused."""
+
     model_config = ConfigDict(extra="forbid")
 
     def named(self, *left_out: str) -> dict[str, Any]:
-        """Only what the client set."""
+        """Return the fields that the client set to other than their defaults, without those `left_out`."""
         return self.model_dump(exclude_defaults=True, exclude=set(left_out))
 
 
 class TextChoices(StrictRequest):
+    """How texts become words. What is left out stays as the corpus has it."""
+
     language: Name | None = Field(None, description="For lemmas and stop words. A new corpus's default: en.")
     lemmatizer: str | None = one_of(LEMMATIZERS)
     preset: str | None = one_of(PRESETS)
 
 
 class Loading(TextChoices):
+    """The options of any load of documents."""
+
     unlabelled: Names = Field([], description="What marks a row without a label; an empty one for only an empty cell.")
     label_separator: Name | None = Field(None, description="Between several labels in a cell. If empty, each is one.")
     replace_texts: Literal["keep-labels", "drop-labels"] | None = Field(
@@ -52,6 +59,8 @@ class Loading(TextChoices):
 
 
 class File(StrictRequest):
+    """The corpus that a file is meant for, and how the file is read."""
+
     corpus: str
     filename: Name | None = Field(None, description="Its ending tells the format, and messages quote it.")
     encoding: Name | None = None
@@ -61,6 +70,8 @@ class File(StrictRequest):
 
 
 class Upload(File, Loading):
+    """The options for loading a file of documents into a corpus."""
+
     text_column: Names = Field([], description="Default: as last time, or text. Several are joined.")
     id_column: Name | None = Field(None, description="Default: as last time, or id. If empty, ids come from the texts.")
     label_column: Name | None = Field(None, description="Default: as last time, or label.")
@@ -70,6 +81,8 @@ class Upload(File, Loading):
 
 
 class Ingest(Loading):
+    """Documents to load into a corpus, sent as JSON."""
+
     documents: list[dict[str, Cell | Tags]] = Field(
         min_length=1,
         description="Each has a `text`, and may have an `id`, a `label` and the fields that `link` names.",
@@ -79,7 +92,7 @@ class Ingest(Loading):
 
 
 class Propagation(StrictRequest):
-    """What is left out stays as in the corpus's last propagation."""
+    """The options for predicting a corpus's labels. What is left out stays as in its last propagation."""
 
     method: str | None = one_of(METHODS)
     options: Annotated[dict[Name, StrictBool | StrictInt | FiniteFloat | Name], Field(max_length=30)] | None = Field(
@@ -96,21 +109,29 @@ class Propagation(StrictRequest):
 
 
 class Removal(StrictRequest):
+    """The ids of the documents to delete."""
+
     ids: list[str | StrictInt] = Field(min_length=1)
     detach: StrictBool = Field(False, description=DETACH)
 
 
 class Dropping(StrictRequest):
+    """The options for deleting a whole corpus."""
+
     detach: StrictBool = Field(False, description=DETACH)
 
 
 class Undoable(StrictRequest):
+    """A change that goes into the history, and can be taken back."""
+
     key: Key | None = Field(
         None, description="Unique to this change. Sent again, it is not made again; and it undoes it."
     )
 
 
 class LabelChanges(Undoable):
+    """Labels to set or clear, by document id or by word."""
+
     labels: dict[str, Cell | Tags] = Field(
         description="Null clears a label. A list is a document's tags.", examples=[{"a": "delivery", "b": None}]
     )
@@ -123,41 +144,61 @@ class LabelChanges(Undoable):
 
 
 class DocumentLabels(LabelChanges):
+    """Labels to set or clear, by document id."""
+
     expected: dict[str, Given] = Field(
         {}, description="The given labels that these replace. A document that has another keeps it, as a conflict."
     )
 
 
 class Confirmations(StrictRequest):
+    """Given labels that were found right, by document id. An audit lists them no more."""
+
     labels: dict[str, Given] = Field(max_length=10_000, description="The labels that are right. Null takes that back.")
 
 
 class Undoing(StrictRequest):
-    """Without either, the last change that stands."""
+    """The change to take back, by its `number` in the history or its `key`.
+
+    Without either, the last one that stands.
+    """
 
     number: Annotated[StrictInt, Field(ge=0, lt=2**53)] | None = None
     key: Key | None = None
 
 
 class NewClass(Undoable):
+    """A class to name before it has a label, or to describe."""
+
     name: Name
     description: Description | None = Field(None, description="What its documents are about, in their own words.")
 
 
 class Tagging(StrictRequest):
+    """A switch between one label for each document and several."""
+
     tags: StrictBool = Field(description="Whether a document may have several labels.")
 
 
 class Renaming(Undoable):
+    """A class to rename, to merge into another, or to remove."""
+
     old: Name
     new: Name | None = Field(description="One that exists takes `old` in. Null removes `old`, and clears its labels.")
 
 
 class Watched(StrictRequest):
+    """The ids of the documents whose labels a client wants to know."""
+
     ids: Ids
 
 
 class Queue(StrictRequest):
+    """A request for `top` more documents for one person to label.
+
+    With `find`, they are that class's likeliest members.
+    """
+
     person: Key
     kept: Annotated[list[str], Field(max_length=1000)] = Field([], description="Those that stay in the person's queue.")
     top: int = Field(15, ge=1, le=100)
@@ -165,10 +206,14 @@ class Queue(StrictRequest):
 
 
 class Draw(StrictRequest):
+    """How many more documents to draw at random for a check."""
+
     size: int = Field(ge=1, le=100_000)
 
 
 class NewTexts(StrictRequest):
+    """Texts to label without storing them."""
+
     texts: list[str] = Field(min_length=1, max_length=10_000)
     min_confidence: Confidence | None = None
 

@@ -17,7 +17,11 @@ Start = Annotated[str, Field(description="Its first 2,000 characters.")]
 
 
 def as_object(kind: type, name: str = "", **changes: Any) -> Any:
-    """The schema that answers with one of the library's results as it is. A change of None leaves that field out."""
+    """Return a schema with the fields of `kind`, one of the library's result types, so that a route can return one.
+
+    The schema is called `name`, or else as `kind` is. `changes` add fields or replace their types, and None leaves one
+    out.
+    """
     as_stored: dict[Any, Any] = {results.Id: str, results.Label | None: str | None}
     fields = {field: as_stored.get(hint, hint) for field, hint in get_type_hints(kind).items()} | changes
     fields = {field: hint for field, hint in fields.items() if hint}
@@ -25,10 +29,14 @@ def as_object(kind: type, name: str = "", **changes: Any) -> Any:
 
 
 class Refusal(BaseModel):
+    """The answer to a request that was refused or failed."""
+
     detail: str = Field(description="What happened, and what to do next.")
 
 
 class About(BaseModel):
+    """The service's version, its limits, and the languages that it can read."""
+
     version: str
     max_upload: int = Field(description="Bytes.")
     max_json: int
@@ -37,6 +45,8 @@ class About(BaseModel):
 
 
 class Listed(BaseModel):
+    """A stored corpus, with its size and its state."""
+
     name: str
     documents: int
     words: int
@@ -48,6 +58,8 @@ class Listed(BaseModel):
 
 
 class ClassOverview(BaseModel):
+    """One class of a corpus, with how many documents have it as a given and as a predicted label."""
+
     label: str
     given: int
     predicted: int
@@ -57,12 +69,14 @@ class ClassOverview(BaseModel):
 
 
 class UnfamiliarPart(BaseModel):
+    """The documents that no labelled example is near."""
+
     documents: int
     words: list[str] = Field(description="What they are about.")
 
 
 class Overview(Listed):
-    """Unless `state` is ready, the counts of labels are zero."""
+    """A corpus with its classes and its last propagation. Unless `state` is ready, the counts of labels are zero."""
 
     given: int
     predicted: int
@@ -87,16 +101,22 @@ class Overview(Listed):
 
 
 class CorpusPulse(BaseModel):
+    """What a client polls to learn whether a corpus has changed."""
+
     stamp: str = Field(description="New whenever gssl changes the corpus, its labels or its classes.")
     interrupted: bool = Field(description="A change is unfinished, and nothing is writing it.")
 
 
 class TextPiece(BaseModel):
+    """A stretch of a text. The pieces of one text add up to it."""
+
     text: str
     word: str | None = Field(default=None, description="The stored word that this piece stands for, if it is marked.")
 
 
 class Page(BaseModel, Generic[T]):
+    """One page of a longer list."""
+
     items: list[T]
     next: str | None = Field(description="Send it as `after` for the next page.")
     total: int | None = Field(description="On the first page only.")
@@ -105,34 +125,46 @@ class Page(BaseModel, Generic[T]):
 
 
 class Conflict(BaseModel):
+    """A document that kept its label, because that was not the one expected."""
+
     id: str
     label: Label = Field(description="The given label that it has, and keeps.")
     who: str | None
 
 
 class Labelled(BaseModel):
+    """The outcome of a change of labels: how many changed, and which were refused."""
+
     changed: int
     notes: list[str]
     conflicts: list[Conflict] = []
 
 
 class UndoResult(BaseModel):
+    """The outcome of an undo: the change that was taken back, and how many labels were restored."""
+
     change: str | None = Field(description="In words. Null if the change of that key altered nothing, or is undone.")
     restored: int
     kept: int = Field(description="Labels that were changed again since.")
 
 
 class ColumnValue(BaseModel):
+    """A document's value in one of the user's own columns."""
+
     column: str
     value: str
 
 
 class CellCount(BaseModel):
+    """A value of one of the user's own columns, and how many documents have it."""
+
     value: str
     documents: int
 
 
 class Reason(BaseModel):
+    """A word of a document, and how much it weighs toward a label."""
+
     word: str
     weight: float
 
@@ -176,23 +208,31 @@ Search: Any = as_object(recall.Search, label=str, reached=bool)
 
 
 class CheckState(BaseModel):
+    """How many documents a check has drawn, and those that still need a label."""
+
     drawn: int
     unanswered: int
     questions: list[Question]
 
 
 class ClassWords(BaseModel):
+    """The words that are most typical of one class."""
+
     label: str
     words: list[ClassWord]
 
 
 class Transition(BaseModel):
+    """A word that comes directly before or after another, and how often it does."""
+
     word: str
     count: int
     share: float = Field(description="Of the uses of the word that was asked for.")
 
 
 class WordDetails(BaseModel):
+    """A stored word or phrase: its label, how often it occurs, and the words that come before and after it."""
+
     word: str
     label: str | None
     confidence: float | None

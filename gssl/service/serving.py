@@ -21,7 +21,7 @@ REQUEST_SECONDS = 3  # for open requests to end, after Ctrl-C
 
 
 def run(settings: Settings, port: int) -> None:
-    """Serve until Ctrl-C or SIGTERM."""
+    """Serve on `port` until Ctrl-C or SIGTERM. With the port 0, a free one is chosen. A note gives the address."""
     with _bind(settings.host, port) as listener, closing(Database()) as database:
         if model := LearningSettings(embedding=settings.embedding).embedding_model:
             embed(["a"], model, keep=False)
@@ -52,7 +52,9 @@ def _bind(host: str, port: int) -> socket.socket:
 
 def _url(host: str, port: int) -> str:
     address = as_address(host)
-    name = "localhost" if address and address.is_unspecified else f"[{host}]" if ":" in host else host
+    if address and address.is_unspecified:
+        return f"http://localhost:{port}"
+    name = f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}"
 
 

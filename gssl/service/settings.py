@@ -13,6 +13,8 @@ _MAKE_A_TOKEN = "Set GSSL_TOKEN to a secret, such as the output of `openssl rand
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """The options of `gssl serve`. Settings that would let other machines in without a token are refused."""
+
     host: str = "127.0.0.1"
     token: str | None = field(default=None, repr=False)
     names: tuple[str, ...] = ()  # further ones for the Host header
@@ -33,16 +35,22 @@ class Settings:
 
     @property
     def max_json(self) -> int:
+        """The most bytes that a request's body may have, unless it is a file."""
         return min(MAX_JSON, self.max_upload)
 
     def answers_to(self, name: str) -> bool:
-        """An attacker's DNS can point any name here, but cannot make a browser send a bare address for it."""
+        """Say whether a request may have `name` in its Host header.
+
+        An attacker's DNS can point any name here, so a name must be listed. It cannot make a browser send a bare
+        address, so with a token any address passes.
+        """
         if is_loopback(name) or name in map(str.lower, (self.host, *self.names)):
             return True
         return self.token is not None and as_address(name) is not None
 
 
 def as_address(host: str) -> IPv4Address | IPv6Address | None:
+    """Return `host` as an IP address, or None if it is a name."""
     try:
         return ip_address(host)
     except ValueError:
@@ -50,5 +58,6 @@ def as_address(host: str) -> IPv4Address | IPv6Address | None:
 
 
 def is_loopback(host: str) -> bool:
+    """Say whether `host` is "localhost" or a loopback address, which only this machine can reach."""
     address = as_address(host)
     return address.is_loopback if address else host.lower() == "localhost"
