@@ -78,7 +78,7 @@ class Recipe:
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms
     name_views: tuple[float, ...] = 0.5, 1, 0.5, 1.5  # weights of the name's words, a walk, the topics and shared words
-    name_walk: tuple[float, int] = 0.8, 8
+    name_walk: tuple[float, int] = 0.8, 8  # the share of that walk that moves on at each step, and its steps
     name_embedding: float = 3  # the weight of its embedding beside those
     name_share: float = 0.5  # of the documents nearest to a name, the best that stand for it
     name_documents: int = 100  # spread over those
@@ -87,16 +87,16 @@ class Recipe:
     name_fading: float = 3  # the power of its share of the class's examples, by which it fades as labels come
 
     # Tags
-    tag_folds: int = 5
+    tag_folds: int = 5  # of the labels, each hidden in turn
     tag_parts: tuple[float, ...] = 0.7, 0.45, 0.7, 0.22  # beside the detail: X, the topics or else V, and a constant
     tag_penalties: tuple[float, float] = 0.3, 0.5  # of the ridge that all tags share, and of each one's own
     tag_priors: tuple[float, ...] = 5, 6, 1  # log odds for a score of 1 by those two, and among the neighbours
-    tag_link_prior: float = 0.25
+    tag_link_prior: float = 0.25  # the prior weight of each view along links
     tag_intercept: float = -4.7  # so that a score of about 0.4 is an even chance
     tag_bonus: float = 2  # over a tag's examples: by how much its scores are raised
-    tag_pull: float = 0.3  # toward those
+    tag_pull: float = 0.3  # the L2 penalty that keeps the views' weights near their priors
     tag_spread: float = 0.7  # the deviation of each tag's own intercept
     tag_shift: float = 0.7  # how far a tag's odds move from its share of the labels to its share of the corpus
     hint_weight: float = 5  # a regression needs as much of a document that stands for a word as of a label
     stand_ins: tuple[int, float] = 300, 50  # random documents that lack every tag, and their worth before any label
-    least_cutoff: float = 0.25
+    least_cutoff: float = 0.25  # the lowest probability from which a tag may be given

@@ -18,7 +18,10 @@ _CAST_GAPS = {"nan", "None", "<NA>"}
 
 
 def column(values: Any, what: str, *, lists: bool = False) -> list[Any]:
-    """The values by position, as Python objects, with None for NaN, pandas' NA and NaT, and blank strings."""
+    """Return one column's `values` by position, as Python objects, with None for NaN, NA, NaT and blank strings.
+
+    `what` names them in a refusal, as "labels" does. With `lists`, a value may be a list of tags.
+    """
     if hasattr(values, "__array__") and not isinstance(values, Iterable):
         values = np.asarray(values)
     if isinstance(values, str | bytes | Mapping | Set) or sparse.issparse(values) or not isinstance(values, Iterable):
@@ -41,11 +44,12 @@ def _tags(values: Iterable[Any]) -> list[Any]:
 
 
 def has_tags(labels: Iterable[Any]) -> bool:
+    """Say whether any of the `labels` is a list, which makes them all tags."""
     return any(isinstance(label, list) for label in labels)
 
 
 def as_tags(labels: Iterable[Any]) -> list[list[Any] | None]:
-    """Beside lists, a single value is a list of one."""
+    """Return each of the `labels` as a list of distinct tags. A single value becomes a list of one, and None stays."""
     return [
         each if each is None else _tags(each if isinstance(each, list | tuple | frozenset) else [each])
         for each in labels
@@ -65,16 +69,19 @@ def _plain(value: Any, what: str) -> Any:
 
 
 def label_column(values: Any) -> list[Any]:
-    """NaN becomes "nan" in an array of strings. Elsewhere it is a class, unless `astype(str)` left it in most rows.
+    """Return the labels in `values` by position, with None for no label. If any is a list, all become lists.
 
-    If any label is a list, all are.
+    NaN becomes "nan" in an array of strings, so there "nan" is no label. Elsewhere it is a class, unless `astype(str)`
+    left it in most rows.
     """
     labels = column(values, "labels", lists=True)
     if has_tags(labels):
         return as_tags(labels)
     is_cast = getattr(getattr(values, "dtype", None), "kind", "") in ("U", "T")
     fills_most = None not in labels and sum(label in _CAST_GAPS for label in labels) > len(labels) / 2
-    gaps = _CAST_GAPS if fills_most else {"nan"} if is_cast else set()
+    gaps = {"nan"} if is_cast else set()
+    if fills_most:
+        gaps = _CAST_GAPS
     return [None if label in gaps else label for label in labels]
 
 
@@ -102,7 +109,7 @@ def as_classes(labels: Sequence[Any], classes: Iterable[Any]) -> list[Any]:
 
 
 def text_column(data: Any) -> list[str]:
-    """Of a table with several columns, the one named `text`. A missing text is an empty one."""
+    """Return the texts in `data` as strings, with "" for a missing one. Of several columns, `text` is taken."""
     names = list(getattr(data, "columns", ()))
     if len(names) > 1:
         data = _named(data, "text", names)
@@ -115,7 +122,10 @@ def text_column(data: Any) -> list[str]:
 
 
 def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_array]:
-    """Documents by groups, for each link: a mapping from name to values, or the names of columns in `data`."""
+    """Return each link's sparse matrix (texts, groups), by its name.
+
+    `links` is a mapping from a name to a value for each of the `n_texts`, or the names of columns in `data`.
+    """
     if not isinstance(links, Mapping):
         names = [links] if isinstance(links, str) else list(() if links is None else links)
         links = {name: _named(data, name, list(getattr(data, "columns", ()))) for name in names}
@@ -129,7 +139,7 @@ def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_arr
 
 
 def described_classes(classes: Any) -> dict[Any, str]:
-    """The words for each class, from names or from a mapping to descriptions."""
+    """Return the words that stand for each class. `classes` is None, names, or a mapping to descriptions."""
     if classes is None:
         return {}
     names = column(list(classes) if isinstance(classes, Mapping | Set) else classes, "classes")
@@ -151,7 +161,9 @@ def _named(table: Any, name: str, names: list[Any]) -> Any:
 
 
 def label_array(labels: Sequence[Any]) -> NDArray[Any]:
-    """Numbers of one type get numpy's type for them, which scikit-learn's metrics need. All else stays as it is."""
+    """Return `labels` as an array of objects, or in numpy's own type if they are numbers of one type. scikit-learn's
+    metrics need that.
+    """
     kinds = set(map(type, labels))
     if kinds in ({float}, {bool}) or (kinds == {int} and max(map(abs, labels)) < 2**63):
         return np.array(labels)

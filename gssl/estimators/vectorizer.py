@@ -73,10 +73,12 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         self.language = language
 
     def fit(self, X: Iterable[str], y: Any = None) -> "GraphOfWordsVectorizer":
+        """Learn the vocabulary and each word's weight in the corpus from the texts `X`. `y` is ignored."""
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
+        """Fit to the texts `X`, and return their weights as a sparse matrix (texts, words). `y` is ignored."""
         graph = self._checked_graph()
         tokens = _alphabetical(self._tokens(X, {}))
         if not tokens.words:
@@ -97,12 +99,13 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         return self._scaled(in_documents if kept.all() else in_documents[:, kept], tokens)
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
-        """(texts, words), with the columns of `get_feature_names_out`."""
+        """Return the weights of the texts `X` as a sparse matrix (texts, words), with the fitted words as columns."""
         check_is_fitted(self)
         tokens = self._tokens(X, self.vocabulary_)
         return self._scaled(self._checked_graph().in_documents(tokens)[:, : len(self.vocabulary_)], tokens)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the word of each column, in alphabetical order. `input_features` is ignored."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 

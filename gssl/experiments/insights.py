@@ -9,7 +9,10 @@ from gssl.methods.thesis.method import Thesis
 
 
 def run_insights(experiments: ThesisExperiments) -> None:
-    """Records ("pairs",) and ("words",): by class, the words most likely to be its own, after the first draw."""
+    """Record the likely word pairs under the key "pairs", and each class's likeliest words under "words".
+
+    The words come from the first draw of labels. Nothing is done if they are recorded already.
+    """
     task = experiments.task
     ledger = experiments.ledger
     if ledger.get("words") is not None:

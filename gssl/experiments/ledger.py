@@ -10,6 +10,11 @@ from gssl.errors import InputError
 
 
 class ResultFiles:
+    """The `folder` of one task's results, with the scores measured so far in its scores.json.
+
+    A folder whose scores have another `fingerprint`, and so come from other inputs, is refused.
+    """
+
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self.folder = folder
         self._fingerprint = fingerprint
@@ -17,15 +22,18 @@ class ResultFiles:
         self._scores = self._read()
 
     def get(self, *key: object) -> Any:
-        """None if it has not been measured."""
+        """Return the score that is recorded under the parts of `key`, or None if it has not been measured."""
         return self._scores.get(_name(key))
 
     def has(self, first: str) -> bool:
-        """Whether any key starts with this part."""
+        """Say whether any recorded key has `first` as its first part."""
         return any(name.startswith(_name((first, ""))) for name in self._scores)
 
     def record(self, scores: dict[tuple, Any]) -> None:
-        """Keeps what another run has saved meanwhile, so that parts can run side by side."""
+        """Save `scores` by their keys.
+
+        What another run has saved meanwhile is kept, so that parts can run side by side.
+        """
         with FileLock(self.folder / ".lock"):
             self._scores = self._read() | {_name(key): value for key, value in scores.items()}
             draft = self._path.with_suffix(".partial")

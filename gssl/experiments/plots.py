@@ -26,7 +26,10 @@ _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc3311")
 def learning_curves(
     title: str, budgets: Sequence[int], curves: Mapping[str, NDArray], printed: Mapping[str, Mapping[int, float]]
 ) -> Figure:
-    """`curves` holds (draws, budgets) for each method; `printed`, the thesis's own points."""
+    """Plot each method's mean macro-F1 and its deviation against the `budgets`, in labels a class.
+
+    `curves` has an array (draws, budgets) for each method, and `printed` the thesis's own points.
+    """
     figure = Figure(figsize=(7, 4.4), dpi=110, layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="labels a class", ylabel="macro-F1 (%), mean and deviation")
     for (name, scores), colour in zip(curves.items(), _COLOURS, strict=False):
@@ -46,7 +49,7 @@ def learning_curves(
 
 
 def word_clouds(weights: Mapping[str, Mapping[str, float]], font: Path | None = None) -> Figure:
-    """One cloud for each class, from its words' positive weights."""
+    """Draw one cloud for each class in `weights`, from its words' positive weights, in the given `font` file."""
     if len(weights) > MOST_CLOUDS:
         raise InputError(
             f"{len(weights)} clouds do not fit one picture; {MOST_CLOUDS} do. Choose classes with --label."

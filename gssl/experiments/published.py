@@ -7,6 +7,8 @@ from gssl.experiments.task import Task
 
 @dataclass(frozen=True)
 class Published:
+    """The figures that a paper prints for one corpus."""
+
     # By method: macro-F1 under none, cos, rbf, rbf+cos, rbf+laplace and rbf+cos+laplace.
     tables: dict[str, tuple[float | None, ...]] = field(default_factory=dict)
     # By method and labels a class: the points of the curves that the thesis's text gives.
@@ -91,5 +93,5 @@ _CORPORA = {
 
 
 def published(task: Task) -> Published:
-    """Empty for a corpus that neither paper used."""
+    """Return the papers' figures for the corpus of `task`. They are empty for one that neither paper used."""
     return _CORPORA.get((len(task.texts), len(task.classes), task.classes[0]), Published())

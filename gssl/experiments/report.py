@@ -23,6 +23,7 @@ _MOST_PAIRS = 100
 
 
 def write_report(experiments: ThesisExperiments) -> Path:
+    """Write report.md and its pictures, from all scores recorded so far, into the results' folder. Return its path."""
     task = experiments.task
     ledger = experiments.ledger
     sections = [
@@ -57,7 +58,8 @@ def _table_section(experiments: ThesisExperiments, name: str) -> list[str]:
 def _table_row(experiments: ThesisExperiments, modulation: str, methods: Sequence[str]) -> list[str]:
     """Empty until all its cells have been measured."""
     trials = {method: experiments.cell(method, modulation) for method in methods}
-    cells = {method: draws for method in methods if (draws := experiments.scores(trials[method])) is not None}
+    scores = {method: experiments.scores(trials[method]) for method in methods}
+    cells = {method: draws for method, draws in scores.items() if draws is not None}
     if any(trials[method] and method not in cells for method in methods):
         return []
     printed = {
@@ -92,9 +94,10 @@ def _curve_section(experiments: ThesisExperiments) -> list[str]:
 def _anova(curves: dict[str, NDArray], printed: str) -> list[str]:
     """Over the thesis's three methods, with the label budgets as subjects."""
     names = [name for name in curves if name != _CURVE_NAMES[DEFAULT]]
-    if len(names) < 2 or not (
-        anova := repeated_measures_anova(np.column_stack([curves[n].mean(axis=0) for n in names]))
-    ):
+    if len(names) < 2:
+        return []
+    anova = repeated_measures_anova(np.column_stack([curves[name].mean(axis=0) for name in names]))
+    if not anova:
         return []
     pairs = "; ".join(
         f"{names[i]} - {names[j]} = {curves[names[i]].mean() - curves[names[j]].mean():+.1f}, p = {p:.2g}"
@@ -123,22 +126,14 @@ def _insight_sections(experiments: ThesisExperiments) -> list[str]:
 
 def _talk_section(experiments: ThesisExperiments) -> list[str]:
     printed = published(experiments.task).talk
-    rows = [
-        [
-            name,
-            *(
-                f"{ours:.1f}{_bracketed(theirs)}"
-                for ours, theirs in zip(scores, printed.get(name, (None, None)), strict=True)
-            ),
-        ]
-        for name in talk.WEIGHTINGS
-        if (scores := experiments.ledger.get("talk", name))
-    ]
-    return (
-        ["## Term weightings under a linear SVM", _markdown(["weighting", "macro-F1", "accuracy"], rows)]
-        if rows
-        else []
-    )
+    rows = []
+    for name in talk.WEIGHTINGS:
+        if scores := experiments.ledger.get("talk", name):
+            pairs = zip(scores, printed.get(name, (None, None)), strict=True)
+            rows.append([name, *(f"{ours:.1f}{_bracketed(theirs)}" for ours, theirs in pairs)])
+    if not rows:
+        return []
+    return ["## Term weightings under a linear SVM", _markdown(["weighting", "macro-F1", "accuracy"], rows)]
 
 
 def _spread(draws: NDArray) -> str:

@@ -25,9 +25,11 @@ def reproduce(
     default_draws: int | None = None,
     memory: float = ThesisExperiments.memory,
 ) -> Iterator[Path]:
-    """Yields a report for each task: the corpus, and before it, for 20 Newsgroups, the four `rec.` groups.
+    """Run the chosen `parts` of the experiments on `corpus`, and yield the path of each report under `out`.
 
-    With no `parts`, a corpus with a training and a test split gets the talk's experiment, and any other the thesis's.
+    There is one for the corpus, and before it, for 20 Newsgroups, one for the four `rec.` groups. With no `parts`, a
+    corpus with a training and a test split gets the talk's experiment, and any other the thesis's. `draws` and
+    `default_draws` replace the usual numbers of draws of labels, and `memory` is the GB for the exact kernel.
     """
     for part in parts:
         check_choice("part", part, PARTS)

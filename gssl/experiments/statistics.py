@@ -11,7 +11,7 @@ LEVEL = 0.05
 
 
 def differ(first: NDArray, second: NDArray) -> bool:
-    """By an unpaired t-test."""
+    """Say whether the means of two arrays of scores differ at the `LEVEL`, by an unpaired t-test."""
     if min(len(first), len(second)) < 2:
         return False
     if not (np.ptp(first) or np.ptp(second)):
@@ -22,6 +22,8 @@ def differ(first: NDArray, second: NDArray) -> bool:
 
 @dataclass(frozen=True)
 class Anova:
+    """The result of an analysis of variance: the F statistic, its degrees of freedom, and its p-value."""
+
     f: float
     degrees: tuple[int, int]
     p: float
@@ -29,7 +31,12 @@ class Anova:
 
 
 def repeated_measures_anova(scores: NDArray) -> Anova | None:
-    """One-way, on (subjects, conditions). None where nothing is left to estimate the error from."""
+    """Run a one-way repeated-measures ANOVA and Tukey's test on `scores` (subjects, conditions).
+
+        F = subjects * variance of the conditions' means / mean square of the residuals
+
+    The result is None where nothing is left to estimate the error from.
+    """
     subjects, conditions = scores.shape
     means = scores.mean(axis=0)
     residuals = scores - means - scores.mean(axis=1, keepdims=True) + scores.mean()

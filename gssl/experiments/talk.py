@@ -27,13 +27,13 @@ _TERMS = (500, 2000)
 
 def _counts(train: list[str], test: list[str], *, idf: bool, unit: bool = False) -> Features:
     counter = CountVectorizer(analyzer=str.split, dtype=np.float64)
-    seen = counter.fit_transform(train)
-    unseen = counter.transform(test)
+    train_rows = counter.fit_transform(train)
+    test_rows = counter.transform(test)
     if idf:
-        weights = sparse.diags(inverse_document_frequency(seen))
-        seen = seen @ weights
-        unseen = unseen @ weights
-    return (normalize(seen), normalize(unseen)) if unit else (seen, unseen)
+        weights = sparse.diags(inverse_document_frequency(train_rows))
+        train_rows = train_rows @ weights
+        test_rows = test_rows @ weights
+    return (normalize(train_rows), normalize(test_rows)) if unit else (train_rows, test_rows)
 
 
 def _graphs(train: list[str], test: list[str], **options: Any) -> Features:
@@ -43,9 +43,9 @@ def _graphs(train: list[str], test: list[str], **options: Any) -> Features:
 
 def _commonest(train: list[str], test: list[str], *, terms: int) -> Features:
     """The rival of choosing terms by centrality: those in the most documents."""
-    seen, unseen = _graphs(train, test)
-    kept = most_central(np.bincount(seen.indices, minlength=seen.shape[1]).astype(float), terms)
-    return seen[:, kept], unseen[:, kept]
+    train_rows, test_rows = _graphs(train, test)
+    kept = most_central(np.bincount(train_rows.indices, minlength=train_rows.shape[1]).astype(float), terms)
+    return train_rows[:, kept], test_rows[:, kept]
 
 
 WEIGHTINGS: dict[str, Callable[[list[str], list[str]], Features]] = {
@@ -66,7 +66,10 @@ WEIGHTINGS: dict[str, Callable[[list[str], list[str]], Features]] = {
 
 
 def run_talk(task: Task, ledger: ResultFiles) -> None:
-    """Records [macro-F1, accuracy] under ("talk", weighting). Texts are split on white space, as they are."""
+    """Train a linear SVM on each of the `WEIGHTINGS`, and record [macro-F1, accuracy] under ("talk", its name).
+
+    This is the experiment of Malliaros and Skianis (2015). Texts are split on white space, as they are.
+    """
     texts = np.array(task.texts, object)
     labels = np.array(task.labels, object)
     train, test = _split(task)
@@ -74,8 +77,8 @@ def run_talk(task: Task, ledger: ResultFiles) -> None:
     with stage(f"Term weightings on {task.name}", len(missing)) as advance, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # unscaled features are the talk's setting
         for name in missing:
-            seen, unseen = WEIGHTINGS[name](list(texts[train]), list(texts[test]))
-            predicted = LinearSVC(C=1, random_state=task.seed).fit(seen, labels[train]).predict(unseen)
+            train_rows, test_rows = WEIGHTINGS[name](list(texts[train]), list(texts[test]))
+            predicted = LinearSVC(C=1, random_state=task.seed).fit(train_rows, labels[train]).predict(test_rows)
             f1 = f1_score(labels[test], predicted, average="macro")
             accuracy = accuracy_score(labels[test], predicted)
             ledger.record({("talk", name): [100 * f1, 100 * accuracy]})

@@ -21,6 +21,8 @@ from gssl.text import TextSettings
 
 @dataclass(frozen=True)
 class Task:
+    """A labelled corpus of two or more classes to run the experiments on, with the `seed` of its draws of labels."""
+
     name: str
     texts: list[str]
     labels: list[str | None]  # a text without one is in the graph, but is never drawn or scored
@@ -34,15 +36,17 @@ class Task:
 
     @cached_property
     def classes(self) -> list[str]:
+        """The names of the classes, sorted. A class's number is its place here."""
         return sorted({label for label in self.labels if label is not None})
 
     @cached_property
     def fingerprint(self) -> str:
+        """A hash of all that the scores depend on, by which saved results are known to be this task's."""
         contents = [self.texts, self.labels, self.splits, self.language, self.seed]
         return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
 
     def only(self, prefix: str) -> "Task":
-        """The classes whose names start with `prefix`."""
+        """Return the task of only those texts whose class starts with `prefix`."""
         rows = [row for row, label in enumerate(self.labels) if label and label.startswith(prefix)]
         if not rows:
             raise InputError(f"No class starts with {prefix!r}. The classes are {some(self.classes)}.")
@@ -54,21 +58,23 @@ class Task:
 
     @cached_property
     def features(self) -> Features:
-        """Under the thesis's preprocessing."""
+        """The texts' features under the thesis's preprocessing."""
         return Features.from_texts(self.texts, TextSettings(language=self.language, preset="thesis"))
 
     @cached_property
     def rows(self) -> NDArray[np.int64]:
-        """The texts that the preprocessing leaves with a word. Draws and scores cover these alone."""
+        """The positions of the texts that the preprocessing leaves with a word. Draws and scores cover these alone."""
         return documents_with_words(self.features.blocks)
 
     @cached_property
     def truth(self) -> NDArray[np.int64]:
+        """The true class number of each of the `rows`, or `UNKNOWN`."""
         numbers = {None: UNKNOWN} | {label: number for number, label in enumerate(self.classes)}
         return np.array([numbers[self.labels[row]] for row in self.rows], np.int64)
 
     @cached_property
     def smallest_class(self) -> int:
+        """The number of `rows` in the smallest class. With fewer than two, an `InputError` is raised."""
         sizes = np.bincount(self.truth[self.truth != UNKNOWN], minlength=len(self.classes))
         if sizes.min() < 2:
             raise InputError(
@@ -78,7 +84,11 @@ class Task:
         return int(sizes.min())
 
     def draw(self, per_class: int, number: int) -> NDArray[np.int64]:
-        """Class numbers for `per_class` rows of each class, UNKNOWN for the rest. Larger draws extend smaller ones."""
+        """Return the draw `number` of labels: class numbers for `per_class` rows of each class, and `UNKNOWN` for the
+        rest.
+
+        The shape is (rows,). A larger draw extends a smaller one of the same number.
+        """
         order = np.random.default_rng([self.seed, number]).permutation(len(self.truth))
         drawn = np.full(len(self.truth), UNKNOWN)
         for label in range(len(self.classes)):
@@ -86,12 +96,16 @@ class Task:
         return drawn
 
     def known(self, drawn: NDArray[np.int64], features: Features) -> Labels:
+        """Return the labels `drawn`, as `draw` gives them, in the form that a method takes with these `features`."""
         given = np.full(len(self.texts), None)
         given[self.rows[drawn != UNKNOWN]] = drawn[drawn != UNKNOWN]
         return Labels.of(given.tolist(), {}, features.blocks.words)
 
     def macro_f1(self, drawn: NDArray[np.int64], scores: NDArray) -> float:
-        """In per cent, over the rows that were not drawn. A row without scores counts as wrong."""
+        """Return the macro-F1 in per cent of `scores` (rows, classes), over the rows that were not `drawn`.
+
+        A row without scores counts as wrong.
+        """
         scored = (drawn == UNKNOWN) & (self.truth != UNKNOWN)
         predicted = np.where(scores.any(axis=1), scores.argmax(axis=1), UNKNOWN)
         classes = np.arange(len(self.classes))
@@ -99,6 +113,7 @@ class Task:
 
 
 def read_task(source: Path, language: str = "en", seed: int = 0) -> Task:
+    """Read a task from a file with the columns text and label, and perhaps split, which says "train" or "test"."""
     try:
         documents = sources.read(source, link="split")
     except InputError:  # the column is optional; any other fault is raised again here
@@ -110,7 +125,7 @@ def read_task(source: Path, language: str = "en", seed: int = 0) -> Task:
 
 
 def fetch_newsgroups(seed: int = 0) -> Task:
-    """The thesis's corpus: the training posts without headers, footers and quotes."""
+    """Download the thesis's corpus: the training posts of 20 Newsgroups, without headers, footers and quotes."""
     from sklearn.datasets import fetch_20newsgroups
 
     try:

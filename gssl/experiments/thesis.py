@@ -51,6 +51,8 @@ CURVES = {GRAPH: BEST_MODULATION, BAG_OF_WORDS: BEST_MODULATION, SVM: "", DEFAUL
 
 
 class Trial(NamedTuple):
+    """One measurement: a method under a modulation, with one draw of `per_class` labels for each class."""
+
     method: str  # a key of MATRICES, SVM or DEFAULT
     modulation: str
     per_class: int
@@ -59,6 +61,8 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class ThesisExperiments:
+    """Lists the thesis's trials for a `task`, runs them, and keeps their scores in `ledger`."""
+
     task: Task
     ledger: ResultFiles
     table_draws: int = 3
@@ -68,33 +72,40 @@ class ThesisExperiments:
 
     @property
     def table_budget(self) -> int:
-        """100 labels a class, or in a small corpus the largest budget that leaves half of each class to score."""
+        """The labels a class in the tables: 100, or the largest budget that leaves half of each class to score."""
         return max(budget for budget in BUDGETS if budget <= min(100, self.task.smallest_class // 2))
 
     @property
     def budgets(self) -> list[int]:
+        """The numbers of labels a class on the curves: those that leave something of each class to score."""
         return [budget for budget in BUDGETS if budget < self.task.smallest_class]
 
     def cell(self, method: str, modulation: str) -> list[Trial]:
+        """Return the trials of one cell of a table, one for each draw."""
         if (method, modulation) == (BAG_OF_WORDS, "none"):  # not square, so labels cannot move over it
             return []
         return [Trial(method, modulation, self.table_budget, draw) for draw in range(self.table_draws)]
 
     def curve(self, method: str) -> list[Trial]:
+        """Return the trials of the learning curve of `method`: each budget in turn, for each draw."""
         draws = range(self.default_draws if method == DEFAULT else self.curve_draws)
         return [Trial(method, CURVES[method], budget, draw) for draw, budget in product(draws, self.budgets)]
 
     def table_trials(self) -> list[Trial]:
+        """Return the trials of all cells of all tables."""
         cells = (cell for modulations, methods in TABLES.values() for cell in product(methods, modulations))
         return [trial for cell in cells for trial in self.cell(*cell)]
 
     def scores(self, trials: list[Trial]) -> np.ndarray | None:
-        """Macro-F1 of each trial; None unless all have been run."""
+        """Return the recorded macro-F1 of each of the `trials`, or None unless all have been run."""
         scores = [self.ledger.get(*trial) for trial in trials]
         return np.array(scores) if scores and None not in scores else None
 
     def run(self, trials: Iterable[Trial]) -> None:
-        """Measures the trials that the ledger lacks. All that share a kernel run on one copy of it."""
+        """Measure and record those of the `trials` that have no score yet.
+
+        All that share a kernel use one copy of it.
+        """
         groups: dict[tuple[str, frozenset[str]], list[Trial]] = defaultdict(list)
         for trial in dict.fromkeys(trials):
             if self.ledger.get(*trial) is None:
@@ -103,15 +114,17 @@ class ThesisExperiments:
             for (method, steps), group in sorted(groups.items(), key=lambda item: len(item[0][1])):  # cheap ones first
                 if method in MATRICES:
                     self._run_on_kernel(method, steps, group)
+                elif method == SVM:
+                    self._run_svm(group)
                 else:
-                    (self._run_svm if method == SVM else self._run_default)(group)
+                    self._run_default(group)
                 advance(len(group))
 
     def _run_on_kernel(self, method: str, steps: frozenset[str], trials: list[Trial]) -> None:
         task = self.task
-        n = len(self.task.rows)
+        n_documents = len(self.task.rows)
         options = replace(MATRICES[method], modulation="+".join(steps), memory=self.memory)
-        exact = fits_exactly(n, 0 if method == BAG_OF_WORDS else len(task.features.blocks.words), options)
+        exact = fits_exactly(n_documents, 0 if method == BAG_OF_WORDS else len(task.features.blocks.words), options)
         if method == BAG_OF_WORDS:
             matrix = WeightMatrix(tf_idf(task.features.blocks.DF[task.rows]))
         else:
@@ -120,10 +133,13 @@ class ThesisExperiments:
         for modulation in dict.fromkeys(trial.modulation for trial in trials):
             alike = [trial for trial in trials if trial.modulation == modulation]
             labellings = np.full((len(matrix), len(alike)), UNKNOWN)
-            labellings[:n] = np.column_stack([task.draw(trial.per_class, trial.draw) for trial in alike])
+            labellings[:n_documents] = np.column_stack([task.draw(trial.per_class, trial.draw) for trial in alike])
             scores = diffuse(kernel, labellings, len(task.classes), replace(options, modulation=modulation))
             self.ledger.record(
-                {trial: task.macro_f1(labellings[:n, i], scores[:n, i]) for i, trial in enumerate(alike)}
+                {
+                    trial: task.macro_f1(labellings[:n_documents, i], scores[:n_documents, i])
+                    for i, trial in enumerate(alike)
+                }
             )
 
     def _run_svm(self, trials: list[Trial]) -> None:

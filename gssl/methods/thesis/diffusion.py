@@ -14,10 +14,15 @@ _SCORES_AT_ONCE = 8_000_000
 
 
 def diffuse(kernel: Kernel, labellings: NDArray[np.int64], n_classes: int, options: ThesisOptions) -> NDArray:
-    """Scores (nodes, labellings, classes) for labellings (nodes, labellings), as the columns of one product.
+    """Move known labels over the `kernel` K, and return scores of the shape (nodes, labellings, classes).
 
-    T is K with rows that sum to 1 or, under laplace, D^-1/2 K D^-1/2 without K's diagonal.
-    Propagation repeats F = T F and resets the known rows. Spreading repeats F = alpha T F + (1 - alpha) Y.
+    Each column of `labellings` (nodes, labellings) has a class number or `UNKNOWN` for each node, and all columns are
+    run at once. With the one-hot labels Y, scaled to the same total for each class, each round is one of:
+
+        F = T F, and then the known rows are reset to Y    (propagation: Zhu and Ghahramani 2002)
+        F = alpha T F + (1 - alpha) Y                      (spreading: Zhou and others 2003)
+
+    T is K with rows that sum to 1 or, under "laplace", D^-1/2 K D^-1/2 without K's diagonal.
     """
     step = max(_SCORES_AT_ONCE // (len(labellings) * n_classes), 1)
     parts = [labellings[:, first : first + step] for first in range(0, labellings.shape[1], step)]
@@ -48,6 +53,7 @@ def _iterate(kernel: Kernel, labellings: NDArray[np.int64], n_classes: int, opti
 
 
 def _step(kernel: Kernel, columns: NDArray[np.float64], laplace: bool) -> NDArray[np.float64]:
+    """Return T @ columns, for the normalised kernel T that `diffuse` describes."""
     degrees = kernel.degrees if laplace else kernel.degrees + kernel.diagonal
     degrees = np.where(degrees > 0, degrees, np.inf)[:, None]
     if laplace:

@@ -25,23 +25,40 @@ _HEADROOM = 1e30  # columns are scaled up to this, so that their small entries s
 
 @dataclass(frozen=True)
 class Kernel:
+    """A matrix K (nodes, nodes) of similarities, known by its diagonal and its products, since it may be too large to
+    hold.
+    """
+
     from_others: Callable[[NDArray[np.float64]], NDArray[np.float64]]  # columns -> (K without its diagonal) @ columns
     diagonal: NDArray[np.float64]
 
     @cached_property
     def degrees(self) -> NDArray[np.float64]:
-        """Row sums without the diagonal."""
+        """The sum of each row of K without its diagonal, with the shape (nodes,)."""
         return self.from_others(np.ones((len(self.diagonal), 1))).ravel()
 
 
 def exact_gigabytes(n_documents: int, n_words: int, options: ThesisOptions) -> float:
-    """The dense kernel in float32, and FF where it can be dense (twice, for its rows of unit length)."""
+    """Return the memory that the exact form needs: the dense kernel in float32, and FF where that can be dense.
+
+    Under "cos", FF is held twice, for its rows of unit length.
+    """
     kernel = (n_documents + n_words) ** 2 if "rbf" in options.steps else 0
-    copies_of_ff = 0 if options.ff in ("none", "transitions") else 2 if "cos" in options.steps else 1
+    copies_of_ff = 2 if "cos" in options.steps else 1
+    if options.ff in ("none", "transitions"):
+        copies_of_ff = 0
     return 4 * (kernel + copies_of_ff * n_words**2) / 1e9
 
 
 def build_kernel(matrix: WeightMatrix, steps: frozenset[str], gamma: float, *, exact: bool) -> Kernel:
+    """Return the kernel of the weight `matrix` W under the modulations in `steps` (Widmann 2017).
+
+    "cos" replaces W by the cosines of its rows. "rbf" then gives, for the rows w of the result:
+
+        K[i, j] = exp(-gamma |w[i] - w[j]|^2)
+
+    Without "rbf", K is that result itself. Unless `exact`, the RBF kernel is approximated by its sparse form.
+    """
     cosine = "cos" in steps
     if cosine:
         matrix = matrix.unit_rows()
@@ -68,9 +85,9 @@ def _beyond_rounding(total: NDArray[np.float64], own: NDArray[np.float64]) -> ND
 
 def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
     """G = W W', or G G. One triangle is computed and mirrored, and G G overwrites G."""
-    n = len(matrix)
-    products = np.empty((n, n), np.float32)
-    blocks = row_blocks(n, n)
+    n_nodes = len(matrix)
+    products = np.empty((n_nodes, n_nodes), np.float32)
+    blocks = row_blocks(n_nodes, n_nodes)
 
     def fill(columns_of: Callable[[slice], NDArray[np.float32]]) -> None:
         with stage("Building the kernel", len(blocks)) as advance:
@@ -88,12 +105,15 @@ def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
 
 
 def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
-    """Stored in place as K[i, j] / (s[i] s[j]), s[i]^2 being row i's largest entry: K itself underflows float32."""
-    n = len(products)
+    """Turn the rows' inner `products` into their RBF kernel, in place.
+
+    K itself would underflow float32, so it is stored as K[i, j] / (s[i] s[j]), where s[i]^2 is row i's largest entry.
+    """
+    n_nodes = len(products)
     norms = gamma * products.diagonal()
-    log_scales = np.empty(n, np.float32)
+    log_scales = np.empty(n_nodes, np.float32)
     np.fill_diagonal(products, -np.inf)
-    blocks = row_blocks(n, 32 * n)  # small enough to stay in the processor's cache
+    blocks = row_blocks(n_nodes, 32 * n_nodes)  # small enough to stay in the processor's cache
     for block in blocks:
         rows = products[block]
         rows *= 2 * gamma
@@ -113,7 +133,7 @@ def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
         scaled /= units
         return (products @ scaled.astype(np.float32)) * units * scales
 
-    return Kernel(from_others, np.ones(n))
+    return Kernel(from_others, np.ones(n_nodes))
 
 
 def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:

@@ -24,7 +24,16 @@ _BYTES_A_SCORE = 5 * 8 * (1 + FOLDS)  # at most five float64 copies for each lab
 
 
 class Thesis(ThesisOptions):
+    """The method of Widmann (2017): labels spread over a kernel of the rows of W, to documents and words alike.
+
+    `weight_matrix`, `build_kernel` and `diffuse` state the equations of its three steps.
+    """
+
     def scores(self, features: Features, labels: Labels) -> Scores:
+        """Return each class's share of the scores of every document and word, and of each given label while hidden.
+
+        A document that no chain of shared words joins to a label gets zeros. Seed phrases are refused.
+        """
         if features.stop_words.issuperset(features.blocks.words):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
         if labels.phrases:
@@ -34,7 +43,7 @@ class Thesis(ThesisOptions):
             )
         documents = documents_with_words(features.weighted)
         n_classes = len(labels.classes)
-        markers = MARKERS * self.sentence_count
+        n_markers = MARKERS * self.sentence_count
         seeds = class_numbers(labels.words)
         _check_room(len(features) + len(seeds), n_classes)
         folds = np.zeros(len(features), np.int64)  # from 1; 0 for a document that is never hidden
@@ -44,10 +53,13 @@ class Thesis(ThesisOptions):
         by_document = np.zeros((len(features), 1 + FOLDS, n_classes), np.float32)
         by_word = np.zeros((len(seeds), n_classes), np.float32)
         if len(documents):
-            nodes = np.concatenate([class_numbers(labels.documents)[documents], np.full(markers, UNKNOWN), seeds])
-            scores = _best_scores(features, nodes, np.pad(folds[documents], (0, markers + len(seeds))), n_classes, self)
+            node_labels = np.concatenate(
+                [class_numbers(labels.documents)[documents], np.full(n_markers, UNKNOWN), seeds]
+            )
+            node_folds = np.pad(folds[documents], (0, n_markers + len(seeds)))
+            scores = _best_scores(features, node_labels, node_folds, n_classes, self)
             by_document[documents] = scores[: len(documents)]
-            by_word[:] = scores[len(documents) + markers :, 0]
+            by_word[:] = scores[len(documents) + n_markers :, 0]
         held_out = by_document[labels.given, folds[labels.given]] * (folds[labels.given, None] > 0)
         return Scores(by_document[:, 0].copy(), by_word, held_out)
 
@@ -93,9 +105,9 @@ def _best_scores(
 ) -> NDArray[np.float32]:
     """Class shares (nodes, 1 + FOLDS, classes) at the given gamma, or at the one with the best held-out macro-F1."""
     n_documents = len(documents_with_words(features.weighted))
-    searches = options.gamma == "auto" and "rbf" in options.steps
-    held = np.flatnonzero(folds)
-    if searches and not len(held):
+    searches_gamma = options.gamma == "auto" and "rbf" in options.steps
+    held_out = np.flatnonzero(folds)
+    if searches_gamma and not len(held_out):
         raise InputError("gamma 'auto' needs a class with 2 or more labelled documents. Label more, or give a number.")
     exact = fits_exactly(n_documents, len(labels) - n_documents, options)
     matrix = weight_matrix(features, options, exact=exact)
@@ -107,11 +119,14 @@ def _best_scores(
         scores = shares(_diffuse_both_kinds(kernel, labellings, n_documents, n_classes, options))
         return (scores * reached[:, :, None]).astype(np.float32)
 
-    if not searches:
+    if not searches_gamma:
         return scores_at(GAMMAS[0] if options.gamma == "auto" else float(options.gamma))
     trials = ((gamma, scores_at(gamma)) for gamma in GAMMAS)
     gamma, scores = max(
-        trials, key=lambda trial: f1_score(labels[held], trial[1][held, folds[held]].argmax(axis=1), average="macro")
+        trials,
+        key=lambda trial: f1_score(
+            labels[held_out], trial[1][held_out, folds[held_out]].argmax(axis=1), average="macro"
+        ),
     )
     note(f"{FOLDS}-fold cross-validation on the known labels chose gamma {gamma:g}.")
     return scores

@@ -14,6 +14,12 @@ ALGORITHMS = ("propagation", "spreading")
 
 @dataclass(frozen=True, kw_only=True)
 class ThesisOptions:
+    """The options of the thesis's method: how W is built, how it becomes a kernel, and how labels move over that.
+    docs/papers.md describes each.
+
+    A value that cannot be used is refused.
+    """
+
     df: str = "tf+tf-idf"
     ff: str = "context"
     normalise: str = "incoming"
@@ -50,8 +56,10 @@ class ThesisOptions:
 
     @property
     def steps(self) -> frozenset[str]:
+        """The set of modulations that `modulation` names, such as {"rbf", "laplace"}."""
         return frozenset(step.strip() for step in str(self.modulation).lower().replace("cosine", "cos").split("+"))
 
     @property
     def spreads(self) -> bool:
+        """Whether labels move by label spreading, and not by label propagation."""
         return self.algorithm == "spreading" if self.algorithm else "laplace" in self.steps

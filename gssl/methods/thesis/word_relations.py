@@ -22,22 +22,29 @@ Rows = Callable[[slice], sparse.csr_array]
 
 
 def word_relations(features: Features, options: ThesisOptions, *, exact: bool) -> sparse.csr_array | NDArray:
-    """Words by words, with the two markers first under `sentence_count`."""
-    steps = transitions(features.blocks, options.normalise)
+    """Return the block FF (words, words) that `options.ff` names, with the two markers first under `sentence_count`.
+
+    With the transition probabilities P, "transitions" is P and "trigrams" is P P. "context" is the mean of the Jaccard
+    indices of two words' likely successors and of their likely predecessors, and "average" the mean of those three
+    (Widmann 2017). "cooccurrence" is the Jaccard index of two words' sentences.
+
+    Unless `exact`, a relation that can be dense keeps `RELATIONS_PER_WORD` entries a row.
+    """
+    probabilities = transitions(features.blocks, options.normalise)
     if not options.sentence_count:
-        steps = steps[MARKERS:, MARKERS:]
+        probabilities = probabilities[MARKERS:, MARKERS:]
     if options.ff == "none":
-        return sparse.csr_array(steps.shape, dtype=np.float32)
+        return sparse.csr_array(probabilities.shape, dtype=np.float32)
     if options.ff == "transitions":
-        return steps.astype(np.float32)
+        return probabilities.astype(np.float32)
     if options.ff == "cooccurrence":
         rows = _cooccurrence(features.tokens, features.blocks.words, options.sentence_count)
     else:
-        rows = {"trigrams": _trigrams, "context": _context, "average": _average}[options.ff](steps)
-    blocks = row_blocks(*steps.shape)
+        rows = {"trigrams": _trigrams, "context": _context, "average": _average}[options.ff](probabilities)
+    blocks = row_blocks(*probabilities.shape)
     if not exact:
         return sparse.vstack([largest_per_row(rows(block), RELATIONS_PER_WORD) for block in blocks], "csr", np.float32)
-    dense = np.empty(steps.shape, np.float32)
+    dense = np.empty(probabilities.shape, np.float32)
     for block in blocks:
         dense[block] = rows(block).toarray()
     return dense if np.count_nonzero(dense) > _DENSE_FROM * dense.size else sparse.csr_array(dense)
@@ -72,6 +79,7 @@ def _cooccurrence(tokens: Tokens, words: list[str], with_markers: bool) -> Rows:
 
 
 def _jaccard(sets: sparse.csr_array) -> Rows:
+    """Return the function that gives some rows of |A and B| / |A or B|, for the sets in the rows of `sets`."""
     sizes = np.diff(sets.indptr)
     holders = sets.T.tocsr()
 
