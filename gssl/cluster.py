@@ -19,7 +19,10 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: Any) -> Iterator[None]:
-    """Within it, a cluster embeds and predicts: that of a `distributed.Client` or of an address. None is no change."""
+    """Let a Dask cluster embed and predict within this block.
+
+    `scheduler` is a `distributed.Client` or a scheduler's address. None changes nothing.
+    """
     with ExitStack() as cleanup:
         if scheduler is not None:
             client = cleanup.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
@@ -28,12 +31,18 @@ def on_cluster(scheduler: Any) -> Iterator[None]:
 
 
 def for_each(work: Callable[[Any, T], R], shared: Any, chunks: Iterable[T]) -> Iterator[R]:
-    """`work(shared, chunk)` for each, in order. `work` may run twice for a chunk, if a worker dies."""
-    if (client := _client.get()) is None:
+    """Yield `work(shared, chunk)` for each of the `chunks`, in order.
+
+    Within `on_cluster` the workers do it, and `shared` is sent only once. `work` may then run twice for a chunk, if a
+    worker dies.
+    """
+    client = _client.get()
+    if client is None:
         yield from (work(shared, chunk) for chunk in chunks)
         return
     # As a task, unlike scattered data, it can be made again after the death of the workers that held it.
-    held, waiting = client.submit(_itself, _Opaque(shared), pure=False), deque[Any]()
+    held = client.submit(_itself, _Opaque(shared), pure=False)
+    waiting = deque[Any]()
     for chunk in chunks:
         waiting.append(client.submit(_apply, work, held, _Opaque(chunk), pure=False))
         if len(waiting) >= CHUNKS_A_THREAD * max(1, sum(client.nthreads().values())):

@@ -28,7 +28,7 @@ from gssl.estimators.columns import (
     text_column,
 )
 from gssl.estimators.loaded import LoadedModel
-from gssl.estimators.validation import check_helper
+from gssl.estimators.validation import warn_of_numbered_gaps
 from gssl.features import Features
 from gssl.features.automatic import WordsAlone
 from gssl.limits import NONE
@@ -122,6 +122,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         Lists in y are tags, and [] is no tag.
         `check` is what `check` gave for these texts, whose answers are now in y.
         """
+        warn_of_numbered_gaps(y)
         self._model = model = Model.learn(*self._inputs(X, y, check)).require_classes()
         if model.idle_classes:
             warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
@@ -287,10 +288,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 if typed.setdefault(word, label) != label:
                     raise InputError(f"The seed word {word!r} is given to both {typed[word]!r} and {label!r}.")
         return typed
-
-    def __sklearn_clone__(self) -> Self:
-        check_helper()
-        return super().__sklearn_clone__()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -73,15 +73,18 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         self.language = language
 
     def fit(self, X: Iterable[str], y: Any = None) -> "GraphOfWordsVectorizer":
+        """Learn the vocabulary and each word's weight in the corpus from the texts `X`. `y` is ignored."""
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
+        """Fit to the texts `X`, and return their weights as a sparse matrix (texts, words). `y` is ignored."""
         graph = self._checked_graph()
         tokens = _alphabetical(self._tokens(X, {}))
         if not tokens.words:
             raise InputError("The texts have no words. Check them, and the analyzer.")
-        in_documents, by_word = graph.in_documents(tokens), np.ones(len(tokens.words))
+        in_documents = graph.in_documents(tokens)
+        by_word = np.ones(len(tokens.words))
         in_corpus = by_word
         if self.use_icw or self.max_terms:
             in_corpus = replace(graph, centrality=self.corpus_centrality).in_corpus(tokens)
@@ -96,18 +99,20 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
         return self._scaled(in_documents if kept.all() else in_documents[:, kept], tokens)
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
-        """(texts, words), with the columns of `get_feature_names_out`."""
+        """Return the weights of the texts `X` as a sparse matrix (texts, words), with the fitted words as columns."""
         check_is_fitted(self)
         tokens = self._tokens(X, self.vocabulary_)
         return self._scaled(self._checked_graph().in_documents(tokens)[:, : len(self.vocabulary_)], tokens)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the word of each column, in alphabetical order. `input_features` is ignored."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
     def _checked_graph(self) -> GraphOfWords:
@@ -134,7 +139,8 @@ class GraphOfWordsVectorizer(TransformerMixin, BaseEstimator):
             raise InputError(f"Give a list or one column of texts, not a {type(texts).__name__}.")
         analyze = self._analyzer()
         numbers = defaultdict(count(len(vocabulary)).__next__, vocabulary)
-        ids, offsets = array("i"), [0]
+        ids = array("i")
+        offsets = [0]
         for text in texts:
             if not isinstance(text, str) and not callable(self.analyzer):
                 raise InputError(f"Text {len(offsets)} is {some([text])}, not a string. Give '' for a missing text.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from gssl.experiments.insights import run_insights
-from gssl.experiments.ledger import Ledger
+from gssl.experiments.ledger import ResultFiles
 from gssl.experiments.published import TWENTY_CLASSES, published
 from gssl.experiments.report import write_report
 from gssl.experiments.talk import run_talk
@@ -25,9 +25,11 @@ def reproduce(
     default_draws: int | None = None,
     memory: float = ThesisExperiments.memory,
 ) -> Iterator[Path]:
-    """Yields a report for each task: the corpus, and before it, for 20 Newsgroups, the four `rec.` groups.
+    """Run the chosen `parts` of the experiments on `corpus`, and yield the path of each report under `out`.
 
-    With no `parts`, a corpus with a training and a test split gets the talk's experiment, and any other the thesis's.
+    There is one for the corpus, and before it, for 20 Newsgroups, one for the four `rec.` groups. With no `parts`, a
+    corpus with a training and a test split gets the talk's experiment, and any other the thesis's. `draws` and
+    `default_draws` replace the usual numbers of draws of labels, and `memory` is the GB for the exact kernel.
     """
     for part in parts:
         check_choice("part", part, PARTS)
@@ -35,7 +37,7 @@ def reproduce(
     for task in [corpus.only("rec."), corpus] if published(corpus) is TWENTY_CLASSES else [corpus]:
         experiments = ThesisExperiments(
             task,
-            Ledger(out / task.name, f"{task.fingerprint} {float(memory)}"),
+            ResultFiles(out / task.name, f"{task.fingerprint} {float(memory)}"),
             table_draws=draws or ThesisExperiments.table_draws,
             curve_draws=draws or ThesisExperiments.curve_draws,
             default_draws=default_draws or draws or ThesisExperiments.default_draws,

@@ -1,7 +1,7 @@
 """Node centralities of many graphs at once, scaled as NetworkX scales them."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import rustworkx
@@ -10,7 +10,15 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import eigsh
 
-Graph = tuple[int, NDArray, NDArray, NDArray]  # the number of nodes; each edge's tail, head and weight, by tail
+
+class _Graph(NamedTuple):
+    """One graph, as the tail, head and weight of each of its edges, sorted by tail."""
+
+    n_nodes: int
+    tails: NDArray
+    heads: NDArray
+    weights: NDArray
+
 
 DEGREES = ("degree", "in-degree", "out-degree", "weighted-degree")
 CENTRALITIES = (*DEGREES, "closeness", "clustering", "pagerank", "eigenvector", "betweenness")
@@ -23,7 +31,11 @@ _PATH_EDGES = 4_000_000  # sources times edges at a time
 def centralities(
     edges: sparse.csr_array, bounds: NDArray[np.integer], centrality: str, *, directed: bool, weighted: bool
 ) -> NDArray[np.float64]:
-    """Graph g has the nodes bounds[g]:bounds[g + 1]. `edges` counts "row, then column", and has no self-loops."""
+    """Return each node's `centrality`, one of `CENTRALITIES`, within its own graph. The shape is (nodes,).
+
+    `edges` is a block-diagonal matrix (nodes, nodes) without self-loops, which counts "row, then column". Graph g has
+    the nodes bounds[g]:bounds[g + 1].
+    """
     weighted = weighted or centrality == "weighted-degree"
     directed = directed or centrality in ("in-degree", "out-degree")
     adjacency = (edges if directed else edges + edges.T).astype(np.float64)
@@ -37,15 +49,17 @@ def centralities(
         return _unweighted_closeness(adjacency, bounds)
     if centrality == "pagerank":
         return _pagerank(adjacency, np.diff(bounds))
-    edges, values = adjacency.tocoo(), np.zeros(adjacency.shape[0])
+    edges = adjacency.tocoo()
+    values = np.zeros(adjacency.shape[0])
     for start, stop in pairwise(np.unique(bounds)):
         own = slice(adjacency.indptr[start], adjacency.indptr[stop])
-        graph = stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own]
+        graph = _Graph(stop - start, edges.row[own] - start, edges.col[own] - start, edges.data[own])
         values[start:stop] = _of_one_graph(graph, centrality, directed, weighted)
     return values
 
 
 def _degrees(adjacency: sparse.csr_array, sizes: NDArray, centrality: str, directed: bool) -> NDArray[np.float64]:
+    """Return each node's degree over the number of other nodes in its graph, and 1 for a node that is alone."""
     if centrality == "in-degree":
         degrees = adjacency.sum(axis=0)
     elif centrality == "out-degree" or not directed:
@@ -75,17 +89,25 @@ def _clustering(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float
 
 
 def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it."""
-    sizes, into = np.diff(bounds), adjacency.T.tocsr()
-    size, place = np.repeat(sizes, sizes), np.arange(bounds[-1]) - np.repeat(bounds[:-1], sizes)
-    reached, distance = np.zeros(len(size)), np.zeros(len(size))
+    """Return r^2 / (d (n - 1)) for each node, which r of its graph's n nodes reach at a total distance of d.
+
+    This is a breadth-first search in all graphs at once. A node's 64 bits say which of 64 sources have reached it.
+    """
+    sizes = np.diff(bounds)
+    into = adjacency.T.tocsr()
+    size = np.repeat(sizes, sizes)
+    place = np.arange(bounds[-1]) - np.repeat(bounds[:-1], sizes)
+    reached = np.zeros(len(size))
+    distance = np.zeros(len(size))
     for first in range(0, sizes.max(initial=0), 64):
         nodes = np.flatnonzero((size > first) & (np.diff(into.indptr) > 0))
-        edges, steps = into[nodes], 0
+        edges = into[nodes]
+        steps = 0
         seen = np.where(place // 64 == first // 64, np.uint64(1) << (place % 64).astype(np.uint64), np.uint64(0))
-        while (
-            len(nodes) and (new := np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]).any()
-        ):
+        while len(nodes):
+            new = np.bitwise_or.reduceat(seen[edges.indices], edges.indptr[:-1]) & ~seen[nodes]
+            if not new.any():
+                break
             steps += 1
             seen[nodes] |= new
             reached[nodes] += np.bitwise_count(new)
@@ -95,14 +117,15 @@ def _unweighted_closeness(adjacency: sparse.csr_array, bounds: NDArray[np.intege
 
 def _pagerank(adjacency: sparse.csr_array, sizes: NDArray) -> NDArray[np.float64]:
     """Solves x = 1 + 0.85 P' x for all graphs at once. Scaling each graph's x to sum to 1 accounts for dead ends."""
-    steps, ranks = 0.85 * adjacency.T @ sparse.diags_array(1 / adjacency.sum(axis=1).clip(1)), np.ones(sizes.sum())
+    steps = 0.85 * adjacency.T @ sparse.diags_array(1 / adjacency.sum(axis=1).clip(1))
+    ranks = np.ones(sizes.sum())
     for _ in range(_PAGERANK_STEPS):
         ranks = 1 + steps @ ranks
     graph = np.repeat(np.arange(len(sizes)), sizes)
     return ranks / np.bincount(graph, ranks)[graph]
 
 
-def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool) -> Any:
+def _of_one_graph(graph: _Graph, centrality: str, directed: bool, weighted: bool) -> Any:
     size, tails, heads, weights = graph
     if centrality == "betweenness" and weighted:
         return _weighted_betweenness(graph)
@@ -121,19 +144,22 @@ def _of_one_graph(graph: Graph, centrality: str, directed: bool, weighted: bool)
     return list(rustworkx.betweenness_centrality(built).values())
 
 
-def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
-    """Brandes (2001), which rustworkx has only without weights. An edge's length is 1 / its weight."""
+def _weighted_betweenness(graph: _Graph) -> NDArray[np.float64]:
+    """Return each node's sum, over all pairs of others, of the share of their shortest paths that pass it.
+
+    It is divided by (n - 1) (n - 2), and an edge's length is 1 / its weight. This is the algorithm of Brandes (2001),
+    which rustworkx has only without weights.
+    """
     size, row, column, weights = graph
-    lengths, totals = (
-        sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size)),
-        np.zeros(size),
-    )
+    lengths = sparse.csr_array((1 / weights, column, np.searchsorted(row, range(size + 1))), (size, size))
+    totals = np.zeros(size)
     for sources in np.array_split(np.arange(size), 1 + size * len(row) // _PATH_EDGES):
         distances = dijkstra(lengths, indices=sources)
         distances[np.isinf(distances)] = np.nan
         source, edge = np.nonzero(distances.take(row, 1) + lengths.data - distances.take(column, 1) < 1e-10)
         # The edges on shortest paths, between nodes that are numbered anew for each source.
-        tails, heads = source * size + row[edge], source * size + column[edge]
+        tails = source * size + row[edge]
+        heads = source * size + column[edge]
         is_source = (np.arange(size) == sources[:, None]).ravel()
         paths = _summed_along(is_source * 1.0, tails, heads)
         inverse = np.divide(1, paths, out=np.zeros(len(paths)), where=paths > 0)
@@ -144,6 +170,8 @@ def _weighted_betweenness(graph: Graph) -> NDArray[np.float64]:
 def _summed_along(values: NDArray, tails: NDArray, heads: NDArray) -> NDArray[np.float64]:
     """For each node of a graph without cycles, the sum over all paths that end there of their first node's value."""
     total = values
-    while (values := np.bincount(heads, values[tails], len(total))).any():
+    while True:
+        values = np.bincount(heads, values[tails], len(total))
+        if not values.any():
+            return total
         total = total + values
-    return total

@@ -18,18 +18,26 @@ Start = Annotated[str, Field(description="Its first 2,000 characters.")]
 
 
 def as_object(kind: type, name: str = "", **changes: Any) -> Any:
-    """The schema that answers with one of the library's results as it is. A change of None leaves that field out."""
+    """Return a schema with the fields of `kind`, one of the library's result types, so that a route can return one.
+
+    The schema is called `name`, or else as `kind` is. `changes` add fields or replace their types, and None leaves one
+    out.
+    """
     as_stored: dict[Any, Any] = {results.Id: str, results.Label | None: str | None}
     fields = {field: as_stored.get(hint, hint) for field, hint in get_type_hints(kind).items()} | changes
     fields = {field: hint for field, hint in fields.items() if hint}
     return create_model(name or kind.__name__, __config__=ConfigDict(from_attributes=True), **fields)
 
 
-class Problem(BaseModel):
+class Refusal(BaseModel):
+    """The answer to a request that was refused or failed."""
+
     detail: str = Field(description="What happened, and what to do next.")
 
 
 class About(BaseModel):
+    """The service's version, its limits, and the languages that it can read."""
+
     version: str
     max_upload: int = Field(description="Bytes.")
     max_json: int
@@ -38,6 +46,8 @@ class About(BaseModel):
 
 
 class Listed(BaseModel):
+    """A stored corpus, with its size and its state."""
+
     name: str
     documents: int
     words: int
@@ -48,7 +58,9 @@ class Listed(BaseModel):
     revision: str = Field(description="New with each change of the documents, and each propagation.")
 
 
-class ClassSize(BaseModel):
+class ClassOverview(BaseModel):
+    """One class of a corpus, with how many documents have it as a given and as a predicted label."""
+
     label: str
     given: int
     predicted: int
@@ -58,12 +70,14 @@ class ClassSize(BaseModel):
 
 
 class UnfamiliarPart(BaseModel):
+    """The documents that no labelled example is near."""
+
     documents: int
     words: list[str] = Field(description="What they are about.")
 
 
 class Overview(Listed):
-    """Unless `state` is ready, the counts of labels are zero."""
+    """A corpus with its classes and its last propagation. Unless `state` is ready, the counts of labels are zero."""
 
     given: int
     predicted: int
@@ -77,7 +91,7 @@ class Overview(Listed):
     columns: list[str] = Field(description="The user's other columns.")
     format: str | None = Field(description="The ending of the last file that was loaded.")
     tags: bool = Field(description="A document may have several labels.")
-    classes: list[ClassSize]
+    classes: list[ClassOverview]
     confidence: list[int] = Field(description="How many predictions have a confidence in each tenth from 0 to 1.")
     estimate: Estimate | None = Field(description="The accuracy. Only a check gives one.")
     no_estimate: str | None = Field(description="Without one, how many labels were predicted right while hidden.")
@@ -87,17 +101,23 @@ class Overview(Listed):
     report: dict[str, Any] | None = Field(description="The check's figures for the last propagation.")
 
 
-class Pulse(BaseModel):
+class CorpusPulse(BaseModel):
+    """What a client polls to learn whether a corpus has changed."""
+
     stamp: str = Field(description="New whenever gssl changes the corpus, its labels or its classes.")
     interrupted: bool = Field(description="A change is unfinished, and nothing is writing it.")
 
 
-class Piece(BaseModel):
+class TextPiece(BaseModel):
+    """A stretch of a text. The pieces of one text add up to it."""
+
     text: str
     word: str | None = Field(default=None, description="The stored word that this piece stands for, if it is marked.")
 
 
 class Page(BaseModel, Generic[T]):
+    """One page of a longer list."""
+
     items: list[T]
     next: str | None = Field(description="Send it as `after` for the next page.")
     total: int | None = Field(description="On the first page only.")
@@ -106,47 +126,59 @@ class Page(BaseModel, Generic[T]):
 
 
 class Conflict(BaseModel):
+    """A document that kept its label, because that was not the one expected."""
+
     id: str
     label: Label = Field(description="The given label that it has, and keeps.")
     who: str | None
 
 
 class Labelled(BaseModel):
+    """The outcome of a change of labels: how many changed, and which were refused."""
+
     changed: int
     notes: list[str]
     conflicts: list[Conflict] = []
 
 
-class Undone(BaseModel):
+class UndoResult(BaseModel):
+    """The outcome of an undo: the change that was taken back, and how many labels were restored."""
+
     change: str | None = Field(description="In words. Null if the change of that key altered nothing, or is undone.")
     restored: int
     kept: int = Field(description="Labels that were changed again since.")
 
 
-class Cell(BaseModel):
+class ColumnValue(BaseModel):
+    """A document's value in one of the user's own columns."""
+
     column: str
     value: str
 
 
 class CellCount(BaseModel):
+    """A value of one of the user's own columns, and how many documents have it."""
+
     value: str
     documents: int
 
 
 class Reason(BaseModel):
+    """A word of a document, and how much it weighs toward a label."""
+
     word: str
     weight: float
 
 
 Prediction: Any = as_object(corpus.Prediction, label=Label)
 TagPrediction: Any = as_object(corpus.TagPrediction)
-Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[Cell])
+Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[ColumnValue])
 Standing: Any = as_object(documents.Standing)
 Step: Any = as_object(corpus.Step)
 ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
 PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")
 Preview: Any = as_object(preview.Preview, columns=list[PreviewedColumn])
-Excerpt = Annotated[list[Piece], Field(description="The start of the text, or its part around the first match.")]
+Excerpt = Annotated[list[TextPiece], Field(description="The start of the text, or its part around the first match.")]
 Found: Any = as_object(corpus.Prediction, "Found", label=Label, excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, predicted=Label, text=Start)
 Group: Any = as_object(results.Group)
@@ -164,7 +196,7 @@ Explanation: Any = as_object(
     against=Annotated[list[Reason], Field(description="For the runner-up.")],
     documents=Annotated[list[Example], Field(description="The labelled documents that weighed most.")],
     pieces=Annotated[
-        list[Piece], Field(description="The text, with those words marked in its first 50,000 characters.")
+        list[TextPiece], Field(description="The text, with those words marked in its first 50,000 characters.")
     ],
 )
 ClassWord: Any = as_object(
@@ -177,23 +209,31 @@ Search: Any = as_object(recall.Search, label=str, reached=bool)
 
 
 class CheckState(BaseModel):
+    """How many documents a check has drawn, and those that still need a label."""
+
     drawn: int
     unanswered: int
     questions: list[Question]
 
 
 class ClassWords(BaseModel):
+    """The words that are most typical of one class."""
+
     label: str
     words: list[ClassWord]
 
 
 class Transition(BaseModel):
+    """A word that comes directly before or after another, and how often it does."""
+
     word: str
     count: int
     share: float = Field(description="Of the uses of the word that was asked for.")
 
 
-class Word(BaseModel):
+class WordDetails(BaseModel):
+    """A stored word or phrase: its label, how often it occurs, and the words that come before and after it."""
+
     word: str
     label: str | None
     confidence: float | None

@@ -27,14 +27,19 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})[\s,]*)*\]")
 
 
 class LabelCells:
-    """Cleans them one by one, and refuses at the first that makes too many classes."""
+    """Reads a column of labels, and refuses it at the first cell that makes too many classes.
+
+    Call `clean` for each cell, and then `finish` once. Only the whole column shows which values mark an unlabelled row,
+    and which spellings are one class.
+    """
 
     def __init__(self, table: Table, asked: Columns, remembered: Columns, classes: Collection[str]) -> None:
         """`classes` are the corpus's. They are never taken for marks, or split."""
         self.unlabelled: Collection[str] | None = asked.unlabelled or remembered.unlabelled
         self.separator = remembered.label_separator if asked.label_separator is None else asked.label_separator
         self.tags = bool(asked.label_separator)  # whether the cells show that a document may have several labels
-        self._in_memory, self._known = table.in_memory, set(classes)
+        self._in_memory = table.in_memory
+        self._known = set(classes)
         self._is_delimited = bool(table.separator)
         self._marks = set(map(_mark_key, self.unlabelled or ()))
         self._cleaned: dict[str, str | None] = {}
@@ -60,7 +65,7 @@ class LabelCells:
         return self._shared(label_of(names)) if names or is_list else ()
 
     def as_written(self, cell: Any) -> Label:
-        """A cell of gssl's own, which names no class."""
+        """Return the label in a cell that gssl wrote, such as a best guess. It adds no class."""
         cell = unguarded(cell) if self._is_delimited else cell
         names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
         return self._shared(label_of(names)) if names else ()
@@ -68,7 +73,8 @@ class LabelCells:
     def finish(self, labels: Collection[Label], *, look_for_marks: bool) -> dict[Label, Label]:
         """Return what each of the cleaned `labels` stands for, now that the whole column is known."""
         marks = _marks(labels, self._known) if look_for_marks and self.unlabelled is None else []
-        self.unlabelled, self._whole = marks or self.unlabelled, self._whole.difference(marks)
+        self.unlabelled = marks or self.unlabelled
+        self._whole = self._whole.difference(marks)
         self._check_joins()
         self._types = {label: letter for label, letter in self._types.items() if label not in marks}
         kept = {label for label in set(labels) if not (len(label) == 1 and label[0] in marks)}
@@ -81,9 +87,11 @@ class LabelCells:
 
     @property
     def type(self) -> str | None:
-        """The letter of the labels' type, if there are any."""
+        """The letter of the labels' type, as in cells.py: "s" if they have several types, and None without labels."""
         letters = set(self._types.values())
-        return None if not letters else letters.pop() if len(letters) == 1 else "s"
+        if not letters:
+            return None
+        return letters.pop() if len(letters) == 1 else "s"
 
     def _shared(self, label: Label) -> Label:
         """Return one tuple for all equal labels, so that a million rows do not hold a million."""
@@ -94,7 +102,8 @@ class LabelCells:
             return cell if isinstance(cell, list) else [cell]
         if cell not in self._split:
             self._split[cell] = self._pieces(cell)
-        return pieces if (pieces := self._split[cell]) != [cell] else [cell]
+        pieces = self._split[cell]
+        return pieces if pieces != [cell] else [cell]
 
     def _pieces(self, cell: str) -> list[str]:
         if self.separator == "" or cell.strip() in self._known or _mark_key(cell.strip()) in self._marks:
@@ -112,14 +121,19 @@ class LabelCells:
             if len(spelling) > MAX_LABEL:
                 self._check_joins(spelling)
             label = with_none_spelled(as_category(spelling, MAX_LABEL, "label"))
-            self._cleaned[spelling] = label = None if _mark_key(label or "") in self._marks else label
+            if _mark_key(label or "") in self._marks:
+                label = None
+            self._cleaned[spelling] = label
             if label:
                 self._types[label] = spelled(cell)[0]
                 self._classes.setdefault(class_key(label), label)
         return self._cleaned[spelling]
 
     def _check_joins(self, *more: str) -> None:
-        if self.separator is None and (found := likely_separator({*self._whole, *more}, self._known)):
+        """Refuse labels that look like joined tags, unless the user has said how cells are split."""
+        if self.separator is not None:
+            return
+        if found := likely_separator({*self._whole, *more}, self._known):
             option = f"--label-separator {found.separator!r}"
             raise InputError(
                 f"Labels such as {some([found.example])} look like several tags in one cell. If they are, add "
@@ -132,14 +146,15 @@ def _mark_key(mark: str) -> str:
 
 
 def _marks(labels: Collection[Label], classes: Collection[str]) -> list[str]:
-    """In a column without an empty cell, something else must stand for no label."""
+    """Return the values that stand for no label, such as "NA". Only a column without an empty cell can have any."""
     if () in labels:
         return []
     counts = Counter(label[0] for label in labels if len(label) == 1)
     unknown = [name for name in counts if name not in classes]
     most = len(labels) / 2
     marks = sorted(MISSING.intersection(unknown))
-    if (marked := sum(counts[mark] for mark in marks)) > most:
+    marked = sum(counts[mark] for mark in marks)
+    if marked > most:
         note(f"Read {some(marks)} as no label, in {marked:,} rows. If it is a class, add --unlabelled ''.")
         return marks
     if "-1" not in classes and sum(counts[label] for label in unknown if _mark_key(label) == "-1") > most:

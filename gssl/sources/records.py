@@ -17,18 +17,27 @@ _KEY_ORDERS_KEPT = 1000
 
 
 def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: bool = False) -> Table:
-    """A record may lack any field, so the names are known only at the end."""
+    """Return numbered mappings as a table, with a column for each field.
+
+    A record may lack any field, so the table's names are complete only once its rows have been read. `unit` says in
+    messages what the numbers count. Blank records are dropped, unless `keep_empty` is set.
+    """
     names: list[str] = []
 
     def places_of(keys: tuple[Any, ...]) -> list[int]:
         """A key in another case is the same column, unless the record has both."""
         own = list(map(str, keys))
-        exact, alike = {name: i for i, name in enumerate(names)}, {folded(name): i for i, name in enumerate(names)}
-        taken, places = {exact[key] for key in own if key in exact}, []
+        exact = {name: i for i, name in enumerate(names)}
+        alike = {folded(name): i for i, name in enumerate(names)}
+        taken = {exact[key] for key in own if key in exact}
+        places = []
         for key in own:
-            if (place := exact.get(key)) is None and ((place := alike.get(folded(key))) is None or place in taken):
-                place = len(names)
-                names.append(key)
+            place = exact.get(key)
+            if place is None:
+                place = alike.get(folded(key))
+                if place is None or place in taken:
+                    place = len(names)
+                    names.append(key)
             taken.add(place)
             places.append(place)
         if len(names) > MAX_FIELDS:
@@ -40,7 +49,8 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
         for number, record in records:
             if not isinstance(record, (dict, Mapping)):
                 raise InputError(f"{unit.capitalize()} {number} holds {some([record])}, which has no named fields.")
-            if (keys := tuple(record)) not in known:
+            keys = tuple(record)
+            if keys not in known:
                 if len(known) > _KEY_ORDERS_KEPT:
                     known.clear()
                 known[keys] = places_of(keys)
@@ -57,11 +67,19 @@ def read_records(records: Iterable[tuple[int, Any]], unit: str, *, keep_empty: b
 
 
 def read_json(text: IO[str], sought: Sought) -> Table:
+    """Open JSON `text` as a table.
+
+    It may be JSON Lines, an array of objects, one object that wraps the records or the columns, or an export of Label
+    Studio.
+    """
     values = iter(JsonValues(text))
     first = list(islice(values, 2))
-    if len(first) == 1 and (records := _unpacked(first[0][1], sought)) is not None:
+    first_record = first[0][1] if first else {}
+    records = _unpacked(first_record, sought) if len(first) == 1 else None
+    if records is not None:
         return read_records(enumerate(records, 1), "record")
-    if first and isinstance(data := first[0][1].get("data"), dict) and "annotations" in first[0][1]:
+    data = first_record.get("data")
+    if isinstance(data, dict) and "annotations" in first_record:
         tasks = ((line, _with_chosen_label(task)) for line, task in chain(first, values))
         texts = [name for name, value in data.items() if isinstance(value, str)]
         return replace(read_records(tasks, "line"), texts=(f"data.{texts[0] if len(texts) == 1 else 'text'}",))
@@ -73,7 +91,9 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     cells = [place.cell(list(whole.values())) for names in sought.needed for place in find_all(names[0], list(whole))]
     if "annotations" in whole or not whole or any(isinstance(cell, str | int | float) for cell in cells):
         return None
-    if isinstance(names := whole.get("columns"), list) and isinstance(rows := whole.get("data"), list):
+    names = whole.get("columns")
+    rows = whole.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
         return [dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row for row in rows]
     if all(isinstance(value, dict) for value in whole.values()):
         if not cells and sought.fits(next(iter(whole.values()))):
@@ -88,22 +108,17 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
+def _choices(annotation: dict[str, Any]) -> tuple[Any, ...]:
+    """Return the distinct classes that one annotation of Label Studio chose, sorted."""
+    values = (result.get("value", {}) for result in annotation.get("result", ()))
+    return tuple(sorted({choice for value in values for choice in value.get("choices", ())}))
+
+
 def _with_chosen_label(task: dict[str, Any]) -> dict[str, Any]:
     """A task of Label Studio, with what its annotators chose. A model's predictions there are no labels."""
     try:
-        verdicts = {
-            tuple(
-                sorted(
-                    {
-                        choice
-                        for result in each.get("result", ())
-                        for choice in result.get("value", {}).get("choices", ())
-                    }
-                )
-            )
-            for each in task.get("annotations") or ()
-            if not each.get("was_cancelled")
-        } - {()}
+        annotations = [each for each in task.get("annotations") or () if not each.get("was_cancelled")]
+        verdicts = set(map(_choices, annotations)) - {()}
     except (AttributeError, TypeError):
         verdicts = set()
     label: Any = list(next(iter(verdicts), ()))

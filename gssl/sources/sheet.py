@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from gssl.labels.label import Label
 from gssl.sources.cells import typed
-from gssl.sources.columns import Layout, Place
+from gssl.sources.columns import ColumnLayout, Place
 from gssl.sources.own_output import RESULTS, free_name
 from gssl.sources.tables import holds_lists, write_table
 from gssl.sources.tag_cells import TagStyle
@@ -25,16 +25,19 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
+    """The user's table with all of its columns, kept so that it can be written back with the labels filled in."""
+
     names: list[str]
     rows: Iterable[Sequence[Any]]  # one for each document, of plain cells
-    layout: Layout
+    layout: ColumnLayout
     label_type: str = "s"
     separator: str | None = None
     types: Sequence[Any] = field(default_factory=tuple)
 
     def write(self, results: Iterable[Result], out: str | Path | TextIO | None, tags: TagStyle | None = None) -> None:
         """Write the table with a result for each row. A corpus that has `tags` says how to join them."""
-        names, label = list(self.names), self.layout.label
+        names = list(self.names)
+        label = self.layout.label
         if label is None:
             label = Place(free_name("label", names), len(names))
             names.append(label.name)

@@ -33,6 +33,8 @@ Rows = Iterable[Sequence[Any]]
 
 
 class Style(NamedTuple):
+    """What a written table takes over from the user's own, so that it opens as theirs did."""
+
     for_excel: bool = False  # which takes CSV for UTF-8 only after a byte-order mark
     separator: str | None = None  # that of the user's own CSV: where it is a semicolon, their Excel expects one
     types: Sequence[Any] = ()  # Parquet's, of the first columns
@@ -50,7 +52,9 @@ def _plain(cell: Any) -> Any:
 
 def _flat(cell: Any) -> Any:
     cell = _plain(cell)
-    return _as_json(cell) if isinstance(cell, list | dict) else str(cell) if isinstance(cell, bytes) else cell
+    if isinstance(cell, list | dict):
+        return _as_json(cell)
+    return str(cell) if isinstance(cell, bytes) else cell
 
 
 def _as_json(value: Any) -> str:
@@ -61,12 +65,14 @@ def _distinct(header: Sequence[str]) -> list[str]:
     """For formats in which a column is known by its name alone."""
     names: dict[str, None] = {}
     for name in header:
-        others = (other for number in count(1) if (other := f"{name}.{number}") not in header and other not in names)
+        numbered = (f"{name}.{number}" for number in count(1))
+        others = (other for other in numbered if other not in header and other not in names)
         names[next(others) if name in names else name] = None
     return list(names)
 
 
 def write_lines(header: Sequence[str], rows: Rows, write: Callable[[str], object], separator: str) -> None:
+    """Pass a table to `write` as lines of CSV, with any cell that a spreadsheet would run as a formula guarded."""
     # csv quotes a carriage return only if its own line end has one, so that end is swapped for \n afterwards.
     writer = csv.writer(SimpleNamespace(write=lambda line: write(line[:-2] + "\n")), delimiter=separator)
     for row in chain([header], rows):
@@ -74,6 +80,7 @@ def write_lines(header: Sequence[str], rows: Rows, write: Callable[[str], object
 
 
 def write_delimited(header: Sequence[str], rows: Rows, file: IO[bytes], style: Style, separator: str = "") -> None:
+    """Write a table to `file` as CSV in UTF-8. Without a `separator`, it is a comma, or the `style`'s semicolon."""
     text = codecs.getwriter("utf-8-sig" if style.for_excel else "utf-8")(file)
     write_lines(header, rows, text.write, separator or (";" if style.separator == ";" else ","))
 

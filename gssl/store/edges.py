@@ -16,13 +16,16 @@ EdgeType = Literal["is_in", "followed_by"]
 
 
 def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
+    """Return the weights of the edges into `targets`, as a sparse matrix of shape (targets, feature ids)."""
     width = reader.record.next_feature
 
     def read(span: slice) -> sparse.csr_array:
         places, lists = reader.rows("edges.incoming", targets=targets.handles[span].tolist())[0]
         rows = np.repeat(np.array(places, np.int32), list(map(len, lists)))
+        # Each edge comes as one number: its source's id in the upper 32 bits, and its weight in the lower.
         packed = np.fromiter(chain.from_iterable(lists), np.int64, len(rows))
-        columns, counts = (packed >> 32).astype(np.int32), packed.astype(np.int32)
+        columns = (packed >> 32).astype(np.int32)
+        counts = packed.astype(np.int32)
         ours = (columns >= 0) & (columns < width) & (counts > 0)
         return sparse.csr_array((counts[ours], (rows[ours], columns[ours])), shape=(span.stop - span.start, width))
 
@@ -35,8 +38,9 @@ def read_edges(reader: Reader, targets: Nodes) -> sparse.csr_array:
 
 
 def still_stored(reader: Reader, targets: Nodes, edges: sparse.csr_array) -> bool:
-    """Whether the edges into `targets` have the number and the checksum of the rows of `edges`."""
-    totals, degrees = edges.sum(axis=1), np.diff(edges.indptr)
+    """Say whether the stored edges into `targets` have the same number and checksum as the rows of `edges`."""
+    totals = edges.sum(axis=1)
+    degrees = np.diff(edges.indptr)
 
     def matches(span: slice) -> bool:
         count, checksum = reader.rows("edges.checksum", targets=targets.handles[span].tolist())[0]
@@ -53,7 +57,11 @@ def write_edges(
     stored: sparse.csr_array,
     wanted: sparse.csr_array,
 ) -> None:
-    """Turn the `stored` edges into the `wanted` ones, and normalise every target's. `features` is indexed by id."""
+    """Turn the `stored` edges of one `kind` into the `wanted` ones, writing only what differs.
+
+    Both matrices have the shape (targets, feature ids), and `features` holds the words' handles by id. Each edge's
+    `norm_weight` becomes its weight over the total weight into its target.
+    """
     totals = wanted.sum(axis=1).astype(float)
     if stored.nnz:
         is_stored = stored.astype(bool)

@@ -10,7 +10,10 @@ from gssl.store.nodes import Nodes
 
 
 def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
-    """`features` are all of the corpus's, sorted. A word that is in no document is left out."""
+    """Read the stored edges as blocks with a row for each of the `documents`.
+
+    `features` are all of the corpus's, sorted. A word that is in no document is left out.
+    """
     words = features.take(i for i, word in enumerate(features.keys) if word not in (START, END))
     # The column past the last id stands in for a marker that is not stored.
     width = reader.record.next_feature + 1
@@ -28,13 +31,17 @@ def read_blocks(reader: Reader, documents: Nodes, features: Nodes) -> Blocks:
         [sparse.csr_array(into_end.shape, dtype=np.int32), into_end, read_edges(reader, words)]
     )
     predecessors.resize(len(columns), width)
-    df, ff = df[:, columns], sparse.csr_array(predecessors)[:, columns].T.tocsr()
+    df = df[:, columns]
+    ff = sparse.csr_array(predecessors)[:, columns].T.tocsr()
     df.sort_indices()
     return Blocks.from_markers([START, END, *words.keys], df, ff)
 
 
 def are_current(reader: Reader, blocks: Blocks, documents: Nodes, features: Nodes, *, with_ff: bool) -> bool:
-    """Whether blocks read earlier from these same nodes still match their edges."""
+    """Say whether `blocks`, read earlier from these same nodes, still match the stored edges.
+
+    Those between words are compared only `with_ff`.
+    """
     words, df, ff = blocks.with_markers()
     if not still_stored(reader, documents, df):
         return False

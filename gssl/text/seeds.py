@@ -18,16 +18,22 @@ PhraseCounter = Callable[[Sequence[str]], sparse.csr_array]  # phrases to their 
 def stored_words(
     seed_words: Mapping[str, Any], settings: TextSettings, vocabulary: Collection[str], count: PhraseCounter
 ) -> dict[str, Any]:
-    """Seed words as typed ("Credit Cards") to the corpus's spelling ("credit card"). Absent ones get a note."""
+    """Return the labels of `seed_words` by the corpus's spelling, so that "Credit Cards" becomes "credit card".
+
+    `vocabulary` has the corpus's words, and `count` counts phrases in its texts. Seeds that no document holds are left
+    out with a note, unless that would leave a class without any, which is refused.
+    """
     if not seed_words:
         return {}
-    analyzer, vocabulary = Analyzer(settings), set(vocabulary)
+    analyzer = Analyzer(settings)
+    vocabulary = set(vocabulary)
     spellings = {typed: _spelling(typed, analyzer, vocabulary) for typed in seed_words}
     present = held(spellings.values(), vocabulary, count)
     stored: dict[str, Any] = {}
     absent = []
     for typed, label in seed_words.items():
-        if (word := spellings[typed]) not in present:
+        word = spellings[typed]
+        if word not in present:
             absent.append(typed)
         elif stored.setdefault(word, label) != label:
             raise InputError(f"The seed word {word!r} is given to both {stored[word]!r} and {label!r}. Keep one.")
@@ -41,7 +47,7 @@ def stored_words(
 
 
 def held(seeds: Collection[str], vocabulary: Collection[str], count: PhraseCounter) -> set[str]:
-    """Those of the spelled seeds that are a word of the corpus, or a phrase in one of its texts."""
+    """Return those of the spelled `seeds` that are in the corpus's `vocabulary`, or are phrases that `count` finds."""
     words = set(seeds).intersection(vocabulary if seeds else ())
     phrases = sorted(filter(is_phrase, set(seeds) - words))
     return words.union(compress(phrases, count(phrases).sum(axis=0))) if phrases else words
@@ -52,6 +58,7 @@ def _spelling(typed: str, analyzer: Analyzer, vocabulary: Collection[str]) -> st
     if typed in vocabulary:
         return typed
     lemmas = analyzer.lemmas(str(typed))
-    if len(spelled := spell_phrase(lemmas)) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
+    spelled = spell_phrase(lemmas)
+    if len(spelled) > MAX_WORD_CHARACTERS and len(lemmas) > 1:
         raise InputError(f"The seed word {some([typed])} has over {MAX_WORD_CHARACTERS} characters. Shorten it.")
     return spelled

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -26,27 +25,40 @@ _HEADROOM = 1e30  # columns are scaled up to this, so that their small entries s
 
 @dataclass(frozen=True)
 class Kernel:
+    """A matrix K (nodes, nodes) of similarities, known by its diagonal and its products, since it may be too large to
+    hold.
+    """
+
     from_others: Callable[[NDArray[np.float64]], NDArray[np.float64]]  # columns -> (K without its diagonal) @ columns
     diagonal: NDArray[np.float64]
 
     @cached_property
     def degrees(self) -> NDArray[np.float64]:
-        """Row sums without the diagonal."""
+        """The sum of each row of K without its diagonal, with the shape (nodes,)."""
         return self.from_others(np.ones((len(self.diagonal), 1))).ravel()
 
 
 def exact_gigabytes(n_documents: int, n_words: int, options: ThesisOptions) -> float:
-    """The dense kernel in float32, and FF where it can be dense (twice, for its rows of unit length)."""
+    """Return the memory that the exact form needs: the dense kernel in float32, and FF where that can be dense.
+
+    Under "cos", FF is held twice, for its rows of unit length.
+    """
     kernel = (n_documents + n_words) ** 2 if "rbf" in options.steps else 0
-    copies_of_ff = 0 if options.ff in ("none", "transitions") else 2 if "cos" in options.steps else 1
+    copies_of_ff = 2 if "cos" in options.steps else 1
+    if options.ff in ("none", "transitions"):
+        copies_of_ff = 0
     return 4 * (kernel + copies_of_ff * n_words**2) / 1e9
 
 
-def budget_gigabytes(options: ThesisOptions) -> float:
-    return min(options.memory, psutil.virtual_memory().available / 2e9)
-
-
 def build_kernel(matrix: WeightMatrix, steps: frozenset[str], gamma: float, *, exact: bool) -> Kernel:
+    """Return the kernel of the weight `matrix` W under the modulations in `steps` (Widmann 2017).
+
+    "cos" replaces W by the cosines of its rows. "rbf" then gives, for the rows w of the result:
+
+        K[i, j] = exp(-gamma |w[i] - w[j]|^2)
+
+    Without "rbf", K is that result itself. Unless `exact`, the RBF kernel is approximated by its sparse form.
+    """
     cosine = "cos" in steps
     if cosine:
         matrix = matrix.unit_rows()
@@ -73,8 +85,9 @@ def _beyond_rounding(total: NDArray[np.float64], own: NDArray[np.float64]) -> ND
 
 def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
     """G = W W', or G G. One triangle is computed and mirrored, and G G overwrites G."""
-    n = len(matrix)
-    products, blocks = np.empty((n, n), np.float32), row_blocks(n, n)
+    n_nodes = len(matrix)
+    products = np.empty((n_nodes, n_nodes), np.float32)
+    blocks = row_blocks(n_nodes, n_nodes)
 
     def fill(columns_of: Callable[[slice], NDArray[np.float32]]) -> None:
         with stage("Building the kernel", len(blocks)) as advance:
@@ -92,11 +105,15 @@ def _inner_products(matrix: WeightMatrix, twice: bool) -> NDArray[np.float32]:
 
 
 def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
-    """Stored in place as K[i, j] / (s[i] s[j]), s[i]^2 being row i's largest entry: K itself underflows float32."""
-    n = len(products)
-    norms, log_scales = gamma * products.diagonal(), np.empty(n, np.float32)
+    """Turn the rows' inner `products` into their RBF kernel, in place.
+
+    K itself would underflow float32, so it is stored as K[i, j] / (s[i] s[j]), where s[i]^2 is row i's largest entry.
+    """
+    n_nodes = len(products)
+    norms = gamma * products.diagonal()
+    log_scales = np.empty(n_nodes, np.float32)
     np.fill_diagonal(products, -np.inf)
-    blocks = row_blocks(n, 32 * n)  # small enough to stay in the processor's cache
+    blocks = row_blocks(n_nodes, 32 * n_nodes)  # small enough to stay in the processor's cache
     for block in blocks:
         rows = products[block]
         rows *= 2 * gamma
@@ -116,7 +133,7 @@ def _exact_rbf(products: NDArray[np.float32], gamma: float) -> Kernel:
         scaled /= units
         return (products @ scaled.astype(np.float32)) * units * scales
 
-    return Kernel(from_others, np.ones(n))
+    return Kernel(from_others, np.ones(n_nodes))
 
 
 def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
@@ -130,7 +147,8 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
     norms = gamma * rows.power(2).sum(axis=1)
     rest = sparse.vstack([_rest(rest[block], block.start, norms, gamma) for block in row_blocks(len(norms), 1)], "csr")
     rest = rest.maximum(rest.T)
-    transposed, a = rows.T.tocsr(), np.exp(-norms)[:, None]
+    transposed = rows.T.tocsr()
+    a = np.exp(-norms)[:, None]
 
     def from_others(columns: NDArray[np.float64]) -> NDArray[np.float64]:
         scaled = a * columns
@@ -142,16 +160,20 @@ def _sparse_rbf(rows: sparse.csr_array, gamma: float) -> Kernel:
 
 def _rest(products: sparse.csr_array, first_row: int, norms: NDArray[np.float64], gamma: float) -> sparse.csr_array:
     """a[i] a[j] (exp(x) - 1 - x) off the diagonal, for some rows' inner products."""
-    i, j = first_row + products.tocoo().row, products.indices
-    x, log_pair = 2 * gamma * products.data.astype(np.float64), -norms[i] - norms[j]
+    i = first_row + products.tocoo().row
+    j = products.indices
+    x = 2 * gamma * products.data.astype(np.float64)
+    log_pair = -norms[i] - norms[j]
     products.data = np.maximum(np.exp(np.minimum(log_pair + x, 0)) - np.exp(log_pair) * (1 + x), 0) * (i != j)
     return products
 
 
 def _largest_products(rows: sparse.csr_array) -> sparse.csr_array:
     """Each row's largest inner products, from below, in time linear in the rows."""
-    queries, index = largest_per_row(rows, ENTRIES_PER_ROW), largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
-    most, parts = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS), []
+    queries = largest_per_row(rows, ENTRIES_PER_ROW)
+    index = largest_per_row(rows.T.tocsr(), ENTRIES_PER_COLUMN)
+    most = min(max(MOST_PAIRS // rows.shape[0], FEWEST_NEIGHBOURS), NEIGHBOURS)
+    parts = []
     with stage("Finding neighbours", rows.shape[0]) as advance:
         for block in row_blocks(rows.shape[0], ENTRIES_PER_ROW * ENTRIES_PER_COLUMN):
             parts.append(largest_per_row(queries[block] @ index, most))

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from gssl.corpus.browsing import words as stored_words
 from gssl.corpus.browsing.overview import queries
 from gssl.service.context import TheCorpus, TheService
-from gssl.service.schemas import ClassWords, Word
+from gssl.service.schemas import ClassWords, WordDetails
 
 router = APIRouter(tags=["words"])
 
@@ -26,8 +26,8 @@ def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
 @router.get("/word")
 def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
-) -> Word:
+) -> WordDetails:
     """A word in any form or a phrase, with the words that stand before and after it most often."""
     found = corpus.browse(stored_words.look_up, word, top)
     cypher = queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
-    return Word(**found, cypher=cypher, browser_url=service.browser_link(cypher))
+    return WordDetails(**found, cypher=cypher, browser_url=service.browser_link(cypher))
