@@ -65,7 +65,7 @@ MATCH (n:Document {corpus: $corpus})
 WHERE n.name IS NOT NULL AND n.confirmed AND n.gssl
 RETURN collect(n.name);
 
-// name: standings
+// name: labels_of_documents
 UNWIND $keys AS name
 MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl

@@ -141,7 +141,8 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         "",
     ]
     listed = sorted(summary.classes, key=lambda row: -row.given - row.predicted)[:LISTED_CLASSES]
-    none, smaller = summary.none_of_these, len(summary.classes) - len(listed)
+    none = summary.none_of_these
+    smaller = len(summary.classes) - len(listed)
     listed += [none] if none.given or none.predicted else []
     table = [("tag" if summary.cutoffs else "class", "given", "predicted", "typical words")]
     table += [

@@ -193,26 +193,40 @@ class Corpus:
         rows = read_label_rows(truth, "id", *self._memory(truth), **options)
         true_labels = self.read(lambda reader: labels.true_labels(reader, rows))
         scored = [row for row in self.predictions() if row.source != "given" and row.id in true_labels]
-        truths, guesses = [true_labels[row.id] for row in scored], [as_label(row.label) for row in scored]
+        truths = [true_labels[row.id] for row in scored]
+        guesses = [as_label(row.label) for row in scored]
         if rows.tags or any(isinstance(row, TagPrediction) for row in scored):
-            return evaluate_tags(*([listed(label, tags=True) or [] for label in each] for each in (truths, guesses)))
+            true_tags = [listed(label, tags=True) or [] for label in truths]
+            guessed_tags = [listed(label, tags=True) or [] for label in guesses]
+            return evaluate_tags(true_tags, guessed_tags)
         return evaluate(list(map(listed, truths)), list(map(listed, guesses)))
 
     def label(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
-        """Set labels by id; None clears one. Returns their number."""
+        """Set documents' labels, and return how many were set.
+
+        `given` maps ids to labels, or is a file or a data frame with those two columns. A label of None clears one. The
+        predictions stay as they are until the next `propagate`.
+        """
         rows = read_label_rows(given, "id", *self._memory(given), **options)
         return labels.label_documents(
             self.change(self.author.of_file(rows.file), naming=rows.naming), rows, self.writing
         )
 
     def label_words(self, given: LabelSource, **options: Unpack[FileOptions]) -> int:
-        """Set or clear seed words, which may be phrases. Returns how many the corpus has of them."""
+        """Set or clear seed words, and return how many of them the corpus holds.
+
+        A seed word is a word or a phrase that stands for a class. `given` maps each to its label or to None, or is a
+        file.
+        """
         rows = read_label_rows(given, "word", **options)
         change = self.change(self.author.of_file(rows.file), naming=rows.naming)
         return labels.label_words(change, rows.labels, self.writing)
 
     def history(self, top: int | None = None, *, id: str | None = None, before: int | None = None) -> list[Step]:
-        """The changes of labels, newest first: all, or those of one document."""
+        """Return the `top` newest changes of labels: of the corpus, or of the document `id`.
+
+        With `before`, only the changes of a lower number count.
+        """
         reader = self.reader()
         if id is not None:
             id = str(id)
@@ -220,7 +234,10 @@ class Corpus:
         return history.steps(reader, top, id, before)
 
     def undo(self, number: int | None = None) -> Undone:
-        """Take back that change, or the last one that stands. Labels that were changed again since stay."""
+        """Take back the change of that number, or else the last one that is not undone yet.
+
+        A document whose label was changed again since keeps that label.
+        """
         return history.undo(self.reader(), number, self.writing)
 
     def classes(self) -> "list[classes.ClassSize]":
@@ -236,12 +253,18 @@ class Corpus:
         classes.switch_tags(self.reader(), on)
 
     def rename_class(self, old: str, new: str | None) -> int:
-        """A `new` class that exists takes `old` in, and None clears its labels. Returns how many labels changed."""
+        """Rename a class, and return how many labels changed.
+
+        If the class `new` exists, the two are merged. If `new` is None, the labels of `old` are cleared.
+        """
         with self.writing() as writer:
             return classes.rename(writer, Change(writer, self.author), old, new)
 
     def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
-        """The documents to label next. With `find`, that class's likeliest members; the report follows that search."""
+        """Return the `top` documents that are most worth labelling next.
+
+        With `find`, return the likeliest members of that class. The report then says how far that search has come.
+        """
         from gssl.corpus.propagating import answers
         from gssl.review.suggest import suggest
 
@@ -261,7 +284,11 @@ class Corpus:
         return self.read(lambda reader: answers.map_points(reader, self._memos, with_groups=groups), predictions=False)
 
     def check(self, size: int | None = None, *, seed: int | None = None) -> list[sampling.Question]:
-        """Draw that many more documents at random, to be labelled in order. Without a size, the unanswered ones."""
+        """Draw `size` more unlabelled documents at random, and return them to be labelled in their order.
+
+        Their labels are what `report` measures the predictions by. Without a size, return those that are drawn and have
+        no label yet.
+        """
         if size is None:
             return self.read(sampling.unanswered, predictions=False)[2]
         with self.writing() as writer:
@@ -275,7 +302,12 @@ class Corpus:
         out: str | Path | None = None,
         renew: bool = True,
     ) -> Report:
-        """What the check shows. It speaks of current predictions, so it first propagates if need be, with `renew`."""
+        """Return the accuracy and the classes' shares that the check shows, with their intervals.
+
+        `precision` asks for the cut-off at which that share of the predictions is right. `by` names a column to split
+        the shares by, and `out` a file to write. With `renew`, predictions that are out of date are first propagated
+        again.
+        """
         from gssl.corpus.propagating import reporting
 
         if out is not None:
@@ -307,15 +339,18 @@ class Corpus:
         confirm(reader, dict(zip(found.keys, found.labels, strict=True)))
 
     def blocks(self) -> Blocks:
-        """The counts DD, DF and FF, with documents in the order of `predictions`."""
+        """Return the graph's counts as the sparse matrices DD, DF and FF, with documents in their order of arrival."""
         return self.read(lambda reader: export.read_graph(reader)[0], predictions=False)
 
     def export(self, folder: str | Path, options: Mapping[str, Any] | None = None) -> None:
-        """Write the blocks and their tables. `options` choose a weighting for DF."""
+        """Write the graph's matrices to `folder`, with tables of their rows. `options` choose a weighting for DF."""
         self.read(lambda reader: export.export(reader, options or {}, Path(folder)), predictions=False)
 
     def remove(self, ids: str | Iterable[str], *, detach: bool = False) -> int:
-        """Delete documents with their labels. Returns their number. Your relationships to them need `detach`."""
+        """Delete documents with their labels, and return how many there were.
+
+        If you have made relationships to one of them, it is refused unless `detach` lets those go too.
+        """
         checked = inputs.ids(ids)
         with self.writing() as writer:
             return upkeep.remove(writer, checked, detach=detach)
@@ -329,7 +364,10 @@ class Corpus:
         self._kept_memos = None
 
     def drop(self, *, detach: bool = False) -> None:
-        """Delete the corpus with all its labels. Your relationships to its nodes need `detach`."""
+        """Delete the corpus with all its labels.
+
+        If you have made relationships to its nodes, it is refused unless `detach` lets those go too.
+        """
         with self.writing() as writer:
             writer.require_corpus()
             upkeep.drop(writer, detach=detach)
@@ -341,7 +379,7 @@ class Corpus:
         return [row.data() for row in self.connection.run(text, {"corpus": self.name, **(parameters or {})})]
 
     def record(self) -> CorpusRecord:
-        """The corpus's settings, sizes and state."""
+        """Return the corpus's settings, sizes and state, after waiting for any writer to finish."""
         return self._settled(lambda: whole_record(self.connection, self.name, patience=self.patience))
 
     def exists(self) -> bool:
@@ -350,13 +388,17 @@ class Corpus:
 
     @contextmanager
     def writing(self, *, patiently: bool = False) -> Iterator[Writer]:
-        """Hold the corpus's lock, also over this thread's further calls. `patiently` waits as long as it takes."""
+        """Hold the corpus's claim, which is the lock that writers take turns at, and give a `Writer`.
+
+        Further calls in this thread share the claim. An earlier format is first migrated, and an interrupted change is
+        finished. `patiently` waits for another writer as long as it takes.
+        """
         if held := getattr(self._thread, "writer", None):
             yield held
             return
         with writing(self.connection, self.name, None if patiently else self.patience) as self._thread.writer:
             try:
-                if not self._thread.writer.record.is_scrap:
+                if not self._thread.writer.record.must_be_discarded:
                     migrate(self._thread.writer)
                     settle(self._thread.writer)
                 yield self._thread.writer
@@ -364,7 +406,10 @@ class Corpus:
                 del self._thread.writer
 
     def read(self, work: Callable[[Reader], T], *, predictions: bool = True) -> T:
-        """Do `work` on the corpus, and with `predictions` on those too, as they stand between two writers."""
+        """Call `work` with a reader of the corpus as it stands between two writers, and return its result.
+
+        With `predictions`, it also waits for a propagation that is being written.
+        """
         return self._settled(
             lambda: read_whole(self.connection, self.name, work, predictions=predictions, patience=self.patience)
         )
@@ -408,22 +453,22 @@ class Corpus:
         return Reader(self.connection, record if record and not is_changing_labels else self.record())
 
     def change(self, author: Author, key: str | None = None, naming: Naming = TYPED_NOW) -> Change:
-        """A change of labels that is yet to be made. Of two with one `key`, only the first is."""
+        """Return a change of labels that is yet to be made. Of two changes with one `key`, only the first is made."""
         return Change(self.reader(), author, key or uuid4().hex, naming)
 
     def columns(self) -> Columns:
-        """Those that it remembers; none if there is no such corpus yet."""
+        """Return the columns that the corpus remembers from its files. A corpus that does not exist yet has none."""
         return self._memory(None)[0]
 
     def read_source(self, source: Any, **options: Unpack[SourceOptions]) -> Documents:
-        """Read and check it by the columns that the corpus remembers, without storing it."""
+        """Read and check a source by the columns that the corpus remembers, without storing it."""
         if isinstance(source, Documents):
             return source
         remembered, names = self._memory(source)
         return read(source, remembered, names if remembered.names else (), **options)
 
     def reader(self) -> Reader:
-        """For work that needs no lock, on the whole corpus in today's format."""
+        """Return a reader for work that needs no lock, once the corpus is whole and in today's format."""
         if (record := self.record()).format_version < FORMAT_VERSION:
             with self.writing() as writer:
                 record = writer.record
@@ -439,11 +484,11 @@ class Corpus:
                     settle(writer)
 
     def _memory(self, source: Any) -> tuple[Columns, list[str]]:
-        """The corpus's columns and classes. No server is started for a source that is not there."""
+        """Return the corpus's columns and class names. No server is started for a source that does not exist."""
         if self._database.never_started or (size := size_on_disk(source)) is None:
             return Columns(), []
         record = read_record(self._database.connect(size), self.name)
-        if not record or record.is_scrap:
+        if not record or record.must_be_discarded:
             return Columns(), []
         columns = Columns.from_json(record.columns)
         ledger = Ledger.read(Reader(self.connection, record))
@@ -470,7 +515,9 @@ class Corpus:
         own_nodes = None
         if source is None:
             record = read_record(self.connection, self.name)
-            reader = Reader(self.connection, record if record and not record.is_scrap else CorpusRecord(name=self.name))
+            reader = Reader(
+                self.connection, record if record and not record.must_be_discarded else CorpusRecord(name=self.name)
+            )
             documents, own_nodes = read_nodes(reader, options, *self._memory(None))
         elif options.get("nodes") or options.get("write"):
             raise InputError("--nodes takes the place of a source, and --write goes with it. Give one or the other.")

@@ -10,7 +10,7 @@ KEPT_OPEN = 4
 
 
 def corpus_pool(database: Database, patience: float) -> Callable[[str], Corpus]:
-    """The function from a name to its Corpus. It keeps those used last."""
+    """Return a function that opens a corpus by its name, and that keeps those used last with their memos."""
     new = partial(Corpus, driver=database, patience=patience)
     kept = lru_cache(KEPT_OPEN)(new)
     return lambda name: kept(name) if new(name).exists() else new(name)  # a mistyped name must push no corpus out

@@ -117,39 +117,48 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.min_precision = min_precision
 
     def fit(self, X: Any, y: Any = None, *, check: Check | None = None) -> Self:
-        """X holds texts. In y, None, NaN and "" mean no label, and gssl.NONE none of these. -1 is a class.
+        """Learn from all texts in `X`, and from the labels that `y` has for some of them.
 
-        Lists in y are tags, and [] is no tag.
-        `check` is what `check` gave for these texts, whose answers are now in y.
+        In `y`, None, NaN and "" mean no label, and gssl.NONE means "none of these". -1 is a class like any other. Lists
+        are tags, and [] is no tag. `check` is what the method `check` gave for these texts, whose answers are now in
+        `y`.
         """
         warn_of_numbered_gaps(y)
-        self._model = model = Model.learn(*self._inputs(X, y, check)).require_classes()
+        model = Model.learn(*self._inputs(X, y, check)).require_classes()
+        self._model = model
         if model.idle_classes:
             warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
         self.cutoffs_ = model.task.cutoffs
         self.classes_ = label_array(model.labels.named)
-        self.transduction_, self.confidence_ = label_array(model.documents.labels), model.documents.confidence
+        self.transduction_ = label_array(model.documents.labels)
+        self.confidence_ = model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
         self.held_out_ = np.full(self.label_distributions_.shape, np.nan, np.float32)
         tried = model.held_out.any(axis=1)
         self.held_out_[model.labels.given[tried]] = model.held_out[tried, :-1]
-        words, (labels, confidence) = model.features.blocks.words, model.word_decision
+        words = model.features.blocks.words
+        labels, confidence = model.word_decision
         surest = np.argsort(-shown(confidence), kind="stable").tolist()
         self.word_labels_ = {words[i]: labels[i] for i in surest if labels[i] is not None}
-        self.estimate_, self.no_estimate_ = model.estimate, model.no_estimate
+        self.estimate_ = model.estimate
+        self.no_estimate_ = model.no_estimate
         self.unfamiliar_ = model.unfamiliar
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> NDArray[Any]:
+        """Fit, and return each text's given or predicted label, or None where it has neither."""
         return self.fit(X, y).transduction_
 
     def predict_proba(self, X: Any, *, vectors: Any = None) -> NDArray[np.floating]:
-        """(texts, classes) for new texts; zeros without evidence. Pass `vectors` if `embedding` was an array."""
+        """Return (texts, classes) probabilities for new texts, and zeros for a text that gives no evidence.
+
+        If `embedding` was an array, pass the new texts' `vectors` too.
+        """
         check_is_fitted(self)
         return LoadedModel(self._model.saved).predict_proba(X, vectors=vectors)
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
-        """Labels for new texts; None if no class fits. The fitted texts' labels are in `transduction_`."""
+        """Return a label for each new text, or None if no class fits. The fitted texts' are in `transduction_`."""
         check_is_fitted(self)
         return LoadedModel(self._model.saved).predict(X, vectors=vectors)
 
@@ -159,18 +168,17 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self._model.saved.save(path)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy of `predict` on the texts that have a label in y. None is right only for gssl.NONE.
+        """Return the accuracy of `predict` on the texts that have a label in `y`.
 
-        A list of tags is right if it has exactly the right ones.
+        A prediction of None is right only for gssl.NONE. A list of tags is right if it has exactly the right ones.
         """
-        predicted, truth = self.predict(X).tolist(), as_classes(label_column(y), self.classes_)
+        predicted = self.predict(X).tolist()
+        truth = as_classes(label_column(y), self.classes_)
         if self.cutoffs_ is None:
             predicted = [NONE if label is None else label for label in predicted]
         else:
-            predicted, truth = (
-                [set(tags or ()) for tags in predicted],
-                [tags if tags is None else set(tags) for tags in as_tags(truth)],
-            )
+            predicted = [set(tags or ()) for tags in predicted]
+            truth = [tags if tags is None else set(tags) for tags in as_tags(truth)]
         has_label = np.array([label is not None for label in truth], bool)
         if len(truth) != len(predicted) or not has_label.any():
             raise InputError(f"Scoring {len(predicted)} texts takes as many labels, not all of them None.")
@@ -178,29 +186,33 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average(list(map(operator.eq, predicted, truth)), weights=weights))
 
     def explain(self, document: int, top: int = 10) -> Explanation:
-        """Why the fitted text at that position has its label."""
+        """Say why the fitted text at position `document` has its label, by `top` words and labelled texts."""
         check_is_fitted(self)
         if not 0 <= document < len(self.transduction_):
             raise NotFoundError(f"There is no text {document}. Positions run from 0 to {len(self.transduction_) - 1}.")
         return explain(self._model, document, top)
 
     def suggest(self, top: int = 10, *, find: Any = None, texts: Any = None, labels: Any = None) -> list[int]:
-        """Positions to label next: among the fitted texts, or among `texts`, which need no labels and no `fit`.
+        """Return the positions of the `top` texts that are most worth labelling next.
 
-        With `find`, the likeliest members of that class come first.
+        They are among the fitted texts, or among `texts`, which need no `labels` and no `fit`. With `find`, the
+        likeliest members of that class come first.
         """
         if texts is None:
             check_is_fitted(self)
+        if find is not None and texts is None:
+            return likeliest_members(self._model.features, self._model.labels, find, top)
         if find is not None:
-            features, known, *_ = (
-                (self._model.features, self._model.labels) if texts is None else self._inputs(texts, labels)
-            )
+            features, known, _, _ = self._inputs(texts, labels)
             return likeliest_members(features, known, find, top)
         model = self._model if texts is None else Model.learn(*self._inputs(texts, labels))
         return [row.id for row in suggest(model, top)]
 
     def discover(self, top: int | None = None, *, texts: Any = None, labels: Any = None) -> list[Group]:
-        """The subjects that no class accounts for: among the fitted texts, or among `texts`, which need no `fit`."""
+        """Return the subjects that no class accounts for, among the fitted texts or among `texts`.
+
+        `texts` need no `labels` and no `fit`. Without `top`, the texts decide how many subjects there are.
+        """
         if texts is None:
             check_is_fitted(self)
             return discover(self._model.features, self._model.labels, self._model.ids, top).groups
@@ -208,7 +220,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return discover(features, known, positions, top).groups
 
     def check(self, size: int, *, random_state: Any = None) -> Check:
-        """Draw unlabelled texts at random, in addition to the fitted check's. Their positions are in `.newest`."""
+        """Draw `size` unlabelled texts at random, and return them in one check with those drawn before.
+
+        Label the positions in its `newest`, and pass it to `fit` as `check`.
+        """
         check_is_fitted(self)
         labels = self._model.labels
         return labels.check.extended(size, labels.observed, np.random.default_rng(random_state))
@@ -216,13 +231,15 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def report(
         self, precision: float | None = None, *, by: Any = None, read: Mapping[Any, Any] | None = None
     ) -> Report:
-        """What the fitted check shows.
+        """Return the accuracy and the classes' shares that the check passed to `fit` shows, with their intervals.
 
-        `by` has a value or a date for each text. `read` maps a class to the positions that `suggest` found for it, in
-        the order in which they were labelled.
+        `precision` asks for the cut-off at which that share of the predictions is right. `by` has a value or a date for
+        each text, to split the shares by. `read` maps a class to the positions that `suggest` found for it, in the
+        order in which they were labelled.
         """
         check_is_fitted(self)
-        model, name = self._model, str(getattr(by, "name", None) or "group")
+        model = self._model
+        name = str(getattr(by, "name", None) or "group")
         groups = [] if by is None else months_or_values(name, [as_text(cell, name) for cell in column(by, "groups")])
         if groups and len(groups) != len(model.ids):
             raise InputError(f"There are {len(model.ids)} texts but {len(groups)} values of `by`.")
@@ -232,7 +249,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         )
 
     def audit(self, top: int = 10) -> list[Doubt]:
-        """The given labels that the other texts contradict, most doubtful first."""
+        """Return up to `top` given labels that the other texts contradict, the most doubtful first."""
         check_is_fitted(self)
         return audit(self._model, top)
 
@@ -248,6 +265,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return texts, text_settings, settings
 
     def _inputs(self, X: Any, y: Any, check: Check | None = None) -> tuple[Features, Labels, LearningSettings, range]:
+        """Check the texts and labels, and return what `Model.learn` takes. The texts' positions are their ids."""
         texts, text_settings, settings = self._texts_and_settings(X)
         labels = [None] * len(texts) if y is None else label_column(y)
         if len(labels) != len(texts):
@@ -270,12 +288,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 "The check was drawn from more texts than these. Keep the texts, and add new ones at the end."
             )
         features = settings.applied_to(features, auto_keeps=False, tell=_warn_of_words_alone)
-        return (
-            features,
-            with_hints(replace(known, check=check or Check()), features, settings),
-            settings,
-            range(len(texts)),
-        )
+        known = with_hints(replace(known, check=check or Check()), features, settings)
+        return features, known, settings, range(len(texts))
 
     def _typed_seed_words(self) -> dict[str, Label]:
         if not isinstance(self.seed_words, Mapping | None):
@@ -291,7 +305,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
 

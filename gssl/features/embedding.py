@@ -64,7 +64,7 @@ def embed_in_memory(texts: tuple[str, ...], model: str) -> Floats:
 
 
 def vectors_of_new(embedding: Any, texts: Sequence[str]) -> Floats | None:
-    """For texts outside the corpus, if the embedding is a model's name or a function."""
+    """Embed texts from outside the corpus. Return None unless `embedding` is a model's name or a function."""
     if texts and callable(embedding):
         return own_vectors(embedding(texts), len(texts))
     return embed(texts, embedding, keep=False) if texts and isinstance(embedding, str) else None
@@ -84,12 +84,12 @@ def forget(texts: Sequence[str]) -> None:
 
 
 def pinned(model: str) -> str:
-    """A name that gives this very model, or an error, whatever becomes of the hub's copy or of the folder."""
+    """Return a name that later opens this very model or fails, whatever becomes of the hub's copy or the folder."""
     return _opened(model)[1]
 
 
 def own_vectors(vectors: Any, n_texts: int) -> Floats:
-    """The user's vectors, checked and scaled to unit length."""
+    """Check that the user's vectors are a row of numbers for each text, and return them at unit length."""
     try:
         rows = np.asarray(vectors, np.float64)
     except (TypeError, ValueError) as error:

@@ -59,7 +59,7 @@ def _sparse_products(rows: sparse.csr_array) -> Callable[[slice], Floats]:
 
 
 def largest(values: Floats, k: int) -> Found:
-    """The places and values of each row's k largest, in no order."""
+    """Return the columns and the values of each row's `k` largest entries, in no order."""
     height, width = values.shape
     depth = int(np.sqrt(width / k) / 1.5)
     if depth < 3:

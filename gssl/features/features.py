@@ -100,7 +100,7 @@ class Features:
 
     @_kept
     def shortened(self) -> dict[int, str]:
-        """The bodies of the documents in which something does not count."""
+        """By document, the body of each text that has boilerplate: that is the text without it."""
         if not self.boilerplate:
             return {}
         return {place: body for place, text in enumerate(self.texts) if (body := self.boilerplate.body(text)) != text}
@@ -113,7 +113,7 @@ class Features:
 
     @_kept
     def shortened_tokens(self) -> Tokens:
-        """The words of those bodies, in their order."""
+        """The words of the texts that have boilerplate, in their order and without it."""
         return tokenize(list(self.shortened.values()), self.settings)
 
     @_kept
@@ -126,7 +126,7 @@ class Features:
 
     @_kept
     def tokens(self) -> Tokens:
-        """The words of the bodies in their order, which the blocks lack."""
+        """The words of all texts in their order, without boilerplate. The blocks have only their counts."""
         whole = self.counted_tokens or tokenize(self.texts, self.settings)
         return whole.replacing(np.array(list(self.shortened)), self.shortened_tokens) if self.shortened else whole
 
@@ -151,7 +151,7 @@ class Features:
 
     @_kept
     def is_stop_word(self) -> Mask:
-        """For each of `words`."""
+        """A mask over `words` that marks the stop words. A corpus that has nothing else is refused."""
         found = np.array([name in self.stop_words for name in self.words.names], bool)
         if found.all() and (self.vectors is None or not self.vectors.any()):
             raise InputError("The documents hold no word other than stop words. Add longer or more texts.")
@@ -159,7 +159,10 @@ class Features:
 
     @_kept
     def languages(self) -> LanguageVotes | None:
-        """None if the documents have vectors that may join languages, as any but the default model's may."""
+        """The language that each document's words vote for, or None if its vectors may join languages.
+
+        The vectors of any model but the default one may do that.
+        """
         if self.vectors is not None and not (self.model_name or "").startswith(DEFAULT_REPOSITORY):
             return None
         return LanguageVotes.of(self.blocks.words, self.counts, self.settings)
@@ -247,8 +250,11 @@ class Features:
         return unit(scaled(rows, weights[kept])), weights[: len(self.words.names)]
 
     @_kept
-    def gist(self) -> sparse.csr_array:
-        """G: X without its light entries. However long a text is, those of at least its usual weight stay."""
+    def heavy_terms(self) -> sparse.csr_array:
+        """The matrix G: `topical` without its light entries, which makes EM quicker.
+
+        However long a text is, the entries of at least its usual weight stay.
+        """
         rows = self.topical
         counts = np.diff(rows.indptr)
         least = np.minimum(self.recipe.light_entry, 0.999 / np.sqrt(counts.clip(1), dtype=np.float32))

@@ -23,16 +23,17 @@ class Terms(NamedTuple):
 
 
 def of_word(word: str) -> list[str]:
-    """The terms that a word counts as: itself, and in a script without spaces its pairs of characters and ideographs.
+    """Return the terms that a word counts as: itself, and in a script without spaces also parts of it.
 
-    Those join it to the texts in which the dictionary cut the same characters differently.
+    The parts are its pairs of characters and its ideographs. They join it to the texts in which the dictionary cut the
+    same characters differently.
     """
     pairs = [run[i : i + 2] for run in UNSPACED.findall(word) for i in range(len(run) - 1)]
     return list(dict.fromkeys([word, *pairs, *_IDEOGRAPH.findall(word)]))
 
 
 def split_unspaced(vocabulary: Sequence[str], counts: sparse.csr_array) -> Terms:
-    """Counts of words as counts of their terms."""
+    """Turn (documents, words) `counts` into counts of terms, which differ only in scripts without spaces."""
     if not UNSPACED.search(" ".join(filterfalse(str.isascii, vocabulary))):
         return Terms(list(vocabulary), counts)
     names, spelling = _spell(vocabulary, of_word)
@@ -68,7 +69,10 @@ def letter_runs(texts: Sequence[str], letters: int) -> sparse.csr_array:
 
 
 def word_pairs(tokens: Tokens, least_documents: int, among: Mask | None = None) -> Terms:
-    """Which pairs of successive words each document has. Both must be `among` the words that this marks."""
+    """Return the pairs of successive words that `least_documents` or more have, and which documents those are.
+
+    With the mask `among`, both words of a pair must be marked in it.
+    """
     follows = ~tokens.opens_sentence[1:]
     size = len(tokens.words)
     if among is not None:

@@ -82,7 +82,7 @@ def check_class_count(names: Collection[str]) -> None:
 
 
 def near_misses(new: Counter[str], stored: Counter[str]) -> dict[str, str]:
-    """The new classes that are one slip of the finger from a stored or a commoner one, with that one."""
+    """Map each new class that is one typing error away from a stored or a commoner class to that class."""
     counts = stored + new
     by_remnant = defaultdict(list)
     for name in {*stored, *new}:

@@ -1,4 +1,8 @@
-"""Fetch Neo4j's jars once, into a cache that every GSSL_HOME shares, and check them against jars.tsv."""
+"""Fetch Neo4j's jars once, into a cache that every GSSL_HOME shares, and check them against jars.tsv.
+
+This does not use pooch. Its downloader neither waits as long as a busy repository asks nor stops at the pinned size,
+and it logs the whole address, which for a mirror may hold a password.
+"""
 
 import hashlib
 import os

@@ -47,9 +47,10 @@ class Labels:
         *,
         tags: bool = False,
     ) -> "Labels":
-        """From a label or None for each document, and the labels of words and phrases that the corpus holds.
+        """Make labels from a label or None for each document, and from the labels of words and phrases.
 
-        With `tags`, a document's label is a collection of them.
+        The corpus must hold each of the `seed_words`. `declared` maps the classes that were named by themselves to
+        their descriptions. With `tags`, a document's label is a collection of classes.
         """
         observed = np.array([label is not None for label in documents], bool)
         given = [_classes_in(documents[i] if tags else [documents[i]]) for i in np.flatnonzero(observed).tolist()]
@@ -122,7 +123,7 @@ class Labels:
         )
 
     def without(self, hidden: Places) -> "Labels":
-        """As if those documents had no label."""
+        """Return the labels as they would be if the `hidden` documents had none."""
         observed = self.observed.copy()
         observed[hidden] = False
         return replace(
@@ -130,12 +131,12 @@ class Labels:
         )
 
     def in_use(self) -> tuple["Labels", Places]:
-        """With only the classes that have a label or words, and their former numbers."""
+        """Return the labels with only the classes that have an example or words, and those classes' former numbers."""
         kept = np.flatnonzero(self.documents.sum(axis=0) + self.has_words)
         return self.among(kept), kept
 
     def among(self, kept: Places) -> "Labels":
-        """With only those classes. No document may have another."""
+        """Return the labels with only the classes whose numbers are `kept`. No document may have another."""
         phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items() if number in kept}
         classes = [self.classes[number] for number in kept]
         hints = None if self.hints is None else self.hints[:, kept]
@@ -145,9 +146,10 @@ class Labels:
         )
 
     def folds(self, count: int) -> list[Places]:
-        """The documents to hide in turn, evenly from each class. A class's only example is never hidden.
+        """Split the labelled documents into up to `count` folds to hold out in turn, evenly from each class.
 
-        scikit-learn's StratifiedKFold refuses the usual case, in which no class has as many labels as there are folds.
+        A class's only example is never held out. scikit-learn's StratifiedKFold refuses the usual case, in which no
+        class has as many labels as there are folds.
         """
         if not count or not self.classes:
             return []
@@ -214,7 +216,7 @@ def class_numbers(given: sparse.csr_array) -> Places:
 
 
 def with_given(probabilities: Floats, given: sparse.csr_array) -> Floats:
-    """In place: the rows that have a given class become certain of it."""
+    """Make each row of `probabilities` that has a `given` class certain of it, in place, and return them."""
     probabilities[np.diff(given.indptr) > 0] = 0
     probabilities[given.nonzero()] = 1
     return probabilities

@@ -21,7 +21,7 @@ class Decision(NamedTuple):
     confidence: Floats  # of the likeliest named class, also where that gave no label; with tags, of the whole list
 
     def row(self, place: int) -> tuple[Label | None, float | None]:
-        """A label with its confidence as they are shown, or two Nones."""
+        """Return one row's label with its rounded confidence, or two Nones if it has no label."""
         label = self.labels[place]
         return label, None if label is None else round(float(self.confidence[place]), 4)
 
@@ -37,14 +37,17 @@ def shown(confidence: Floats) -> Floats:
 
 
 def with_none(probabilities: Floats, named: int) -> Floats:
-    """From rows as in Scores: all that the first `named` columns leave goes to none, unless the row is zeros."""
+    """Return the first `named` columns of `probabilities`, and a last one for "none of these".
+
+    That gets all that the named classes leave of 1. A row of zeros, which no label has reached, stays zeros.
+    """
     reached = row_sums(probabilities) > 0
     rest = 1 - row_sums(probabilities[:, :named])
     return np.hstack([probabilities[:, :named], rest * (reached & (rest > ROUNDING))])
 
 
 def winners(probabilities: Floats, min_confidence: Floats | float = 0.0) -> Places:
-    """Each row's likeliest column, or UNKNOWN if it has none, if two are tied, or if a class is too unsure."""
+    """Return each row's likeliest column, or UNKNOWN if it has none, if two are tied, or if a class is too unsure."""
     best = row_maxima(probabilities)
     columns = probabilities.argmax(axis=1)
     alone = np.count_nonzero(probabilities > best - TIE, axis=1) == 1
@@ -53,13 +56,13 @@ def winners(probabilities: Floats, min_confidence: Floats | float = 0.0) -> Plac
 
 
 def decide(probabilities: Floats, named: Sequence[Label], min_confidence: Floats | float = 0.0) -> Decision:
-    """Each row's winner, or None if that is no named class."""
+    """Give each row its likeliest class, or None if "none of these" wins, or if no class is sure enough."""
     labels = list(map([*named, None].__getitem__, winners(probabilities, min_confidence).tolist()))
     return Decision(labels, probabilities[:, :-1].max(axis=1, initial=0).clip(0, 1))
 
 
 def none_tells(probabilities: Floats) -> bool:
-    """Whether none wins a real share of the rows, or is the only rival of a class."""
+    """Say whether "none of these" is worth showing: it wins a real share of the rows, or there is one class."""
     wins = np.count_nonzero(winners(probabilities) == probabilities.shape[1] - 1)
     return bool(probabilities.shape[1] == 2 or wins >= LEAST_NONE * len(probabilities))
 

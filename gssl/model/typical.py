@@ -25,10 +25,11 @@ def can_name_a_subject(word: str, stop_words: Collection[str]) -> bool:
 
 
 def typical_places(classes: Places, confidence: Floats, counts: Places, top: int) -> dict[int, dict[int, float]]:
-    """By class number, its heaviest words' places with their weights. A word with a negative number is left out.
+    """Return, by class number, the places and weights of its `top` most typical words.
 
-    A word weighs its confidence above chance to the power 1.5, times the root of its uses after the first. Confidence
-    alone would put first the rare words, such as people's names. cypher/queries/typical-words.cypher ranks alike.
+    `classes` has each word's class number; a word with a negative one is left out. A word weighs its confidence above
+    chance to the power 1.5, times the root of its uses after the first. Confidence alone would put first the rare
+    words, such as people's names. cypher/queries/typical-words.cypher ranks alike.
     """
     present = np.unique(classes[classes >= 0])
     weights = np.maximum(confidence - 1 / max(len(present), 2), 1e-6) ** 1.5 * np.sqrt((counts - 1).clip(1e-6))
@@ -41,7 +42,7 @@ def typical_places(classes: Places, confidence: Floats, counts: Places, top: int
 
 
 def typical_words(words: Iterable[Word], left_out: Collection[str], top: int) -> dict[Label, dict[Word, float]]:
-    """The same by label, for words that were read back."""
+    """Return, by label, the `top` most typical of the stored `words` with the weights of `typical_places`."""
     kept = [word for word in words if word.label is not None and can_name_a_subject(word.word, left_out)]
     labels = list(dict.fromkeys(word.label for word in kept))
     numbers = {label: number for number, label in enumerate(labels)}

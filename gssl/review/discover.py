@@ -109,7 +109,7 @@ def _sharpened(features: Features, members: sparse.csr_array) -> sparse.csr_arra
     filled = np.flatnonzero(members.sum(axis=1))
     used = members.sum(axis=0) > 0
     chances = members[:, used].toarray()
-    through_words = by_shared_words(features.gist)
+    through_words = by_shared_words(features.heavy_terms)
     for _ in range(WORD_ROUNDS if used.sum() > 1 else 0):
         scores = through_words(chances * features.mass[:, None])
         scores = spread(features.graph, scores - scores.mean(axis=1, keepdims=True), share=0.5, steps=1)

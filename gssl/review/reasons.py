@@ -20,10 +20,10 @@ T = TypeVar("T")
 def word_odds(
     features: Features, labels: Labels, probabilities: Floats, document: int, rivals: list[int]
 ) -> tuple[list[str], Floats]:
-    """The document's words that mean something, and each one's log odds for the first of two classes over the second.
+    """Return the document's words that mean something, and their log odds for one class over another.
 
-    A stop word must be evidence in this corpus. Unless no other word speaks for the first class, it must also be
-    typical of one of the two.
+    `rivals` has the numbers of the two classes. A stop word must be evidence in this corpus. Unless no other word
+    speaks for the first class, it must also be typical of one of the two.
     """
     pair = probabilities[:, rivals]
     # Only the documents of these two classes say what tells them apart.
@@ -41,7 +41,7 @@ def word_odds(
 def tag_odds(
     features: Features, labels: Labels, probabilities: Floats, document: int, tags: list[int]
 ) -> list[dict[str, float]]:
-    """For each of those tags, the log odds of the document's words. Only a heavy stop word counts."""
+    """Return, for each of the `tags`, the log odds of the document's words. Only a heavy stop word counts."""
     reached = np.column_stack([probabilities[:, tags], probabilities[:, -1]])
     predictor = imitate_tags(features, labels.observed, reached, np.zeros(len(tags) + 1), for_reasons=True)
     stops = features.stop_words

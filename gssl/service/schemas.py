@@ -173,7 +173,7 @@ class Reason(BaseModel):
 Prediction: Any = as_object(corpus.Prediction, label=Label)
 TagPrediction: Any = as_object(corpus.TagPrediction)
 Document: Any = as_object(corpus.Prediction, "Document", label=Label, text=str, cells=list[ColumnValue])
-Standing: Any = as_object(documents.Standing)
+DocumentLabels: Any = as_object(documents.DocumentLabels)
 Step: Any = as_object(corpus.Step)
 ClassCount: Any = as_object(classes.ClassSize, "ClassCount")
 PreviewedColumn: Any = as_object(preview.Column, "PreviewedColumn")

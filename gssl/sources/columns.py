@@ -63,6 +63,7 @@ class Columns:
 
     @classmethod
     def from_json(cls, text: str) -> "Columns":
+        """Read the columns back from the JSON text in a corpus's record. Unknown keys are ignored."""
         stored: dict[str, Any] = json.loads(text, object_pairs_hook=_with_tuples)
         stored["earlier"] = tuple(EarlierColumns(*each) for each in stored.get("earlier", ()))
         return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})

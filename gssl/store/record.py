@@ -50,8 +50,8 @@ class CorpusRecord:
         return "unfinished (changing labels)" if self.unfinished else _PREDICTIONS[self.predictions]
 
     @property
-    def is_scrap(self) -> bool:
-        """Whether a drop or a restore was cut off, so that what it left cannot be added to."""
+    def must_be_discarded(self) -> bool:
+        """Whether a drop or a restore was cut off, so that what it left must be deleted before the name is used."""
         return self.state in ("dropping", "restoring")
 
     @property

@@ -47,7 +47,7 @@ class Row(NamedTuple):
         return f"{self.key}:{self.id}"
 
 
-class Standing(NamedTuple):
+class DocumentLabels(NamedTuple):
     """All that is stored of one document's labels, the given and the predicted one."""
 
     id: str
@@ -105,10 +105,10 @@ def commonest_cells(reader: Reader, place: int, limit: int) -> list[tuple[str, i
     return list(map(tuple, _run(reader, ["all", "commonest_cells"], after="", place=place, limit=limit)))
 
 
-def standings(reader: Reader, names: list[str]) -> list[Standing]:
+def labels_of_documents(reader: Reader, names: list[str]) -> list[DocumentLabels]:
     """Return the stored labels of the documents with the ids `names`."""
-    rows = reader.value("labels.standings", keys=names)
-    return [Standing(name, _shown(label), *rest) for name, label, *rest in rows]
+    rows = reader.value("labels.labels_of_documents", keys=names)
+    return [DocumentLabels(name, _shown(label), *rest) for name, label, *rest in rows]
 
 
 def _shown(label: object) -> Any:

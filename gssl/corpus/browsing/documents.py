@@ -11,7 +11,7 @@ from gssl.store.access import Reader
 from gssl.store.documents import read_cells
 from gssl.store.labels import confirm
 from gssl.store.nodes import find_nodes
-from gssl.store.search import Filter, Order, Source, Standing, standings
+from gssl.store.search import DocumentLabels, Filter, Order, Source, labels_of_documents
 from gssl.text import Analyzer
 from gssl.text.analyzer import UNSPACED
 
@@ -20,12 +20,12 @@ __all__ = [
     "Filter",
     "Order",
     "Source",
-    "Standing",
+    "DocumentLabels",
     "commonest_cells",
     "confirm",
     "document",
     "page",
-    "standings",
+    "labels_of_documents",
     "with_cells",
     "with_search",
 ]

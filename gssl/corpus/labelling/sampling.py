@@ -24,7 +24,10 @@ class Question(NamedTuple):
 
 
 def check_part(record: CorpusRecord, later: int = 0) -> str:
-    """Each draw is stored under a new name, so that an interrupted one leaves the last as it was."""
+    """Return the name under which the check is stored, or will be after `later` more draws.
+
+    Each draw is stored under a new name, so that an interrupted one leaves the last as it was.
+    """
     return f"check {record.checks + later}"
 
 
@@ -57,7 +60,7 @@ def draw(writer: Writer, size: int, seed: int | None) -> list[Question]:
 
 
 def unanswered(reader: Reader, top: int | None = None) -> tuple[int, int, list[Question]]:
-    """How many documents were drawn, how many have no label yet, and the first `top` of those."""
+    """Return how many documents the check drew, how many have no label yet, and the first `top` of those."""
     documents = all_nodes(reader, "documents")
     drawn = read_check(reader, documents).drawn.tolist()
     waiting = [i for i in drawn if not documents.labels[i]]
@@ -70,7 +73,7 @@ def _questions(reader: Reader, documents: Nodes, places: list[int]) -> list[Ques
 
 
 def searches(reader: Reader) -> dict[str, Search]:
-    """For each class that `suggest` was asked to find."""
+    """Return the progress of the search for each class that `suggest` was asked to find."""
     by_class = sought(reader)
     given = given_labels(reader, "documents") if by_class else {}
     sizes = class_counts(given.values())

@@ -49,7 +49,7 @@ class Load:
 def under_stored_ids(writer: Writer, load: Load) -> Load:
     """Give each row the id under which the corpus has its document, where that is spelled or numbered otherwise."""
     source = load.source
-    if not writer.exists or writer.record.is_scrap or load.own_nodes:
+    if not writer.exists or writer.record.must_be_discarded or load.own_nodes:
         return load
     others = stored_ids(writer, source.ids, source.returned_by_id, has_ids=source.has_ids)
     return replace(load, source=replace(source, ids=[others.get(id, id) for id in source.ids]))
@@ -58,7 +58,7 @@ def under_stored_ids(writer: Writer, load: Load) -> Load:
 def ingest(writer: Writer, load: Load, on_new_corpus: OnNewCorpus | None = None) -> Changes:
     """Compare the source with the corpus, and write what differs. A source that is refused changes nothing."""
     source = load.source
-    if writer.record.is_scrap:
+    if writer.record.must_be_discarded:
         upkeep.drop(writer)
     settings = _settings(writer, load.settings)
     _note_other_language(writer.record.name, source.texts, settings.language)

@@ -49,7 +49,7 @@ def check_options(options: Mapping[str, Any], kind: Any) -> None:
 
 
 def text_settings(options: Mapping[str, Any]) -> dict[str, str]:
-    """Only the settings that the caller named: the others are the corpus's own."""
+    """Check and return the text settings that the caller named. The others are left to the corpus."""
     asked = {name: options[name] for name in TextOptions.__annotations__ if options.get(name) is not None}
     TextSettings(**asked)
     return asked
@@ -73,5 +73,5 @@ def user(origin: str) -> Author:
 
 
 def ids(given: Any) -> list[str]:
-    """One id or many, spelled as an ingest stores them."""
+    """Return one id or many as a list, spelled as an ingest stores them."""
     return list(read_labels(dict.fromkeys([given] if isinstance(given, str | int) else given)))

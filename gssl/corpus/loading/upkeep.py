@@ -24,7 +24,7 @@ from gssl.text.lemmas import lemmatizer
 
 
 def needs_recount(writer: Writer, texts_change: bool) -> bool:
-    """Whether the counts of the changed texts alone would not lead to the right graph."""
+    """Say whether all texts must be counted again, since counting the changed ones would give a wrong graph."""
     record = writer.record
     if record.state != "ready" or tuple(writer.rows("corpus.sizes")[0]) != (record.documents, record.features):
         return True
@@ -32,7 +32,7 @@ def needs_recount(writer: Writer, texts_change: bool) -> bool:
 
 
 def has_older_words(reader: Reader) -> bool:
-    """Whether the graph was counted by an analyzer that may split texts differently."""
+    """Say whether the graph was counted by an analyzer that may split texts differently from today's."""
     return reader.record.lemmatizer_version != analyzer_version(reader.record.settings)
 
 
@@ -123,7 +123,7 @@ def drop(writer: Writer, *, detach: bool = False) -> None:
 
 
 def forget_vectors(texts: Callable[[], list[str]]) -> None:
-    """A cached embedding gives much of its text away, so it goes with the text."""
+    """Delete the cached embeddings of the texts that `texts` returns, since a vector gives much of its text away."""
     if any(embeddings_home().glob("*.sqlite")):
         from gssl.features.embedding import forget
 
@@ -132,5 +132,5 @@ def forget_vectors(texts: Callable[[], list[str]]) -> None:
 
 def _require_undropped(writer: Writer) -> None:
     writer.require_corpus()
-    if writer.record.is_scrap:
+    if writer.record.must_be_discarded:
         raise half_written(writer.record)

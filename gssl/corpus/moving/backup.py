@@ -94,7 +94,7 @@ def check_backup(path: Path) -> None:
 
 def restore(writer: Writer, path: Path) -> None:
     """Make the corpus from a backup. Its words and edges are counted again from the texts."""
-    if writer.exists and not writer.record.is_scrap:
+    if writer.exists and not writer.record.must_be_discarded:
         raise InputError(
             f"There is a corpus {writer.record.name!r} already. Name another with --corpus, or drop it first."
         )

@@ -24,7 +24,7 @@ from gssl.store.nodes import Nodes, all_nodes
 
 
 def read_graph(reader: Reader) -> tuple[Blocks, Nodes, Nodes]:
-    """The blocks, with the nodes of their documents and of their words."""
+    """Read the graph's count matrices, and return them with the nodes of their documents and of their words."""
     documents = all_nodes(reader, "documents")
     features = all_nodes(reader, "features")
     blocks = read_blocks(reader, documents, features)

@@ -7,7 +7,7 @@ from gssl.review.audit import audit
 from gssl.review.find import likeliest_members
 from gssl.store.access import Reader
 from gssl.store.labels import confirmed, mark_sought
-from gssl.store.search import standings
+from gssl.store.search import labels_of_documents
 
 
 def find(reader: Reader, memos: Memos, typed: str, top: int) -> list[Suggestion]:
@@ -21,7 +21,7 @@ def find(reader: Reader, memos: Memos, typed: str, top: int) -> list[Suggestion]
     places = likeliest_members(lesson.features, labels, label, top)
     texts = {lesson.ids[place]: lesson.features.texts[place] for place in places}
     mark_sought(reader, label, list(texts))
-    stored = {row.id: (row.predicted, row.confidence) for row in standings(reader, list(texts))}
+    stored = {row.id: (row.predicted, row.confidence) for row in labels_of_documents(reader, list(texts))}
     return [Suggestion(id, *stored.get(id, (None, None)), text) for id, text in texts.items()]
 
 

@@ -101,7 +101,7 @@ class FeaturesMemo:
                     with suppress(GsslError):  # the propagation will meet it again, and say so
                         features = settings.applied_to(features, tell=lambda _: None)
                         self._entry = _Entry(fingerprint, features, None)
-                        _ = features.smooth_topics, features.gist, features.wording, features.components
+                        _ = features.smooth_topics, features.heavy_terms, features.wording, features.components
             finally:
                 self._turn.release()
 

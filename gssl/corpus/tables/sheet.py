@@ -51,7 +51,10 @@ class CellPlan:
                 self._places.append((index, known[key]))
 
     def changed(self, stored: Iterable[Cells | None]) -> Iterator[tuple[int, Cells]]:
-        """The rows whose cells differ from the `stored` ones, with those of the corpus's other columns kept."""
+        """Yield each row whose cells differ from the `stored` ones, with its new cells.
+
+        Cells in columns that the corpus has and the file lacks are kept.
+        """
         for row, (cells, before) in enumerate(zip(self._rows, stored, strict=True)):
             before = before or Cells("", [])
             if (after := self._merged(cells, before)) != before:
@@ -80,7 +83,7 @@ def _keys(names: Sequence[str]) -> Iterator[tuple[str, int]]:
 
 
 def groups_by(reader: Reader, name: str, ids: Sequence[str]) -> list[str]:
-    """Those documents' values in one of the user's other columns, or their months if it holds dates."""
+    """Return those documents' values in the user's column `name`, or their months if it holds dates."""
     place = other_column(reader, name)
     documents = find_nodes(reader, "documents", ids)
     cells = ("".join(cells.texts[place : place + 1]) for cells in read_cells(reader, documents))
@@ -107,7 +110,7 @@ def write_source(reader: Reader, source: Documents, out: Out) -> None:
 
 
 def write_corpus(reader: Reader, out: Out) -> None:
-    """All documents, in the order of their arrival, under all the columns that came with them."""
+    """Write all documents with their labels, in the order of their arrival and under all of the user's columns."""
     columns = columns_of(reader)
     documents = all_nodes(reader, "documents")
     names = list(columns.names)
@@ -158,7 +161,7 @@ def tag_style(reader: Reader) -> TagStyle | None:
 
 
 def separator_of(columns: Columns, ledger: Ledger) -> str | None:
-    """What joins tags in a cell, if the corpus has them."""
+    """Return what joins the tags in a cell, or None if the corpus has single labels."""
     return (columns.label_separator or USUAL_SEPARATOR) if ledger.tags else None
 
 

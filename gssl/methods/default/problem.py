@@ -44,11 +44,11 @@ class Problem:
 
     @property
     def terms(self) -> sparse.csr_array:
-        """Return the (documents, terms) matrix for EM: the gist or the wording, whichever has fewer entries.
+        """Return the (documents, terms) matrix for EM: `heavy_terms` or `wording`, whichever is sparser.
 
-        That is the wording for short texts, in which every word counts, and the gist for long ones.
+        That is the wording for short texts, in which every word counts, and the heavy terms for long ones.
         """
-        return min(self.features.gist, self.features.wording, key=lambda rows: rows.nnz)
+        return min(self.features.heavy_terms, self.features.wording, key=lambda rows: rows.nnz)
 
     @property
     def details(self) -> sparse.csr_array:

@@ -42,7 +42,7 @@ def views_of(problem: Problem) -> Views:
     """Run the walk, the regression on two sets of features, and EM in three ways."""
     features = problem.features
     recipe = problem.recipe
-    topical = [(features.gist, 1.0), (features.smooth_topics, recipe.topic_weight)]
+    topical = [(features.heavy_terms, 1.0), (features.smooth_topics, recipe.topic_weight)]
     detailed = [(problem.details, 1.0)]
     if features.meanings is not None:
         topical.append((features.meanings, 1.0))
@@ -52,7 +52,7 @@ def views_of(problem: Problem) -> Views:
     ridge = problem.standardised(regression(problem, topical))
     wording_ridge = problem.standardised(regression(problem, detailed, weigh_terms=True))
     even = em(problem, problem.terms, walk, sizes=np.ones(walk.shape[1]), rounds=recipe.even_rounds)
-    free = em(problem, features.gist, ridge)
+    free = em(problem, features.heavy_terms, ridge)
     wording = em(problem, features.wording, wording_ridge, smooth=False)
 
     evenness = _evenness(problem, even, free)

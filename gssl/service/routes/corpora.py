@@ -26,7 +26,7 @@ def health(service: TheService) -> dict[Literal["status"], Literal["ok"]]:
 
 @router.get("/about")
 def about(service: TheService) -> About:
-    """The service's version and limits."""
+    """Give the service's version and limits."""
     settings = service.settings
     return About(
         version=version("gssl"),
@@ -39,12 +39,13 @@ def about(service: TheService) -> About:
 
 @router.get("/corpora")
 def list_corpora(service: TheService) -> list[Listed]:
+    """List the stored corpora, with their sizes and states."""
     return [_listed(record) for record in service.database.corpora()]
 
 
 @router.get("/corpus")
 def overview(corpus: TheCorpus) -> Overview:
-    """Class sizes, confidence and the accuracy estimate. It answers at once while the corpus is being written."""
+    """Give the class sizes, the confidence and the accuracy. It answers at once while the corpus is being written."""
     while not (counts := glance.count_labels(corpus.peek())):
         pass
     record, ledger, rows, new_labels = counts
@@ -90,7 +91,7 @@ def overview(corpus: TheCorpus) -> Overview:
 
 @router.get("/attachments")
 def attachments(corpus: TheCorpus) -> dict[str, int]:
-    """By type, the relationships that others made to the corpus's nodes, which a drop would delete."""
+    """Count, by type, the relationships that others made to the corpus's nodes, which a drop would delete."""
     return glance.attachments(corpus.peek())
 
 

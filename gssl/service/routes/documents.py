@@ -56,7 +56,7 @@ def predictions(
     after: After = None,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
 ) -> Any:
-    """Each document's label, given or predicted, in pages."""
+    """List each document's given or predicted label, a page at a time."""
     return corpus.browse(documents.page, wanted, order, after, limit, 0)
 
 
@@ -70,7 +70,7 @@ def search_documents(
     after: After = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Any:
-    """Predictions with an excerpt of each text, in pages."""
+    """List the documents that match, with their labels and an excerpt of each text, a page at a time."""
     search = corpus.browse(documents.with_search, replace(wanted, words=((word,),)) if word else wanted, q.strip())
     marker = Marker(corpus.record().settings, [word for forms in search.words for word in forms], search.pieces)
     length = SEARCHED_FOR_EXCERPT if search.text or word else EXCERPT
@@ -80,20 +80,20 @@ def search_documents(
 
 @router.get("/document")
 def get_document(corpus: TheCorpus, id: str) -> Document:
-    """One document with its whole text, its label and its other cells."""
+    """Give one document with its whole text, its label and its other cells."""
     return corpus.browse(documents.document, id)
 
 
 @router.get("/column")
 def commonest_values(corpus: TheCorpus, name: str, top: Annotated[int, Query(ge=1, le=1000)] = 100) -> list[CellCount]:
-    """Of one of the user's other columns. Dates count by their months."""
+    """List the commonest values in one of the user's other columns. Dates count by their months."""
     commonest = corpus.browse(documents.commonest_cells, name, top)
     return [CellCount(value=value, documents=count) for value, count in commonest]
 
 
 @router.get("/download", response_class=FileResponse)
 def download(corpus: TheCorpus, format: Format = "csv", texts: bool = False, sheet: bool = False) -> FileResponse:
-    """All predictions as a file, in input order, with or without the `texts`; or the user's own `sheet`, filled in."""
+    """Give all predictions as a file, with or without the `texts`; or the user's own `sheet`, filled in."""
     folder = TemporaryDirectory()  # if the client leaves early, its finaliser deletes it
     path = Path(folder.name, f"labels.{format}")
     if sheet:

@@ -31,7 +31,8 @@ _FILE_BODY = {
 @router.post(UPLOAD_PATH, status_code=202, openapi_extra={"requestBody": _FILE_BODY})
 async def upload(service: TheService, options: Annotated[Upload, Query()], request: Request) -> Job:
     """Ingest a file, which is the whole body: CSV, TSV, JSON Lines, JSON, Excel or Parquet, gzipped or not."""
-    name, parameters = inputs.checked_name(options.corpus), options.named("corpus", "person", "who")
+    name = inputs.checked_name(options.corpus)
+    parameters = options.named("corpus", "person", "who")
     inputs.text_settings(parameters)
     parameters["author"] = list(author(options.person, options.who))
     parameters["sender"] = hashlib.sha256(repr(options.person or options.who).encode()).hexdigest()[:16]
@@ -42,7 +43,7 @@ async def upload(service: TheService, options: Annotated[Upload, Query()], reque
 
 @router.post(PREVIEW_PATH, openapi_extra={"requestBody": _FILE_BODY})
 async def preview_file(service: TheService, options: Annotated[File, Query()], request: Request) -> Preview:
-    """A file's first rows, and what each column seems to be for. Of CSV or JSON Lines, the start is enough."""
+    """Show a file's first rows, and what each column seems to be for. Of CSV or JSON Lines, the start is enough."""
     remembered = await run_in_threadpool(lambda: service.open_corpus(options.corpus).columns())
     with upload_path(options.filename) as path:
         with path.open("wb") as file:
@@ -107,18 +108,19 @@ def drop(service: TheService, name: CorpusName, body: Dropping | None = None) ->
 def list_jobs(
     service: TheService, corpus: str | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> list[Job]:
-    """The newest first."""
+    """List the jobs of one corpus or of all, the newest first."""
     return service.jobs.newest(corpus, limit)
 
 
 @router.get("/jobs/{id}")
 def get_job(service: TheService, id: str) -> Job:
+    """Give a job's state and progress, and its result or error once it has ended."""
     return service.jobs.get(id)
 
 
 @router.post("/jobs/{id}/cancel", status_code=202)
 def cancel(service: TheService, id: str) -> Job:
-    """It ends as cancelled, with the corpus as before. If it has begun to change the corpus, it finishes instead."""
+    """Cancel a job, leaving its corpus as it was. A job that has begun to change the corpus finishes instead."""
     return service.jobs.cancel(id)
 
 

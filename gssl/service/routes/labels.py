@@ -21,7 +21,7 @@ from gssl.service.requests import (
     Undoing,
     Watched,
 )
-from gssl.service.schemas import ClassCount, Conflict, Labelled, Standing, Step, UndoResult
+from gssl.service.schemas import ClassCount, Conflict, DocumentLabels, Labelled, Step, UndoResult
 from gssl.sources import read_label_rows
 
 router = APIRouter(tags=["labels"])
@@ -58,9 +58,9 @@ def confirm(corpus: TheCorpus, body: Confirmations) -> None:
 
 
 @router.post("/standings")
-def standings(corpus: TheCorpus, body: Watched) -> list[Standing]:
-    """The given and the predicted label of each of these documents that the corpus has."""
-    return corpus.browse(documents.standings, body.ids)
+def labels_of_documents(corpus: TheCorpus, body: Watched) -> list[DocumentLabels]:
+    """Give the given and the predicted label of each of these documents that the corpus has."""
+    return corpus.browse(documents.labels_of_documents, body.ids)
 
 
 @router.get("/history")
@@ -70,7 +70,7 @@ def list_changes(
     before: Annotated[int | None, Query(ge=0, lt=2**53, description="Only those of a lower number.")] = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
 ) -> list[Step]:
-    """Each change of labels or classes, newest first."""
+    """List the changes of labels and classes, the newest first."""
     return corpus.history(limit, id=id, before=before)
 
 
@@ -92,7 +92,7 @@ def undo(corpus: TheCorpus, body: Undoing | None = None) -> UndoResult:
 
 @router.get("/classes")
 def list_classes(corpus: TheCorpus) -> list[ClassCount]:
-    """The classes in their order, each with its numbers of given and of predicted documents."""
+    """List the classes in their order, each with its numbers of given and of predicted documents."""
     return corpus.classes()
 
 

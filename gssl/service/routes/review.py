@@ -39,13 +39,13 @@ def suggest(
     top: Top = 10,
     find: Annotated[str | None, Query(description="A class: its likeliest members first.")] = None,
 ) -> list[Suggestion]:
-    """The documents to label next: uncertain and varied. It also works before there is any label."""
+    """List the documents to label next, which are uncertain and varied. It also works before there is any label."""
     return shortened(corpus.suggest(top, find=find))
 
 
 @router.get("/discover")
 def discover(corpus: TheCorpus, top: Annotated[int | None, Query(ge=1, le=100)] = None) -> list[Group]:
-    """The subjects that no class accounts for, with their typical documents. It needs no label."""
+    """List the subjects that no class accounts for, with their typical documents. It needs no label."""
     return [Group(**row._replace(texts=[text[:TEXT] for text in row.texts])._asdict()) for row in corpus.discover(top)]
 
 
@@ -53,13 +53,13 @@ def discover(corpus: TheCorpus, top: Annotated[int | None, Query(ge=1, le=100)] 
 def draw_map(
     corpus: TheCorpus, groups: Annotated[bool, Query(description="Also find each one's group.")] = False
 ) -> list[Point]:
-    """Positions for up to 1,500 documents, with like ones together."""
+    """Give positions in the plane for up to 1,500 documents, with like ones together."""
     return [point._replace(text=point.text[:EXCERPT]) for point in corpus.map(groups=groups)]
 
 
 @router.post("/queue")
 def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestion]:
-    """Suggestions that are in nobody else's queue, and are now in the person's."""
+    """List suggestions that are in nobody else's queue, and reserve them for this person."""
     found = {}
 
     def best(count: int) -> list[str]:
@@ -74,13 +74,13 @@ def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestio
 
 @router.get("/audit")
 def audit(corpus: TheCorpus, top: Top = 10) -> list[Doubt]:
-    """The given labels that the rest of the graph contradicts, most doubtful first."""
+    """List the given labels that the rest of the graph contradicts, the most doubtful first."""
     return shortened(corpus.audit(top))
 
 
 @router.get("/explain")
 def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
-    """Why the last propagation gave a document its label."""
+    """Say why the last propagation gave a document its label."""
     why = corpus.explain(id, top)
     marked = [*why.words, *why.against, *(pair for tag in why.tags or () for pair in tag.words)]
     pieces = Marker(corpus.record().settings, [word for word, _ in marked]).pieces(why.text[:MARKED], why.body)
@@ -98,4 +98,5 @@ def explain(corpus: TheCorpus, id: str, top: Top = 10) -> Explanation:
 
 
 def shortened(rows: list[Any]) -> list[Any]:
+    """Return the rows with each text cut to the length that a list shows."""
     return [row._replace(text=row.text[:TEXT]) for row in rows]

@@ -21,7 +21,7 @@ By = Annotated[str | None, Query(description="One of the user's other columns, t
 
 @router.get("/check")
 def check_state(corpus: TheCorpus, top: Annotated[int, Query(ge=1, le=10_000)] = 200) -> CheckState:
-    """The drawn documents that have no label yet, without their predictions. Answer them in order with PUT /labels."""
+    """List the drawn documents that have no label yet, without predictions. Answer them in order with PUT /labels."""
     drawn, waiting, questions = corpus.read(lambda reader: sampling.unanswered(reader, top), predictions=False)
     return CheckState(drawn=drawn, unanswered=waiting, questions=shortened(questions))
 
@@ -35,7 +35,7 @@ def draw_check(corpus: TheCorpus, body: Draw) -> CheckState:
 
 @router.get("/report")
 def report(corpus: TheCorpus, precision: Precision = None, by: By = None) -> dict[str, Any]:
-    """What the check shows of the predictions that the labels give now. It writes none: propagate for that."""
+    """Say what the check shows of the predictions that the labels give now. It stores none: propagate for that."""
     return corpus.report(precision, by=by, renew=False).as_json()
 
 
@@ -43,7 +43,7 @@ def report(corpus: TheCorpus, precision: Precision = None, by: By = None) -> dic
 def report_file(
     corpus: TheCorpus, precision: Precision = None, by: By = None, inline_style: bool = True
 ) -> HTMLResponse:
-    """The same, as one file to pass on. The page asks for it without `inline_style`, and applies the styles itself."""
+    """Give the report as one HTML file to pass on. Without `inline_style`, the caller applies the styles."""
     report = corpus.report(precision, by=by, renew=False)
     page = as_html(report, corpus.name, inline_style=inline_style)
     stem = re.sub(r"[^\w-]+", "_", corpus.name, flags=re.A)
@@ -52,6 +52,6 @@ def report_file(
 
 @router.get("/searches")
 def list_searches(corpus: TheCorpus) -> list[Search]:
-    """For each class that suggestions were asked to `find`: how many are found, and the recall that is shown."""
+    """For each class that suggestions were asked to `find`, say how many are found, and what recall is shown."""
     found = corpus.read(sampling.searches, predictions=False)
     return [Search(label=label, reached=search.reached, **search._asdict()) for label, search in found.items()]

@@ -16,7 +16,7 @@ Top = Annotated[int, Query(ge=1, le=200)]
 
 @router.get("/words")
 def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
-    """For each class, its seed words and then its `top` most typical ones, without stop words."""
+    """List each class's seed words and then its `top` most typical ones, without stop words."""
     return [
         ClassWords(label=label, words=[word._asdict() | {"given": given} for word, given in words])
         for label, words in corpus.browse(stored_words.class_words, top).items()
@@ -27,7 +27,7 @@ def class_words(corpus: TheCorpus, top: Top = 20) -> list[ClassWords]:
 def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
 ) -> WordDetails:
-    """A word in any form or a phrase, with the words that stand before and after it most often."""
+    """Look up a phrase or a word in any form, with the words that most often stand before and after it."""
     found = corpus.browse(stored_words.look_up, word, top)
     cypher = queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
     return WordDetails(**found, cypher=cypher, browser_url=service.browser_link(cypher))
