@@ -143,7 +143,7 @@ class LabelChanges(Undoable):
     )
 
 
-class DocumentLabels(LabelChanges):
+class DocumentLabelChanges(LabelChanges):
     """Labels to set or clear, by document id."""
 
     expected: dict[str, Given] = Field(

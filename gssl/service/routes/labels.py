@@ -12,7 +12,7 @@ from gssl.progress import Listener, listening
 from gssl.service.context import TheAuthor, TheCorpus
 from gssl.service.requests import (
     Confirmations,
-    DocumentLabels,
+    DocumentLabelChanges,
     Given,
     LabelChanges,
     NewClass,
@@ -30,7 +30,7 @@ NAMED_CONFLICTS = 5  # for these, the history is searched
 
 
 @router.put("/labels")
-def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabels) -> Labelled:
+def label_documents(corpus: TheCorpus, author: TheAuthor, body: DocumentLabelChanges) -> Labelled:
     """Set or clear documents' labels, by id. They count in the next propagation."""
     with listening(listener := Listener()):
         rows = read_label_rows(body.labels)
