@@ -91,4 +91,5 @@ def history(corpus_name: str, id: str | None, top: int | None, out: Path | None)
 @click.argument("number", type=click.IntRange(0, 2**53), required=False)
 def undo(corpus_name: str, number: int | None) -> None:
     """Take back the last change of labels, or the one with that NUMBER in the history."""
-    click.echo(shown(str(open_corpus(corpus_name).undo(number))))
+    undone = open_corpus(corpus_name).undo(number)
+    click.echo(shown(str(undone)))

@@ -46,9 +46,17 @@ def run(source: str | None, corpus_name: str | None, out: Path | None, detach: b
     Without any label, it shows the subjects that the documents hold.
     """
     corpus = open_for(source, options["nodes"], corpus_name)
+    # Without --corpus, the corpus is named after the file, and an unrelated file may have the same name.
     options["only_if_related"] = corpus_name is None
-    summary = asking_to_detach(lambda detach: corpus.run(source, out=out, detach=detach, **named(options)), detach)
-    (_report if summary.groups is None else _report_groups)(corpus, summary, out)
+
+    def run_corpus(may_detach: bool) -> "Summary":
+        return corpus.run(source, out=out, detach=may_detach, **named(options))
+
+    summary = asking_to_detach(run_corpus, detach)
+    if summary.groups is None:
+        _report(corpus, summary, out)
+    else:
+        _report_groups(corpus, summary, out)
 
 
 @click.command(cls=CommandWithPaperOptions)
@@ -122,7 +130,8 @@ def predict(
 
     saved = SavedModel.load(model) if model else open_corpus(corpus_name or "").model()
     if out and by_parts:
-        (parts := Parts.of(source, saved.columns, named(options))).check_output(source, out)
+        parts = Parts.of(source, saved.columns, named(options))
+        parts.check_output(source, out)
         return click.echo(label_parts(parts, saved, out, min_confidence))
     documents = read(source, saved.columns, label_column="", **named(options))
     rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)

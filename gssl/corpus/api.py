@@ -75,7 +75,7 @@ class Corpus:
         self.patience = patience
         self.author = inputs.user("python")  # for the history, where a call names no other
         self._database = driver if isinstance(driver, Database) else Database(driver, database)
-        self._thread = local()  # holds the `writer` of a thread that has the lock
+        self._thread = local()  # holds the `writer` of a thread that has the claim
         self._kept_memos: Memos | None = None
         self._making_memos = Lock()
 
@@ -133,9 +133,10 @@ class Corpus:
             def prepare_features(tokens: Tokens, blocks: Blocks) -> None:
                 self._memos.features.prepare(writer.record, load.source, tokens, blocks, request.settings)
 
-            note(str(ingest(writer, load, prepare_features)))
-            has_start = bool(request.seeds.labels or request.classes)
-            summary = propagate(writer, self._memos, request, or_discover=not has_start)
+            changes = ingest(writer, load, prepare_features)
+            note(str(changes))
+            names_classes = bool(request.seeds.labels or request.classes)
+            summary = propagate(writer, self._memos, request, or_discover=not names_classes)
             if out is not None:
                 write_source(writer, load.source, out)
         return summary
@@ -396,12 +397,14 @@ class Corpus:
         if held := getattr(self._thread, "writer", None):
             yield held
             return
-        with writing(self.connection, self.name, None if patiently else self.patience) as self._thread.writer:
+        patience = None if patiently else self.patience
+        with writing(self.connection, self.name, patience) as writer:
+            self._thread.writer = writer
             try:
-                if not self._thread.writer.record.must_be_discarded:
-                    migrate(self._thread.writer)
-                    settle(self._thread.writer)
-                yield self._thread.writer
+                if not writer.record.must_be_discarded:
+                    migrate(writer)
+                    settle(writer)
+                yield writer
             finally:
                 del self._thread.writer
 
@@ -508,7 +511,10 @@ class Corpus:
         return PropagationRequest.of(seeds, self.author, **settings)
 
     def _prepare(self, source: Any, options: Any) -> Load:
-        """Read the source, and count its words if the server is still starting then."""
+        """Read and check the source, or the user's own nodes if it is None, and return it as a `Load`.
+
+        If the local server then takes more than a second to start, the texts are split into words meanwhile.
+        """
         inputs.check_options(options, IngestOptions)
         settings = inputs.text_settings(options)
         permissions = inputs.permissions(options)

@@ -46,7 +46,12 @@ class _kept(Generic[T]):
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Each property is computed on first use and then kept, so learning from other labels skips that work."""
+    """All that the methods know of a corpus without any label: its term matrices, topics and neighbour graph.
+
+    Each property is computed on first use and then kept, so learning from other labels skips that work. The docstrings
+    use the letters of the equations: X is `topical`, G `heavy_terms`, A `wording`, V `meanings`, T `smooth_topics` and
+    S `graph`.
+    """
 
     blocks: Blocks
     settings: TextSettings

@@ -1,7 +1,7 @@
 """What was said of a document or a word, and what an undo makes of it.
 
-The rule: a label is what the changes that stand make it. An edit in Neo4j Browser is in no history, but it is the
-user's word too, so no undo replaces one.
+A change stands until it is undone, and a label is what the changes that stand make it. An edit in Neo4j Browser is in
+no history, but it is the user's decision too, so no undo replaces one.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -116,7 +116,7 @@ def label_after_undo(entries: Sequence[Entry], change: int, now: ClassIds) -> Cl
     oldest = entries[place]
     for earlier in reversed(entries[:place]):
         if earlier.undone_at is not None and earlier.undone_at < oldest.made_at:
-            continue
+            continue  # it was undone before `oldest` was made, so `oldest` did not replace its label
         if earlier.stands or earlier.after != oldest.before:
             break
         oldest = earlier

@@ -2,6 +2,8 @@
 
 With W the (terms, classes) counts, each column divided by its sum, a term's weight for a class is
 log(W + half of W's row mean + 0.1 / terms). A document's score is the sum of its terms' weights.
+
+This is the model within the EM of Nigam and others (2000), but for the smoothing.
 """
 
 from collections.abc import Callable

@@ -50,7 +50,9 @@ class Model:
 
         With too few classes, all probabilities are zero, and the model can only suggest documents to label.
         """
-        return cls(features, labels, settings.settled(features), ids, *complete_scores(settings, features, labels))
+        settled = settings.settled(features)
+        scores = complete_scores(settings, features, labels)
+        return cls(features, labels, settled, ids, scores.documents, scores.words, scores.held_out, scores.unfamiliar)
 
     def require_classes(self) -> Self:
         """Return the model, or refuse with the reason if it had too little to learn from."""

@@ -36,10 +36,12 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     """Run the settings' method inside its wrappers. Where there is nothing to learn yet, all scores are zeros."""
     is_merged = any(len(wordings) > 1 for wordings in labels.declared.values())
     if is_merged and settings.abilities.learns_names and not labels.tags:
+        # Each name of a merged class is learned as a class of its own, and their probabilities are then added up.
         subjects, summing = in_subjects(labels)
         found = complete_scores(settings, features, with_hints(subjects, features, settings))
         return found._replace(documents=found.documents @ summing, held_out=found.held_out @ summing)
 
+    # The wrappers are added from the inside out.
     method: Method = Subsampled(WithHeldOut(settings.make_method()), _imitation)
     if settings.abilities.wants_shelves:
         method = Shelved(method)

@@ -14,6 +14,7 @@ from gssl.sources.lines import read_lines, read_references
 from gssl.sources.records import read_json
 from gssl.sources.streams import STANDARD_INPUT, first_bytes, open_bytes, open_text
 
+# The name of the reader for each suffix. `open_table` or `_read_text` must have a branch for each name.
 _KINDS = {
     **dict.fromkeys(["csv", "tsv"], "delimited"),
     **dict.fromkeys(["jsonl", "ndjson", "json"], "json"),
@@ -22,7 +23,9 @@ _KINDS = {
     "ris": "ris",
     "txt": "lines",
 }
+# A binary file's first four bytes choose its reader, whatever its suffix is.
 _SIGNATURES = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
+# Where the suffix does not tell, the first of these patterns that the file's start matches chooses the reader.
 _STARTS = {"json": rb'\A\s*(\{|\[\s*[\]{"])', "ris": rb"(?m)^TY  - ", "lines": rb"(?m)^__label__"}
 
 FORMATS = tuple(_KINDS)
@@ -72,6 +75,7 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
 
 
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
+    """Open decoded `text` with the reader that `kind` names. A kind without a branch is read as one text a line."""
     if kind == "delimited":
         return read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless)
     if kind == "json":

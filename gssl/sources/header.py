@@ -23,7 +23,7 @@ class Table:
     rows: Iterator[Row]
     unit: str = "row"  # what the numbers count
     has_header: bool = False  # the names were read from a row, which may have been no header
-    texts: tuple[str, ...] = ("text",)  # where this format keeps its texts
+    texts: tuple[str, ...] = ("text",)  # the columns that hold the text, unless the user names others
     separator: str | None = None  # of CSV and TSV
     types: Sequence[Any] = ()  # Parquet's, of each column
     sheets: Sequence[str] = ()  # of a workbook: the one that was read, and then the others

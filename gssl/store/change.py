@@ -30,8 +30,8 @@ class Change:
     author: Author
     key: str = field(default_factory=lambda: uuid4().hex)  # the same change, sent again, is not made again
     naming: Naming = TYPED_NOW
-    number: int | None = None
-    changed: int = 0
+    number: int | None = None  # in the history, once its first piece is stored
+    changed: int = 0  # labels so far
     refused: dict[str, Label] = field(default_factory=dict)  # the labels found in place of the expected ones
     spelled: dict[str, str] = field(default_factory=dict)  # each class as it was typed, and as it was stored
     _pieces: int = 0
@@ -51,7 +51,11 @@ class Change:
     def commit(
         self, work: Callable[[Run, Ledger], Piece | None], transact: Callable[[Callable[[Run], Any]], Any] | None = None
     ) -> None:
-        """Do `work` in one transaction, by `transact` if given, and store the ledger and the piece that it returns."""
+        """Do `work` in one transaction, by `transact` if given, and store the ledger and the piece that it returns.
+
+        A piece is the node of the history that records one transaction of a change. `work` returns None if it altered
+        nothing. If this piece is stored already, because the change was sent twice, `work` is not done again.
+        """
 
         def transaction(run: Run) -> tuple[int | None, int]:
             ledger = Ledger.lock(run)
@@ -68,7 +72,8 @@ class Change:
             ledger.save(run)
             return number, piece["labels"]
 
-        self.number, changed = (transact or self.reader.transact)(transaction)
+        run_in_transaction = transact or self.reader.transact
+        self.number, changed = run_in_transaction(transaction)
         self.changed += changed
         self._pieces += 1
 

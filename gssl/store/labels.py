@@ -90,7 +90,8 @@ def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ..
 
     def write(span: slice) -> tuple[int, int]:
         names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences", "compared"
-        columns = dict(zip(names, map(list, zip(*rows[span], strict=True)), strict=False))
+        transposed = map(list, zip(*rows[span], strict=True))
+        columns = dict(zip(names, transposed, strict=False))  # the rows of words fill only the first two
         name = "labels.set_best_guesses" if "guesses" in columns else "labels.set_predictions"
         return span.stop - span.start, writer.write(name, nodes=nodes[span].tolist(), **columns) or 0
 

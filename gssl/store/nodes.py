@@ -13,7 +13,7 @@ from gssl.labels.label import Label, as_label
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans, pages, side_by_side
 
-Kind = Literal["documents", "features"]
+Kind = Literal["documents", "features"]  # "features" are the words, whose nodes have the label Feature
 KINDS: tuple[Kind, ...] = "documents", "features"
 Counts = NDArray[np.int64]
 Handles = NDArray[np.object_]
@@ -28,7 +28,7 @@ class Nodes:
 
     keys: list[str]  # documents' names, or words
     handles: Handles  # element ids; Neo4j reuses them after a delete, so they hold for one revision only
-    ids: Counts
+    ids: Counts  # the nodes' numbers; the id that a user gives a document is its key
     in_weights: Counts
     out_weights: Counts
     labels: list[Label]

@@ -20,12 +20,16 @@ def mark_undone(run: Run, number: int) -> bool:
 
 
 def restore_piece(run: Run, number: int, place: int) -> int:
-    """Give back the labels that one piece of an undone change replaced. Return how many those are."""
+    """Give back the labels that one piece of the undone change `number` replaced. Return how many those are.
+
+    A piece is what one transaction of the change wrote, and `place` counts the pieces from 0.
+    """
     ledger = Ledger.lock(run)
     kind, keys = run("history.piece", number=number, place=place)[0]
     entries = entries_of(run, kind, keys)
     restored = {}
     for key, node in labelled_nodes(run, kind, keys).items():
+        # A removed document may have had the same id, and its entries do not count.
         own = [entry for entry in entries[key] if entry.node == node.number]
         ids = label_after_undo(own, number, node.stored.ids(ledger.classes))
         if ids is not None:

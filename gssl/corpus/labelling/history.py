@@ -75,7 +75,12 @@ def last_author(reader: Reader, document: str, label: Label) -> str | None:
 
 
 def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
-    """Take back the change of that number, or without one the last change that stands."""
+    """Take back the change of that number, or without one the last change that is not undone yet.
+
+    A small change is undone in one transaction. For any other, `writing` is called to take the corpus's claim. The
+    change is then marked as undone together with an `Unfinished` note on the corpus's record, and `finish` reads that
+    note and restores the labels. So the work can be resumed if this process dies.
+    """
     found = stored_changes(reader, 1, first=number or 0, last=number, standing=number is None)
     if not found:
         raise NotFoundError("There is nothing to undo." if number is None else f"There is no change {number}.")
@@ -84,13 +89,16 @@ def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
         raise InputError(f"Change {change.number} holds the labels from before the history began, and stays.")
     step = Step.of(change._replace(undone=True), Ledger.read(reader).classes)
 
-    if change.action == "declare" or (change.pieces == 1 and change.kinds == {"documents"}):
+    # `kinds` says whether it labelled documents or words. It is empty for a change of the classes alone.
+    fits_one_transaction = change.action == "declare" or (change.pieces == 1 and change.kinds == {"documents"})
+    if fits_one_transaction:
         restored = reader.transact(partial(_undo_at_once, reader, change))
     else:
         with writing() as writer:
             writer.require_whole()
             if change.kinds:
-                writer.transact(partial(_mark_undone, change), Unfinished("undo", number=change.number).on_record)
+                unfinished = Unfinished("undo", number=change.number)
+                writer.transact(partial(_mark_undone, change), unfinished.on_record)
             else:
                 _restore_classes(writer, change)
             restored = finish(writer)
@@ -136,8 +144,10 @@ def _mark_undone(change: StoredChange, run: Run) -> None:
 
 
 def _put_classes_back(reader: Reader, change: StoredChange, run: Run) -> None:
+    """Restore the classes that the change altered. Refuse while a later change of one of them is not undone."""
     ledger = Ledger.lock(run)
-    later = [each for each in changes_numbered(reader, []) if each.number > change.number and not each.undone]
+    changes_of_classes = changes_numbered(reader, [])
+    later = [each for each in changes_of_classes if each.number > change.number and not each.undone]
     in_words = [f"change {each.number}, which {_in_words(each, ledger.classes)}" for each in later]
     check_none_later(change.classes_before, zip(in_words, (each.classes_before for each in later), strict=True))
     ledger.classes.restore(change.classes_before)

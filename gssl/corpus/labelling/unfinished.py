@@ -25,7 +25,15 @@ from gssl.store.undoing import mark_undone, restore_piece, show_new_names, unlis
 
 @dataclass(frozen=True)
 class Unfinished:
-    """The note: what must be done to leave the corpus whole."""
+    """A note on the corpus's record that says what must still be done to leave the corpus whole.
+
+    Its `task` is one of these:
+
+    - "take back": restore the labels that an interrupted change replaced, and delete that change from the history.
+    - "undo": restore the labels that an undone change replaced.
+    - "follow classes": write the classes' present names to the nodes, after a rename, merge or removal, or its undo.
+    - "tidy": delete what a migration left of an earlier graph format.
+    """
 
     task: Literal["take back", "undo", "follow classes", "tidy"]
     key: str = ""  # of the change to take back

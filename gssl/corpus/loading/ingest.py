@@ -85,6 +85,11 @@ def ingest(writer: Writer, load: Load, on_new_corpus: OnNewCorpus | None = None)
 def _carry_out(
     writer: Writer, load: Load, plan: Plan, settings: TextSettings, on_new_corpus: OnNewCorpus | None
 ) -> None:
+    """Write the plan's documents, labels and word counts. If nothing differs, only the source's columns are stored.
+
+    The edges' counts are changed by the difference that the new and edited texts make. Where the stored counts cannot
+    be built on, as after an edit in Neo4j Browser, all texts are counted again.
+    """
     source = load.source
     is_new = not writer.exists
     texts_change = bool(plan.added or plan.edited)
@@ -114,11 +119,13 @@ def _carry_out(
     if is_new and on_new_corpus:
         on_new_corpus(tokens, blocks)
     upkeep.forget_vectors(lambda: plan.old_texts)
-    added = _write_rows(writer, plan, change, blocks.DF.sum(axis=1) + 2 * blocks.sentences)
+    in_weights = blocks.DF.sum(axis=1) + 2 * blocks.sentences  # each sentence adds a start and an end marker
+    added = _write_rows(writer, plan, change, in_weights)
     if count_all:
         upkeep.recount(writer)
     elif texts_change:
-        upkeep.apply_difference(writer, plan.old_texts, blocks, plan.stored.take(plan.at[plan.edited]), added)
+        edited = plan.stored.take(plan.at[plan.edited])
+        upkeep.apply_difference(writer, plan.old_texts, blocks, edited, added)
     upkeep.finish_change(writer)
 
 
@@ -144,8 +151,12 @@ def _note_other_language(corpus: str, texts: Sequence[str], language: str) -> No
 
 
 def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) -> Handles:
-    """`in_weights` are those of the edited rows and then the added ones. Returns the added documents."""
+    """Store the plan's documents, labels, texts, other cells and links, and return the added documents' element ids.
+
+    `in_weights` has the total weight of the edges into each document, for the edited rows and then the added ones.
+    """
     source = plan.source
+    # The element id of each row's node. A new row's place is -1, which picks the None at the end.
     handles = np.append(plan.stored.handles, np.array([None]))[plan.at]
     edited_weights, added_weights = np.split(in_weights, [len(plan.edited)])
     new_ids = _pick(source.ids, plan.added)
@@ -163,5 +174,5 @@ def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) 
 
 
 def _pick(column: Sequence[T], rows: list[int]) -> Sequence[T]:
-    """The column itself for all its rows, so that a whole source's texts stay on disk."""
+    """Return these `rows` of the column. For all rows that is the column itself, so that its texts stay on disk."""
     return column if rows == list(range(len(column))) else [column[row] for row in rows]

@@ -56,9 +56,9 @@ class Plan:
     added: list[int] = field(default_factory=list)
     edited: list[int] = field(default_factory=list)
     old_texts: list[str] = field(default_factory=list)  # of the edited rows
-    edited_by_hand: bool = False
+    edited_by_hand: bool = False  # one of those texts was changed in Neo4j since its words were counted
     labels: dict[str, Cell] = field(default_factory=dict)  # those to set or clear, by id
-    regrouped: dict[str, list[int]] = field(default_factory=dict)
+    regrouped: dict[str, list[int]] = field(default_factory=dict)  # by linked column, the rows whose value changed
     missing: dict[str, Label] = field(default_factory=dict)  # the given labels of the documents that it lacks
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The second memo: features, labels and settings give the model. `Memos` joins it to the first, for one corpus."""
+"""The caches of one corpus. A `Lesson` caches a learned model, and `Memos` holds the lessons and the features."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,15 +69,16 @@ class Memos:
         self._stored_model: tuple[str, SavedModel] | None = None  # with the revision at which it was read
         self._turn = Lock()
 
-    def lesson(self, reader: Reader, snapshot: Snapshot, said: UserLabels, settings: LearningSettings) -> Lesson:
-        """Return the lesson of the snapshot's features under what the user has `said`, which may be a kept one."""
+    def lesson(self, reader: Reader, snapshot: Snapshot, user_labels: UserLabels, settings: LearningSettings) -> Lesson:
+        """Return the lesson of the snapshot's features under the `user_labels`, which may be a kept one."""
         features = snapshot.features
-        labels = _as_matrices(reader, snapshot, said)
+        labels = _as_matrices(reader, snapshot, user_labels)
         with self._turn:
             kept = [lesson for lesson in self._lessons if lesson.features is features]
             found = next((lesson for lesson in kept if lesson.is_of(features, labels, settings)), None)
             found = found or Lesson(features, labels, settings, snapshot.documents.keys)
-            self._lessons = [*(lesson for lesson in kept if lesson is not found), found][-KEPT_LESSONS:]
+            others = [lesson for lesson in kept if lesson is not found]
+            self._lessons = [*others, found][-KEPT_LESSONS:]
         return found
 
     def current_lesson(self, reader: Reader) -> Lesson:
@@ -116,19 +117,21 @@ def labels_now(reader: Reader, snapshot: Snapshot) -> UserLabels:
     )
 
 
-def _as_matrices(reader: Reader, snapshot: Snapshot, said: UserLabels) -> Labels:
+def _as_matrices(reader: Reader, snapshot: Snapshot, user_labels: UserLabels) -> Labels:
     """Turn the user's labels into what a method takes. Those typed in Browser may spell a class in other ways."""
     features = snapshot.features
     vocabulary = features.blocks.words
     seeds = {
-        word: said.words[word] for word in held(said.words, vocabulary, features.phrase_counts) if said.words[word]
+        word: user_labels.words[word]
+        for word in held(user_labels.words, vocabulary, features.phrase_counts)
+        if user_labels.words[word]
     }
-    stored_names = [*said.wordings, *Ledger.read(reader).classes.names]
-    spelled = spellings(class_counts([*said.documents.values(), *seeds.values()]), stored_names)
+    stored_names = [*user_labels.wordings, *Ledger.read(reader).classes.names]
+    spelled = spellings(class_counts([*user_labels.documents.values(), *seeds.values()]), stored_names)
 
-    by_id = {id: listed(respelled(label, spelled), said.tags) for id, label in said.documents.items()}
+    by_id = {id: listed(respelled(label, spelled), user_labels.tags) for id, label in user_labels.documents.items()}
     by_word = {word: respelled(label, spelled)[0] for word, label in seeds.items()}
     labels = Labels.of(
-        list(map(by_id.get, snapshot.documents.keys)), by_word, vocabulary, said.wordings, tags=said.tags
+        list(map(by_id.get, snapshot.documents.keys)), by_word, vocabulary, user_labels.wordings, tags=user_labels.tags
     )
     return replace(labels, check=read_check(reader, snapshot.documents))

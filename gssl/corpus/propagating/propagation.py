@@ -9,7 +9,7 @@ from gssl.corpus.labelling.classes import declare
 from gssl.corpus.labelling.labels import allow_tags, check_new_classes, holding, relabel, stored_seeds
 from gssl.corpus.labelling.sampling import check_part
 from gssl.corpus.loading import upkeep
-from gssl.corpus.nodes.sink import write_labels
+from gssl.corpus.nodes import sink
 from gssl.corpus.propagating import stored_model
 from gssl.corpus.propagating.memos import Memos, labels_now
 from gssl.corpus.propagating.snapshot import Compare, Snapshot
@@ -72,12 +72,13 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
     seeds = stored_seeds(request.seeds.labels, features.settings, features.blocks.words, features.phrase_counts)
     classes = Ledger.read(writer).classes
     new_seeds = {word: classes.label_now(label, request.seeds.naming) for word, label in seeds.items()}
-    said = labels_now(writer, snapshot)
-    said = replace(said, words={**said.words, **new_seeds})
-    if said.tags:
+    user_labels = labels_now(writer, snapshot)
+    seed_labels = {**user_labels.words, **new_seeds}
+    user_labels = replace(user_labels, words=seed_labels)
+    if user_labels.tags:
         allow_tags(writer)
 
-    lesson = memos.lesson(writer, snapshot, said, settings)
+    lesson = memos.lesson(writer, snapshot, user_labels, settings)
     model = lesson.model()
     if not model.has_classes and writer.record.predictions != "none":
         _withdraw(writer, model, snapshot.documents)
@@ -86,7 +87,7 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
         writer.mark(propagation=stored_model.as_record(writer, model).to_json())
         return replace(model.summary(), groups=lesson.discovery(None).groups)
 
-    summary = _store(writer, model.require_classes(), snapshot.documents, request, seeds, said)
+    summary = _store(writer, model.require_classes(), snapshot.documents, request, seeds, user_labels)
     memos.features.save(writer.record.name)
     return summary
 
@@ -105,12 +106,18 @@ def _counted_snapshot(writer: Writer, memos: Memos, settings: LearningSettings) 
 
 
 def _store(
-    writer: Writer, model: Model, documents: Nodes, request: PropagationRequest, seeds: Labels, said: UserLabels
+    writer: Writer, model: Model, documents: Nodes, request: PropagationRequest, seeds: Labels, user_labels: UserLabels
 ) -> Summary:
-    """Store the `seeds`, the predictions and the model. Every node is written, so no old prediction is left."""
-    parts = in_background(lambda: stored_model.as_parts(model, said.words))  # it is fitted while the server writes
+    """Store the seed words in `seeds`, the predictions, and the model for new texts, and return the summary.
+
+    Every document and word is written, so no old prediction is left. If the corpus was read from the user's own nodes,
+    those get their labels last.
+    """
+    # The model for new texts is fitted while the server writes.
+    parts = in_background(lambda: stored_model.as_parts(model, user_labels.words))
     had_predictions = writer.record.predictions in ("current", "outdated")
     compared = _predicted_twice(writer, model, documents)
+    # Each row is (label, confidence, best guess, its confidence, the tags' confidences, whether a change counts).
     rows = [
         (*row, *model.best_guess(i), model.tag_confidences(i), compared[i])
         for i, row in enumerate(model.documents.rows())
@@ -132,12 +139,12 @@ def _store(
     draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
     _store_parts(writer, parts.result())
     writer.mark(predictions="current", propagation=stored_model.as_record(writer, model).to_json())
-    write_labels(writer)
+    sink.write_labels(writer)
     return summary
 
 
 def _withdraw(writer: Writer, model: Model, documents: Nodes) -> None:
-    """Delete all predictions, since the last label is gone, and with it their ground."""
+    """Delete all predictions and the stored model, since no label is left to learn from."""
     words = all_nodes(writer, "features")
     writer.begin(predictions="writing")
     set_predictions(writer, documents.handles, [(None,) * 6] * len(documents))
@@ -145,7 +152,7 @@ def _withdraw(writer: Writer, model: Model, documents: Nodes) -> None:
     _delete_model(writer)
     draw_classes(writer, [])
     writer.mark(predictions="none", propagation=stored_model.as_record(writer, model).to_json())
-    write_labels(writer)
+    sink.write_labels(writer)
 
 
 def _predicted_twice(reader: Reader, model: Model, documents: Nodes) -> list[bool]:

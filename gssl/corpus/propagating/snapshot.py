@@ -1,4 +1,4 @@
-"""The first memo: a fingerprint of the stored graph gives its features, from memory, from disk, or computed anew."""
+"""The cache of a corpus's features. They are found by the stored graph's fingerprint, or else computed anew."""
 
 import hashlib
 import json
@@ -101,11 +101,12 @@ class FeaturesMemo:
                     with suppress(GsslError):  # the propagation will meet it again, and say so
                         features = settings.applied_to(features, tell=lambda _: None)
                         self._entry = _Entry(fingerprint, features, None)
+                        # Reading these properties computes and caches them.
                         _ = features.smooth_topics, features.heavy_terms, features.wording, features.components
             finally:
                 self._turn.release()
 
-        self._turn.acquire()
+        self._turn.acquire()  # `work` releases it, so `snapshot` waits for the background thread
         in_background(work)
 
     def _read(self, reader: Reader, settings: LearningSettings, compare: Compare) -> Snapshot:

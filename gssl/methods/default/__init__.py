@@ -1,1 +1,1 @@
-"""The default method: one EM, one ridge regression, and a stack of their outputs. docs/method.md has the equations."""
+"""The default method: a stack of a random walk, ridge regression and EM. Start reading in method.py."""

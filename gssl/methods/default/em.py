@@ -2,6 +2,16 @@
 
 Each round estimates every class's terms from the documents that are likely to be in it, and scores the documents
 again by those terms. So the unlabelled documents teach words that no example has.
+
+With the (documents, terms) matrix M, the (documents, classes) scores s and the neighbour graph S, a round is:
+
+    E:  P = priors * exp(sharpness * s), in rows that sum to 1, with the labelled examples held to their classes
+    M:  W = M' P, in columns that sum to 1
+        u = z(M log(W + half of W's row mean + 0.1 / terms)) + topic_weight * z(cosine to each class's mean vector)
+        s = z(u + S u)
+
+z centres each row and scales all scores to unit deviation. The vectors are the documents' embeddings, or else their
+topics. The cosines and the step over S are additions to the EM of that paper.
 """
 
 from typing import NamedTuple

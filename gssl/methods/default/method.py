@@ -1,4 +1,18 @@
-"""The default method's steps, in their order."""
+"""The default method's steps, in their order. Its tuned numbers are the fields of `features.recipe`.
+
+For single labels, the steps are these. Tags take their own way, in tags.py.
+
+1. Six views score every document for every class (views.py). A view is one base learner: a random walk on the neighbour
+   graph, ridge regression on two sets of features, and EM in three ways.
+2. The views are stacked, with weights that are fitted to held-out labels (stack.py).
+3. If some documents may lie outside the classes' subjects, that remainder goes to no class, or to one broad class such
+   as "other" (outside.py). A subject is a cluster of documents on one topic, which need not have a class.
+4. The classes' sizes move toward those of any labels that look like a random sample (sizes.py).
+5. The confidence is lowered for unfamiliar documents, whose subject or language has no example (unfamiliar.py), and by
+   temperature scaling where no label can be held out (confidence.py).
+
+A class's examples are its labelled documents, and the documents that stand for its seed words and its name.
+"""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -20,7 +34,7 @@ from gssl.methods.default.stack import stacked
 from gssl.methods.default.subjects import MOST_UNNAMED
 from gssl.methods.default.tags import tag_scores
 from gssl.methods.default.unfamiliar import surprise, unfamiliarity
-from gssl.methods.default.views import EVEN_EM, views_of
+from gssl.methods.default.views import EVEN_EM, Views, views_of
 from gssl.progress import stage
 from gssl.threads import one_blas_thread
 
@@ -53,21 +67,28 @@ class Default:
         threads = max(1, min(cpu_count(), CELLS_AT_ONCE // cells))
         # The threads are ours, and no result depends on their number.
         with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
-            _ = features.wording, features.smooth_topics, features.components, features.sample  # not in each thread
+            # Reading these properties computes and caches them now, so that the threads do not each do it.
+            _ = features.wording, features.smooth_topics, features.components, features.sample
             with stage("Propagating labels", rounds) as advance:
                 on_round = _Rounds(advance, rounds)
                 whole = Problem(features, labels, on_round)
                 held_out = [(fold, Problem(features, labels.without(fold), on_round)) for fold in folds]
-                return (tag_scores if labels.tags else _single_label_scores)(whole, held_out, pool)
+                if labels.tags:
+                    return tag_scores(whole, held_out, pool)
+                return _single_label_scores(whole, held_out, pool)
 
 
 def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Problem]], pool: Executor) -> Scores:
-    """Until the end, the row of a document in a fold is what it would be without its label."""
+    """Return the scores of a corpus in which a document has one class at most.
+
+    `problem` has all the labels. `held_out` holds each fold's documents, with the problem that hides their labels. The
+    row of a document in a fold is what it would be without its label, so one matrix also gives the held-out scores.
+    """
     labels = problem.labels
     hidden = np.concatenate([np.array([], np.intp), *(fold for fold, _ in held_out)])
-    _ = problem.terms, problem.details, problem.features.linked  # not in each thread
+    _ = problem.terms, problem.details, problem.features.linked  # computed and cached before the threads need them
     remainder = remainder_of(problem)
-    closed_chance = 1 - remainder.chance if remainder else 1
+    closed_chance = 1 - remainder.chance if remainder else 1  # that the classes' subjects cover the corpus
 
     probabilities, even, view_agreement = _among_classes(problem, held_out, pool)
     if remainder:
@@ -79,7 +100,8 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
         unfamiliar = np.maximum(unfamiliar, closed_chance * unfamiliarity(problem, probabilities))
     if remainder and remainder.owner is not None:  # a broad class is meant to hold subjects without examples
         unfamiliar[(probabilities.argmax(axis=1) == remainder.owner) & ~problem.is_foreign] = 0
-    probabilities = with_doubt(probabilities, np.where(problem.is_foreign, unfamiliar, surprise(problem) * unfamiliar))
+    doubt = np.where(problem.is_foreign, unfamiliar, surprise(problem) * unfamiliar)
+    probabilities = with_doubt(probabilities, doubt)
     probabilities = tempered(problem, probabilities, hidden, accuracy)
     if labels.partial:
         probabilities[problem.is_foreign] *= 1 - MOST_DOUBT
@@ -101,9 +123,15 @@ def _among_classes(problem: Problem, held_out: Sequence[tuple[Places, Problem]],
         for fold, hiding in held_out:
             only[fold] = hiding.allowed[fold]
         return _Stacked(only, only[:0], 1)
+
+    def views_of_fold(fold_and_problem: tuple[Places, Problem]) -> Views:
+        fold, hiding = fold_and_problem
+        return views_of(hiding).only(fold)
+
     whole = pool.submit(views_of, problem)
-    hidden_views = list(pool.map(lambda each: views_of(each[1]).only(each[0]), held_out))
+    hidden_views = list(pool.map(views_of_fold, held_out))
     views = whole.result()
+    # The empty first part gives the shape when there is no fold.
     even = np.concatenate([views.scores[EVEN_EM, :0], *(each.scores[EVEN_EM] for each in hidden_views)])
     probabilities = stacked(problem, views, [fold for fold, _ in held_out], hidden_views)
     votes = views.only(problem.sample).scores.argmax(axis=2)

@@ -102,9 +102,9 @@ def _averaged_fits(problem: Problem, classes: Places, pool: Executor) -> tuple[F
     def judged(subjects: float) -> tuple[Floats, float]:
         fit = competition.fit(subjects)
         outside = fit[:, len(classes) :].sum(axis=1)
-        return outside, _graph_evidence(problem, fit, len(classes), subjects) + _label_evidence(
-            problem, outside, classes
-        )
+        by_graph = _graph_evidence(problem, fit, len(classes), subjects)
+        by_labels = _label_evidence(problem, outside, classes)
+        return outside, by_graph + by_labels
 
     outsides, log_weights = zip(*pool.map(judged, counts), strict=True)
     weights = softmax(np.array([log_weights], np.float32))[0]

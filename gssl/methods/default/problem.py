@@ -33,7 +33,9 @@ class Problem:
         has_company = (np.bincount(features.components) > 1)[features.components]
         is_like_bare_example = self._like_bare_examples()
         self.allowed[is_like_bare_example] = True
-        self.reached: Mask = self.allowed.any(axis=1) & has_company | is_like_bare_example
+        # (documents,) whether the method can score the document at all.
+        self.reached: Mask = (self.allowed.any(axis=1) & has_company) | is_like_bare_example
+        # (documents,) whether the document is in a language that no example is in.
         self.is_foreign: Mask = self._in_other_languages()
         # (documents,) how much each one counts. Copies count once together, and one that is out of reach not at all.
         self.mass: Floats = features.mass * (self.reached & ~self.is_foreign)
@@ -85,7 +87,10 @@ class Problem:
         """Return the log of how often a random walk on the neighbour graph visits each document.
 
         `starts` is (documents, classes), and says where each class's walks begin. Visits are counted in units of
-        their class's average, so the number of examples does not matter.
+        their class's average, so the number of examples does not matter. With the graph S and the recipe's
+        `walk_share` a, the result is log(F / mean F + VISIT_FLOOR) after `walk_steps` steps of
+
+            F = a S F + (1 - a) starts
         """
         visits = spread(self.features.graph, starts, self.recipe.walk_share, self.recipe.walk_steps)
         average = (self.mass @ visits) / (self.mass.sum() + TINY)

@@ -18,6 +18,10 @@ def regression(problem: Problem, parts: Sequence[tuple[Rows, float]], *, weigh_t
 
     `parts` holds (documents, columns) matrices, each with its weight in the kernel. Every class weighs the same,
     however many examples it has. With `weigh_terms`, the first part's terms count by their relevance to the classes.
+
+    The scores are X W, where X joins the parts and a constant column, and W minimises
+
+        sum over the examples i of weight_i |x_i W - (one-hot class of i - 1 / classes)|^2 + ridge_penalty |W|^2
     """
     examples = problem.examples
     classes = examples.shape[1]

@@ -1,4 +1,13 @@
-"""Stacking (Wolpert, 1992): the views are weighed by how well they predict labels that were hidden from them."""
+"""Stacking (Wolpert, 1992): the views are weighed by how well they predict labels that were hidden from them.
+
+A view is one base learner's (documents, classes) scores. The probabilities are p = softmax(sum of w * view + offsets),
+and the positive weights w minimise
+
+    weight_penalty * |w - prior weights|^2 - worth * sum of log p(label) over the held-out labels
+
+`worth` is at most 1, and discounts labels that are easier to predict than the rest of the corpus. In that fit, the
+offsets are the logs of the classes' numbers of labels. In the result, they come from the classes' sizes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -39,7 +39,12 @@ class Views:
 
 
 def views_of(problem: Problem) -> Views:
-    """Run the walk, the regression on two sets of features, and EM in three ways."""
+    """Run the walk, the regression on two sets of features, and EM in three ways.
+
+    One regression sees topical terms, and the other the wording, which includes stop words and phrases. The `even` EM
+    starts from the walk, and holds the classes to equal sizes. The `free` EM starts from the topical regression, and
+    lets the classes find their sizes. The `wording` EM does the same from the wording regression.
+    """
     features = problem.features
     recipe = problem.recipe
     topical = [(features.heavy_terms, 1.0), (features.smooth_topics, recipe.topic_weight)]

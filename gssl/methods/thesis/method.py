@@ -26,7 +26,13 @@ _BYTES_A_SCORE = 5 * 8 * (1 + FOLDS)  # at most five float64 copies for each lab
 class Thesis(ThesisOptions):
     """The method of Widmann (2017): labels spread over a kernel of the rows of W, to documents and words alike.
 
-    `weight_matrix`, `build_kernel` and `diffuse` state the equations of its three steps.
+    Its three steps are these, with the one-hot labels Y and the normalised kernel T:
+
+        W = [[DD, DF], [DF', FF]]                 has a row for each document and each word
+        K[i, j] = exp(-gamma |w[i] - w[j]|^2)     for the rows w of W
+        F = alpha T F + (1 - alpha) Y             repeated for label spreading; or F = T F with the known rows reset
+
+    `weight_matrix`, `build_kernel` and `diffuse` state the variants that the options choose.
     """
 
     abilities = Abilities(reads_whole_texts=True)
