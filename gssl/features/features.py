@@ -23,6 +23,7 @@ from gssl.recipe import Recipe
 from gssl.text import TextSettings, stop_words
 from gssl.text.boilerplate import Boilerplate
 from gssl.text.phrases import count_phrases
+from gssl.threads import one_blas_thread
 
 T = TypeVar("T")
 
@@ -40,7 +41,9 @@ class _kept(Generic[T]):
     def __get__(self, features: "Features", _: type | None = None) -> T:
         name = self._compute.__name__
         if name not in features.computed:
-            features.computed[name] = self._compute(features)
+            # The last bits depend on the number of threads, which must not depend on who asks first.
+            with one_blas_thread():
+                features.computed[name] = self._compute(features)
         return features.computed[name]
 
 

@@ -1,4 +1,4 @@
-"""Ridge regression from a few documents to all, on several kinds of features at once.
+"""Ridge regression (Hoerl and Kennard, 1970) from a few documents to all, on several kinds of features at once.
 
 It finds the W that minimises sum_i weight_i |x_i W - target_i|^2 + penalty |W|^2, where x_i joins a document's rows of
 all the parts, each times its scale.

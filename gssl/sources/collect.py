@@ -76,7 +76,9 @@ def collect(table: Table, asked: Columns, remembered: Columns, classes: Collecti
     rows = read_rows(table)
     if not rows:
         raise InputError("There are no documents in it. Give at least one text.")
-    results = ResultColumns.find(table.names, (row[1] for row in rows), remembered.names, bool(remembered.names))
+    label_place = ColumnLayout.of(table.names, asked, remembered, table.texts).label
+    all_cells = (cells for _, cells in rows)
+    results = ResultColumns.find(table.names, all_cells, label_place, remembered.names, bool(remembered.names))
     user_places = [i for i in range(len(table.names)) if not results or i not in results.places]
     names = [table.names[i] for i in user_places]
     layout = ColumnLayout.of(names, asked, remembered, table.texts)

@@ -75,14 +75,14 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
 
 
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
-    """Open decoded `text` with the reader that `kind` names. A kind without a branch is read as one text a line."""
-    if kind == "delimited":
-        return read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless)
-    if kind == "json":
-        return read_json(text, sought)
-    if kind == "ris":
-        return read_references(text)
-    return read_lines(text)
+    """Open decoded `text` with the reader that `kind` names."""
+    readers = {
+        "delimited": lambda: read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless),
+        "json": lambda: read_json(text, sought),
+        "ris": lambda: read_references(text),
+        "lines": lambda: read_lines(text),
+    }
+    return readers[kind]()
 
 
 def _kind(path: Path, stream: IO[bytes]) -> str:

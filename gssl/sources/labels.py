@@ -81,7 +81,9 @@ def collect_labels(table: Table, key: str, asked: Columns, remembered: Columns, 
         return LabelRows({})
     key_column, label_column = _places(table.names, key, asked, remembered)
     own = remembered.names if all(find_all(name, table.names) for name in remembered.names) else ()
-    results = ResultColumns.find(table.names, (row[1] for row in rows), own, True) if key == "id" else None
+    results = (
+        ResultColumns.find(table.names, (row[1] for row in rows), label_column, own, True) if key == "id" else None
+    )
     if results:
         results.check_enough(has_labels=True, is_expected=True)
     label_cells = LabelCells(table, asked, remembered, classes)

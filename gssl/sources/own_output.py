@@ -34,23 +34,29 @@ class ResultColumns:
 
     @classmethod
     def find(
-        cls, names: Sequence[str], rows: Iterable[Sequence[Any]], own: Sequence[str], is_expected: bool
+        cls,
+        names: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        label: Place | None,
+        own: Sequence[str],
+        is_expected: bool,
     ) -> "ResultColumns | None":
         """Find gssl's columns by their `names` and by their values in `rows`, or return None if the table has none.
 
-        The columns `own` are known to be the user's. Output `is_expected` if the table is meant for a stored corpus.
+        `label` is the table's column of labels. The columns `own` are known to be the user's. Output `is_expected` if
+        the table is meant for a stored corpus.
         """
         found = cls(*(_last_named(name, names, own) for name in RESULTS))
         if not found.places:
             return None
-        seen = found._count_values(rows)
+        seen = found._count_values(rows, label)
         has_shares = bool(found.confidence) and not seen["other confidence"]
         if found.source and seen["our source"] > seen["other source"]:
             if seen["predicted"]:
                 is_mostly_shares = bool(found.best_guess) and seen["other confidence"] < seen["our source"] / 2
                 return found if is_expected or is_mostly_shares or not seen["other confidence"] else None
             return found if has_shares or found.best_guess else None
-        if found.best_guess:
+        if found.best_guess and (is_expected or has_shares or seen["guess is the label"]):
             return cls(found.confidence if has_shares else None, None, found.best_guess)
         # gssl's confidence stands after all of the user's columns, such as a `source` of their own.
         is_among_own = found.source and found.confidence and found.confidence.at < found.source.at
@@ -88,10 +94,10 @@ class ResultColumns:
             return Returned(label, None, confidence, best_guess)
         return Returned(label, "predicted", confidence, ()) if source and confidence is not None else None
 
-    def _count_values(self, rows: Iterable[Sequence[Any]]) -> Counter[str]:
+    def _count_values(self, rows: Iterable[Sequence[Any]], label: Place | None) -> Counter[str]:
         seen = Counter[str]()
         for cells in rows:
-            confidence, source, _ = self._cells(cells)
+            confidence, source, guess = self._cells(cells)
             share = _share(confidence)
             seen["rows"] += 1
             seen["unsure"] += share is not None and share < 1
@@ -99,6 +105,7 @@ class ResultColumns:
             seen["our source"] += source in SOURCES
             seen["other source"] += source not in ("", *SOURCES)
             seen["predicted"] += source == "predicted"
+            seen["guess is the label"] += label is not None and not is_blank([guess]) and guess == label.cell(cells)
         return seen
 
     def _cells(self, cells: Sequence[Any]) -> tuple[Any, str, Any]:

@@ -15,6 +15,7 @@ from gssl.cluster import for_each
 from gssl.features import embedding
 from gssl.model import parts as in_parts
 from gssl.model import saved
+from gssl.model.parts_sample import PartsSample
 from gssl.sources import Columns
 from tests import stored
 from tests.cli.test_round_trip import rows_of
@@ -146,5 +147,5 @@ def test_a_sample_is_stored_and_the_workers_label_the_rest(gssl, client, folder)
 def test_a_sample_does_not_depend_on_how_the_corpus_is_cut(folder, tmp_path):
     pd.DataFrame(ROWS[::-1]).to_csv(whole := tmp_path / "whole.csv", index=False)
     columns = {"id_column": "key", "text_column": "body", "label_column": "kind"}
-    one, many = (in_parts.Sample.of(in_parts.Parts.of(source, Columns(), columns), 40) for source in (whole, folder))
+    one, many = (PartsSample.of(in_parts.Parts.of(source, Columns(), columns), 40) for source in (whole, folder))
     assert (one.others, one.labelled) == (many.others, many.labelled) and len(one.others) == 40

@@ -37,6 +37,9 @@ class Classifier(Spelling, GraphClassifier):
     def predict_proba(self, X, *, vectors=None):
         return super().predict_proba(self.spelled(X, False), vectors=vectors)
 
+    def predict(self, X, *, vectors=None):
+        return super().predict(self.spelled(X, False), vectors=vectors)
+
 
 class Vectorizer(Spelling, GraphOfWordsVectorizer):
     def fit_transform(self, X, y=None):

@@ -53,6 +53,6 @@ def test_vectors_are_used_where_given(task):
 
 
 def test_the_size_is_bounded(task, monkeypatch):
-    monkeypatch.setattr("gssl.model.predictor.LEAST_TERMS", 0)
-    monkeypatch.setattr("gssl.model.predictor.MAX_WEIGHTS", 200)
+    monkeypatch.setattr("gssl.model.imitation.LEAST_TERMS", 0)
+    monkeypatch.setattr("gssl.model.imitation.MAX_WEIGHTS", 200)
     assert fit(task([50, 50]), 3).words.shape == (100, 2)

@@ -94,8 +94,8 @@ def test_the_gist_keeps_much_of_a_long_texts_weight_in_far_fewer_entries(length)
     rng = np.random.default_rng(0)
     texts = [" ".join(f"w{n}" for n in rng.zipf(1.3, length) % (3 * length)) for _ in range(60)]
     features = Features.from_texts(texts, TextSettings(lemmatizer="none"))
-    assert features.gist.power(2).sum(axis=1).min() > 1 / 3
-    assert features.gist.nnz < 0.7 * features.topical.nnz
+    assert features.heavy_terms.power(2).sum(axis=1).min() > 1 / 3
+    assert features.heavy_terms.nnz < 0.7 * features.topical.nnz
 
 
 def test_a_telling_column_helps_and_a_useless_one_does_no_harm(task):

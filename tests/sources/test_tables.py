@@ -34,7 +34,7 @@ def test_ids_and_labels_read_back(tmp_path, suffix):
 )
 def test_any_id_reads_back(tmp_path_factory, ids, suffix):
     path = tmp_path_factory.mktemp("out") / f"out.{suffix}"
-    tables.write_table(["id", "label", "source"], ([name, ids[0], "given"] for name in ids), path)
+    tables.write_table(["id", "label", "confidence", "source"], ([name, ids[0], 1.0, "given"] for name in ids), path)
     assert read_labels(path) == dict.fromkeys(ids, ids[0])
 
 

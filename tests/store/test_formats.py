@@ -85,7 +85,8 @@ def test_an_earlier_history_is_undone_step_by_step(with_history, driver):
     assert [(step.labels, step.undone) for step in corpus.history()][::-1] == [
         (len(HISTORY.get(number, "x")), number == 5) for number in range(1, 11)
     ]
-    assert corpus.predict(["green0 green1"])[0].label == "navy"
+    predicted = corpus.predict(["green0 green1", "blue0 blue1"])
+    assert [row[1:3] for row in predicted] == [("rust", 0.4129), ("navy", 0.8168)]  # as in the release that stored it
     for number in reversed(HISTORY):
         assert labels_of(driver, corpus) == labels_after(number)
         assert corpus.undo().step.number == number

@@ -1,4 +1,4 @@
-"""Label propagation (Zhu and Ghahramani 2002) and label spreading (Zhou and others 2003)."""
+"""Label propagation (Zhu and Ghahramani 2002) and label spreading (Zhou and others 2004)."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ def diffuse(kernel: Kernel, labellings: NDArray[np.int64], n_classes: int, optio
     run at once. With the one-hot labels Y, scaled to the same total for each class, each round is one of:
 
         F = T F, and then the known rows are reset to Y    (propagation: Zhu and Ghahramani 2002)
-        F = alpha T F + (1 - alpha) Y                      (spreading: Zhou and others 2003)
+        F = alpha T F + (1 - alpha) Y                      (spreading: Zhou and others 2004)
 
     T is K with rows that sum to 1 or, under "laplace", D^-1/2 K D^-1/2 without K's diagonal.
     """
