@@ -87,7 +87,7 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
         writer.mark(propagation=stored_model.as_record(writer, model).to_json())
         return replace(model.summary(), groups=lesson.discovery(None).groups)
 
-    summary = _store(writer, model.require_classes(), snapshot.documents, request, seeds, user_labels)
+    summary = _store(writer, model.require_classes(), snapshot, request, seeds, user_labels)
     memos.features.save(writer.record.name)
     return summary
 
@@ -106,13 +106,19 @@ def _counted_snapshot(writer: Writer, memos: Memos, settings: LearningSettings) 
 
 
 def _store(
-    writer: Writer, model: Model, documents: Nodes, request: PropagationRequest, seeds: Labels, user_labels: UserLabels
+    writer: Writer,
+    model: Model,
+    snapshot: Snapshot,
+    request: PropagationRequest,
+    seeds: Labels,
+    user_labels: UserLabels,
 ) -> Summary:
     """Store the seed words in `seeds`, the predictions, and the model for new texts, and return the summary.
 
     Every document and word is written, so no old prediction is left. If the corpus was read from the user's own nodes,
     those get their labels last.
     """
+    documents = snapshot.documents
     # The model for new texts is fitted while the server writes.
     parts = in_background(lambda: stored_model.as_parts(model, user_labels.words))
     had_predictions = writer.record.predictions in ("current", "outdated")
@@ -130,7 +136,8 @@ def _store(
     writer.begin(predictions="writing")
     relabel(change, "features", seeds, holding(writer))
     changed = set_predictions(writer, documents.handles, rows)
-    words = all_nodes(writer, "features")
+    # A seed phrase is a node of its own, so the seeds may have added or deleted some.
+    words = all_nodes(writer, "features") if seeds or snapshot.words is None else snapshot.words
     by_word = dict(zip(model.features.blocks.words, model.word_decision.rows(), strict=True))
     set_predictions(writer, words.handles, [by_word.get(word, (None, None)) for word in words.keys])
 

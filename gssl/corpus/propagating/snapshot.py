@@ -41,6 +41,7 @@ class Snapshot:
     """A stored corpus as it was read at one moment."""
 
     documents: Nodes
+    words: Nodes | None  # None unless the weights were compared
     features: Features
     edited_by_hand: bool  # a text was changed, or a document deleted, and the counts were not
     revision: str
@@ -113,6 +114,7 @@ class FeaturesMemo:
         record = reader.record
         began = time.monotonic()
         edge_totals = reader.value("edges.totals")
+        reading_words = in_background(lambda: all_nodes(reader, "features")) if compare is Compare.WEIGHTS else None
         documents = all_nodes(reader, "documents")
         texts, counted_digests = texts_with_digests(reader, documents)
         digests = list(map(digest, texts))
@@ -121,10 +123,12 @@ class FeaturesMemo:
 
         entry = self._remembered(record.name, fingerprint, texts)
         are_totals_equal = entry is not None and entry.edge_totals == edge_totals
+        words = reading_words.result() if reading_words else None
         if entry and are_totals_equal and compare is not Compare.WEIGHTS:
             features = entry.features
         else:
-            words = all_nodes(reader, "features")
+            if words is None:
+                words = all_nodes(reader, "features")
             # Where no method or weighting reads `followed_by`, the number of those edges is enough.
             is_order_unread = settings.abilities.ignores_word_order and not settings.options
             with_order = not (is_order_unread and entry and (are_totals_equal or entry.edge_totals is None))
@@ -135,7 +139,7 @@ class FeaturesMemo:
 
         self._entry = _Entry(fingerprint, features, edge_totals)
         edited_by_hand = digests != counted_digests or len(documents) != record.documents
-        return Snapshot(documents, features, edited_by_hand, record.revision, began)
+        return Snapshot(documents, words, features, edited_by_hand, record.revision, began)
 
     def _remembered(self, corpus: str, fingerprint: str, texts: Sequence[str]) -> _Entry | None:
         if self._entry and self._entry.fingerprint == fingerprint:
