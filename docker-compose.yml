@@ -44,10 +44,10 @@ services:
     environment:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD}
-      # Not required here, so that Neo4j alone starts without it. The service refuses to.
+      # Without it, the service makes a token, and `docker compose logs gssl` shows the link that signs in.
       GSSL_TOKEN: ${GSSL_TOKEN:-}
     volumes:
-      - gssl-home:/home/gssl  # embedding models and vectors; everything else is in Neo4j
+      - gssl-home:/home/gssl  # its token, embedding models and vectors; everything else is in Neo4j
     init: true
     stop_grace_period: 15s
     cap_drop: [ALL]

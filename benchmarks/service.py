@@ -1,10 +1,11 @@
-"""The service on one corpus: a second propagation against the first, the page's requests, and 20 readers during jobs.
+"""The service on one corpus: a second propagation, 20 queues, the page's requests, and 20 readers during jobs.
 
 python benchmarks/service.py --corpora DIR
 """
 
 import argparse
 import json
+import os
 import re
 import sys
 import time
@@ -25,6 +26,7 @@ import requests
 from measuring import scratch_home, seconds, with_few_labels
 
 from gssl import Corpus, sources
+from gssl.service.tokens import own_token
 from gssl.sources import Documents
 
 READERS = 20
@@ -36,6 +38,7 @@ class Client:
     def __init__(self, url: str, corpus: str) -> None:
         self.url, self.corpus, self._session = url, corpus, requests.Session()
         self._session.trust_env = False
+        self._session.headers["Authorization"] = f"Bearer {own_token()}"
 
     def send(self, method: str, path: str, query: dict[str, Any] | None = None, **body: Any) -> requests.Response:
         return self._session.request(method, self.url + path, params={"corpus": self.corpus, **(query or {})}, **body)
@@ -58,7 +61,12 @@ class Client:
 
 @contextmanager
 def service() -> Iterator[str]:
-    with Popen([sys.executable, "-m", "gssl", "serve", "--port", "0"], stderr=PIPE, text=True) as process:
+    with Popen(
+        [sys.executable, "-m", "gssl", "serve", "--port", "0"],
+        env=os.environ | {"GSSL_TOKEN": own_token()},
+        stderr=PIPE,
+        text=True,
+    ) as process:
         try:
             yield next(found[1] for line in process.stderr or [] if (found := re.search(r"page at (\S+)/", line)))
         finally:
@@ -130,6 +138,20 @@ def read_during(client: Client, mix: list[Read], kind: str, **body: Any) -> str:
     return f"| {kind} | {took:.1f} | {counted} | {median(waits):.2f} | {max(waits):.1f} |"
 
 
+def queues(client: Client, people: int, relabelled: dict[str, str | None]) -> float:
+    """Return the seconds until that many people, who ask at once after a change of labels, all have their queues."""
+    clients = [Client(client.url, client.corpus) for _ in range(people)]
+    for number, own in enumerate(clients):
+        own.ask("POST", "/queue", json={"person": str(number), "top": 0})
+    client.ask("PUT", "/labels", json={"labels": relabelled})
+
+    def ask(number: int) -> Any:
+        return clients[number].ask("POST", "/queue", json={"person": str(number)})
+
+    with ThreadPoolExecutor(people) as pool:
+        return seconds(lambda: list(pool.map(ask, range(people))))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True)
@@ -149,6 +171,11 @@ def main() -> None:
             first, second = two_propagations(client, file, more_labels)
             print(f"| {client.corpus} | {first:.2f} | {second:.2f} | {second / first:.2f} |", flush=True)
         print(f"\nA text edited in Neo4j changes its label: {notices_an_edit(client)}")
+
+        # Each round clears one more label, so that each must learn.
+        cleared = ({name: None} for name in more_labels)
+        one, twenty = (median(queues(client, people, next(cleared)) for _ in range(5)) for people in (1, READERS))
+        print(f"\nOne queue: {one:.2f} s. {READERS} at once: {twenty:.2f} s, or {twenty / one:.2f} times as long.")
 
         mix = reads(client)
         print("\n| request | median of 5 (ms) |\n| --- | --- |")

@@ -4,8 +4,9 @@
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl;
 
-// name: one
-MATCH (d:Document {corpus: $corpus, name: $text})
+// name: some
+UNWIND $ids AS name
+MATCH (d:Document {corpus: $corpus, name: name})
 WHERE d.gssl;
 
 // Each of $words lists the stored words that one typed word may be. $words[0] is the rarest.
@@ -70,6 +71,20 @@ RETURN collect([d.name, label, confidence, source, left(coalesce(toStringOrNull(
 
 // name: tally
 RETURN label, source, toInteger(10 * confidence) AS tenth, count(*), sum(confidence);
+
+// The words that some document holds, among $words and those with one of the $prefixes, each with its uses.
+// name: used_words
+CALL () {
+  UNWIND $words AS word
+  MATCH (f:Feature {corpus: $corpus, word: word})
+  RETURN f
+  UNION
+  UNWIND $prefixes AS prefix
+  MATCH (f:Feature {corpus: $corpus}) WHERE f.word STARTS WITH prefix
+  RETURN f
+}
+WITH f WHERE f.gssl AND f.in_weight > 0
+RETURN collect([f.word, f.in_weight]);
 
 // name: word
 MATCH (f:Feature {corpus: $corpus, word: $word})

@@ -9,7 +9,7 @@ MEGABYTE = 1_000_000
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs GSSL_TOKEN.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A name that clients use for this machine.")
 @click.option("--embedding", metavar="MODEL", help="For every run: `default`, an ONNX model, or `none`.")
 @click.option("--max-upload", type=click.IntRange(1), default=500, show_default=True, metavar="MB", help="Of a file.")
@@ -19,16 +19,19 @@ def serve(
 ) -> None:
     """Serve a page for reviewing labels, and an HTTP API.
 
-    With GSSL_TOKEN set, every client must send that token.
+    Every client must send a token. Unless GSSL_TOKEN gives one, gssl makes one, keeps it in a file that only you can
+    read, and prints a link that signs you in.
     """
     from gssl.service import Settings, run
+    from gssl.service.tokens import own_token
 
+    given_token = os.environ.get("GSSL_TOKEN")
     settings = Settings(
         host=host,
-        token=os.environ.get("GSSL_TOKEN") or None,
+        token=given_token or own_token(),
         names=allow_host,
         embedding=embedding,
         max_upload=max_upload * MEGABYTE,
         browser_url=browser_url,
     )
-    run(settings, port)
+    run(settings, port, is_own_token=not given_token)

@@ -261,18 +261,22 @@ class Corpus:
         with self.writing() as writer:
             return classes.rename(writer, Change(writer, self.author), old, new)
 
-    def suggest(self, top: int = 10, *, find: str | None = None) -> list[Suggestion]:
+    def suggest(self, top: int = 10, *, find: str | None = None, offered: bool = True) -> list[Suggestion]:
         """Return the `top` documents that are most worth labelling next.
 
-        With `find`, return the likeliest members of that class. The report then says how far that search has come.
+        With `find`, return the likeliest members of that class. The report then says how far that search has come, from
+        the labels of the documents that were `offered` to a reader. Set that to False for a list that nobody reads yet.
         """
         from gssl.corpus.propagating import answers
         from gssl.review.suggest import suggest
 
         if find is None:
             return self.read(lambda reader: suggest(self._memos.current_model(reader), top))
-        self.reader()
-        return self.read(lambda reader: answers.find(reader, self._memos, str(find).strip(), top))
+        reader = self.reader()
+        found = self.read(lambda reader: answers.find(reader, self._memos, str(find).strip(), top))
+        if offered:
+            sampling.note_offered(reader, str(find), [row.id for row in found])
+        return found
 
     def discover(self, top: int | None = None) -> list[Group]:
         """Return the subjects that no class accounts for. Without `top`, the documents decide how many there are."""
@@ -291,7 +295,7 @@ class Corpus:
         no label yet.
         """
         if size is None:
-            return self.read(sampling.unanswered, predictions=False)[2]
+            return self.browse(lambda reader: sampling.questions(reader, sampling.unanswered(reader)[1]))
         with self.writing() as writer:
             return sampling.draw(writer, size, seed)
 

@@ -109,9 +109,11 @@ class Jobs:
 
     def newest(self, corpus: str | None, limit: int) -> list[Job]:
         """Return the `limit` newest jobs of `corpus`, or of all corpora for None."""
+        # A job of our own may end during the read, and its record may lag behind or seem abandoned on a busy machine.
+        before = dict(self._runs)
         jobs = stored.read_jobs(self._connection, corpus, limit=limit)
-        runs = [self._runs.get(job.id) for job in jobs]
-        return [run.job if run else job for run, job in zip(runs, jobs, strict=True)]
+        runs = before | self._runs
+        return [runs[job.id].job if job.id in runs else job for job in jobs]
 
     def cancel(self, job_id: str) -> Job:
         """Ask an active job to stop, and return it. One that has begun to change an existing corpus still finishes."""

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import os
 import re
 import secrets
 import shutil
 from pathlib import Path
 
+from gssl.home import write_private
 from gssl.localdb.memory import Memory
 from gssl.localdb.ports import LOOPBACK, Ports
 from gssl.localdb.style import STYLE
@@ -46,16 +46,16 @@ class Folder:
             self._creating_data.touch()
         if not self.password_file.exists():
             self._creating_login.touch()
-            _write_private(self.password_file, secrets.token_hex(16) + "\n")
+            write_private(self.password_file, secrets.token_hex(16) + "\n")
         if self._creating_data.exists():
             _remove(self.data)
         if self._creating_login.exists():
             # The system database holds the login and none of the graph. Without it, Neo4j takes the new password.
             _remove(self.data / "databases" / "system")
             _remove(self.data / "transactions" / "system")
-        _write_private(self.data / "dbms" / "auth.ini", _initial_login(self.password()))
+        write_private(self.data / "dbms" / "auth.ini", _initial_login(self.password()))
         settings = _settings(ports, memory)
-        _write_private(self.settings_file, "".join(f"{name}={value}\n" for name, value in settings.items()))
+        write_private(self.settings_file, "".join(f"{name}={value}\n" for name, value in settings.items()))
 
     def mark_created(self) -> None:
         """Record that the server has listened, so that no later start discards its stores as half-created."""
@@ -114,17 +114,6 @@ def _initial_login(password: str) -> str:
     for _ in range(rounds):
         digest = hashlib.sha256(digest).digest()
     return f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{rounds}:\n"
-
-
-def _write_private(path: Path, text: str) -> None:
-    """Write a file whole or not at all, readable by its owner alone from its creation."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".part")
-    with open(partial, "w", encoding="utf-8", newline="\n", opener=lambda p, flags: os.open(p, flags, 0o600)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def _remove(folder: Path) -> None:

@@ -22,10 +22,10 @@ from gssl.errors import DatabaseError, GsslError, NotFoundError, NotReadyError
 from gssl.jobs.queue import Jobs, QueueFullError
 from gssl.service.context import Service
 from gssl.service.guard import Guard
-from gssl.service.leases import Leases
 from gssl.service.routes import ROUTERS
 from gssl.service.schemas import Refusal
 from gssl.service.settings import Settings
+from gssl.service.suggesting import shared_suggestions
 
 STATIC = Path(__file__).parent / "static"
 CLOSING_SECONDS = 5  # for jobs to end; Docker waits 10 before it kills
@@ -71,10 +71,10 @@ def create_app(
         redoc_url=None,
         lifespan=lifespan,
         responses=_PROBLEMS,
-        dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.token else [],  # for the spec: Guard checks
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the spec: Guard checks
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = Service(settings, database, open_corpus, jobs, Leases(), browser_link)
+    app.state.service = Service(settings, database, open_corpus, jobs, shared_suggestions(open_corpus), browser_link)
     app.add_middleware(Guard, settings=settings)
     for kind, status in _STATUSES.items():
         app.add_exception_handler(kind, partial(_refuse, status))

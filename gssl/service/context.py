@@ -1,7 +1,7 @@
 """What the routes share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
@@ -13,6 +13,7 @@ from gssl.corpus.loading.inputs import MAX_NAME
 from gssl.jobs.queue import Jobs
 from gssl.service.leases import Leases
 from gssl.service.settings import Settings
+from gssl.service.suggesting import SharedSuggestions
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,10 @@ class Service:
     database: Database
     open_corpus: Callable[[str], Corpus]
     jobs: Jobs
-    leases: Leases
+    suggestions: Callable[[str, str | None], SharedSuggestions]  # from a corpus's name and a class to find
     browser_link: Callable[[str], str | None]  # from a query
+    review_leases: Leases = field(default_factory=Leases)
+    check_leases: Leases = field(default_factory=Leases)
 
 
 async def _service(request: Request) -> Service:

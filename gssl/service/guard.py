@@ -66,11 +66,13 @@ class Guard:
             raise HTTPException(403, "The service does not answer to this name. Add it with `gssl serve --allow-host`.")
 
     def _check_token(self, headers: Headers) -> None:
-        if token := self._settings.token:
-            scheme, _, sent = headers.get("authorization", "").partition(" ")
-            if not (compare_digest(sent.strip().encode(), token.encode()) and scheme.lower() == "bearer"):
-                message = "Send the service's GSSL_TOKEN in the header `Authorization: Bearer TOKEN`."
-                raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+        scheme, _, sent = headers.get("authorization", "").partition(" ")
+        if not (compare_digest(sent.strip().encode(), self._settings.token.encode()) and scheme.lower() == "bearer"):
+            message = (
+                "Send the service's token in the header `Authorization: Bearer TOKEN`. It is GSSL_TOKEN, or else in "
+                "the file that `gssl serve` named when it started."
+            )
+            raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
 def _check_origin(scope: Scope, headers: Headers) -> None:

@@ -1,7 +1,7 @@
 """Which documents each person has in their queue, so that two people are not given the same ones."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from threading import Lock
 from typing import NamedTuple
 
@@ -30,27 +30,27 @@ class Leases:
             if held := self._held.get((corpus, person)):
                 self._held[corpus, person] = _Lease(time.monotonic() + SECONDS, held.ids)
 
-    def deal(
-        self, corpus: str, person: str, kept: Collection[str], top: int, best: Callable[[int], Sequence[str]]
-    ) -> list[str]:
-        """Return the `top` best documents that nobody else holds, and lease them to `person` along with the `kept`
-        ones.
+    def count_of_others(self, corpus: str, person: str) -> int:
+        """Return how many documents of `corpus` are held by anyone but `person`."""
+        with self._turn:
+            return len(self._of_others(corpus, person))
 
-        `best(n)` gives the ids of the n best documents.
+    def deal(self, corpus: str, person: str, kept: Collection[str], top: int, ranked: Sequence[str]) -> list[str]:
+        """Return the first `top` of the `ranked` ids that nobody holds, and lease them to `person`.
+
+        The person's earlier lease ends, but for the `kept` ids. If others hold all the rest, as they may in a small
+        corpus, the last of theirs are shared.
         """
-        wanted = top + len(kept) + len(self._of_others(corpus, person))
-        while True:
-            found = [name for name in best(wanted) if name not in kept]
-            with self._turn:
-                taken = self._of_others(corpus, person)
-                if top + len(kept) + len(taken) <= wanted:
-                    # In a small corpus all may be held. Then the last in the others' queues are shared.
-                    dealt = ([name for name in found if name not in taken] or found[::-1])[:top]
-                    self._held[corpus, person] = _Lease(time.monotonic() + SECONDS, {*kept, *dealt})
-                    standing = [(key, held) for key, held in self._held.items() if held.until > time.monotonic()]
-                    self._held = dict(standing[-MOST_PEOPLE:])
-                    return dealt
-            wanted = top + len(kept) + len(taken)  # someone else was dealt theirs meanwhile
+        candidates = [name for name in ranked if name not in kept]
+        with self._turn:
+            taken = self._of_others(corpus, person)
+            free = [name for name in candidates if name not in taken]
+            dealt = (free or candidates[::-1])[:top]
+            now = time.monotonic()
+            self._held[corpus, person] = _Lease(now + SECONDS, {*kept, *dealt})
+            running = [(key, lease) for key, lease in self._held.items() if lease.until > now]
+            self._held = dict(running[-MOST_PEOPLE:])
+        return dealt
 
     def _of_others(self, corpus: str, person: str) -> set[str]:
         now = time.monotonic()

@@ -193,15 +193,23 @@ class Watched(StrictRequest):
     ids: Ids
 
 
-class Queue(StrictRequest):
-    """A request for `top` more documents for one person to label.
+class Excerpted(StrictRequest):
+    """The ids of the documents of which a client wants excerpts."""
 
-    With `find`, they are that class's likeliest members.
-    """
+    ids: Annotated[list[str], Field(max_length=200)]
+
+
+class Queue(StrictRequest):
+    """A request for `top` more documents for one person to label. The person's others are freed, unless `kept`."""
 
     person: Key
     kept: Annotated[list[str], Field(max_length=1000)] = Field([], description="Those that stay in the person's queue.")
-    top: int = Field(15, ge=1, le=100)
+    top: int = Field(15, ge=0, le=100)
+
+
+class ReviewQueue(Queue):
+    """A request for one person's next suggestions. With `find`, they are that class's likeliest members."""
+
     find: Name | None = None
 
 
@@ -209,6 +217,9 @@ class Draw(StrictRequest):
     """How many more documents to draw at random for a check."""
 
     size: int = Field(ge=1, le=100_000)
+    drawn: Annotated[StrictInt, Field(ge=0)] | None = Field(
+        None, description="How many were drawn so far. If that has changed, as when this is sent twice, none are drawn."
+    )
 
 
 class NewTexts(StrictRequest):

@@ -84,6 +84,7 @@ class Overview(Listed):
     new_labels: int = Field(description="Set, changed or cleared since the last propagation, on documents and words.")
     version: int = Field(description="New with each change of labels or classes that gssl makes.")
     class_order: list[str | None] = Field(description="Null where a class was, so that the others keep their places.")
+    emptied: list[str] = Field(description="The classes that have no label, seed word or description any more.")
     class_ids: dict[str, int] = Field(description="By name. An id stays with its class through renames.")
     class_names: dict[int, str | None] = Field(
         description="By id, what each class that there ever was has become. Null for a removed one."
@@ -214,6 +215,19 @@ class CheckState(BaseModel):
     drawn: int
     unanswered: int
     questions: list[Question]
+
+
+class CheckQueue(CheckState):
+    """One person's next questions of a check."""
+
+    elsewhere: int = Field(description="How many of the unanswered documents are not in this person's queue.")
+
+
+class Matches(BaseModel):
+    """The documents that match a search at one moment."""
+
+    ids: list[str] = Field(description="The first of them, in their order.")
+    total: int
 
 
 class ClassWords(BaseModel):

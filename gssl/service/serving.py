@@ -16,12 +16,17 @@ from gssl.model.settings import LearningSettings
 from gssl.progress import listening, note
 from gssl.service.app import create_app
 from gssl.service.settings import Settings, as_address
+from gssl.service.tokens import token_file
 
 REQUEST_SECONDS = 3  # for open requests to end, after Ctrl-C
 
 
-def run(settings: Settings, port: int) -> None:
-    """Serve on `port` until Ctrl-C or SIGTERM. With the port 0, a free one is chosen. A note gives the address."""
+def run(settings: Settings, port: int, *, is_own_token: bool) -> None:
+    """Serve on `port` until Ctrl-C or SIGTERM. With the port 0, a free one is chosen.
+
+    A note gives the address. If the token is the service's own, another gives a link that signs in. The token stands
+    after the link's #, so no request carries it in its address.
+    """
     with _bind(settings.host, port) as listener, closing(Database()) as database:
         if model := LearningSettings(embedding=settings.embedding).embedding_model:
             embed(["a"], model, keep=False)
@@ -33,6 +38,9 @@ def run(settings: Settings, port: int) -> None:
         listener.listen()
         url = _url(settings.host, listener.getsockname()[1])
         note(f"Serving the page at {url}/ and the API's docs at {url}/docs. Stop with Ctrl-C.")
+        if is_own_token:
+            note(f"This link signs you in: {url}/#token={settings.token}")
+            note(f"Scripts find that token in {token_file()}")
         with listening(None), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -11,14 +11,25 @@ from gssl.errors import InputError
 from gssl.sources.cells import spelled
 from gssl.sources.columns import Columns, Place, find_all
 from gssl.sources.formats import open_table
-from gssl.sources.header import HEADER_SEARCH_ROWS, SeveralSheets, folded, headerless_advice, numbered_names
+from gssl.sources.header import (
+    HEADER_SEARCH_ROWS,
+    SeveralSheets,
+    Table,
+    folded,
+    headerless_advice,
+    is_blank,
+    numbered_names,
+)
+from gssl.sources.own_output import ResultColumns
 from gssl.sources.reading import naming
 
 ROWS = 6
 COLUMNS = 200
 CELL = 120  # characters
+READ_CELLS = 2_000_000  # in which to look for repeated ids; a later repeat is left for the load to find
 
 Role = Literal["text", "id", "label", "link"]
+Rows = Sequence[Sequence[Any]]
 
 _USUAL_NAMES: dict[Role, str] = {
     "id": r"(.*[ _.]|response)?(id|no\.?|nr\.?|number|key|#)",
@@ -32,6 +43,7 @@ class Column(NamedTuple):
     name: str
     role: Role | None
     cells: list[str]
+    usual_role: Role | None  # "id" or "label" if a load takes it for that, unless it is told otherwise
 
 
 class Preview(NamedTuple):
@@ -55,22 +67,24 @@ def preview(path: Path, remembered: Columns, options: Mapping[str, Any]) -> Prev
             with open_table(path, Columns.asked(options).sought(remembered), options) as table:
                 rows += [cells for _, cells in islice(table.rows, 1)]
                 with suppress(InputError):
-                    rows.extend(cells for _, cells in islice(table.rows, HEADER_SEARCH_ROWS))
+                    rows.extend(cells for _, cells in islice(table.rows, READ_CELLS // (len(table.names) + 10)))
         except SeveralSheets as several:
             return preview(path, remembered, {**options, "sheet": several.names[0]})
-    places = [place for i, name in enumerate(table.names) for place in _leaves(Place(name, i), rows)][:COLUMNS]
-    cells = {place: [spelled(place.cell(row))[1] for row in rows] for place in places}
-    roles = _roles(cells, table.names, table.texts, remembered)
-    columns = [
-        Column(column.name, roles.get(column), [cell[:CELL] for cell in cells[column][:ROWS]]) for column in places
-    ]
+    first_rows = rows[: HEADER_SEARCH_ROWS + 1]
+    places = [place for i, name in enumerate(table.names) for place in _leaves(Place(name, i), first_rows)][:COLUMNS]
+    roles = _roles(places, rows, table, remembered)
+    usual_roles = _usual_roles(places, remembered)
+    columns = []
+    for place in places:
+        shown = [cell[:CELL] for cell in _cells(place, rows[:ROWS])]
+        columns.append(Column(place.name, roles.get(place), shown, usual_roles.get(place)))
     no_header = table.names == numbered_names(len(table.names))
     is_known = no_header or Columns().sought(remembered).names & set(map(folded, table.names))
     return Preview(
         columns,
         table.sheets,
         no_header,
-        bool(table.has_header and not is_known and headerless_advice(table.names, rows)),
+        bool(table.has_header and not is_known and headerless_advice(table.names, first_rows)),
     )
 
 
@@ -80,34 +94,78 @@ def _leaves(place: Place, rows: Sequence[Sequence[Any]]) -> list[Place]:
     return [Place(f"{place.name}.{key}", place.at, (key,)) for key in keys] or [place]
 
 
-def _could_be_ids(cells: list[str]) -> bool:
+def _cells(place: Place, rows: Rows) -> list[str]:
+    return [spelled(place.cell(row))[1].strip() for row in rows]
+
+
+def _roles(places: list[Place], rows: Rows, table: Table, remembered: Columns) -> dict[Place, Role]:
+    """Guess the columns' roles: as the corpus remembers them, or else by their names and their cells."""
+    roles: dict[Place, Role] = {place: "link" for name in remembered.links for place in find_all(name, table.names)}
+    first_rows = rows[: HEADER_SEARCH_ROWS + 1]
+    longest = sorted(places, key=lambda place: -sum(map(len, _cells(place, first_rows))))[:1]
+    texts = [place for name in remembered.texts for place in find_all(name, table.names)]
+    texts = texts or [place for name in table.texts for place in find_all(name, table.names)] or longest
+    roles |= dict.fromkeys(texts, "text")
+
+    free = [place for place in places if place not in roles]
+    with_text = [row for row in rows if not is_blank(place.cell(row) for place in texts)]
+    ids = _named_like("id", free, remembered)
+    if remembered.names:  # ids that differ from the stored ones would add every document again
+        ids = [
+            place
+            for place in ids
+            if remembered.id and (_is_called(place, remembered.id) or _is_unique(place, with_text))
+        ]
+    else:
+        ids = [place for place in ids if _is_unique(place, with_text)]
+    roles |= dict.fromkeys(ids[:1], "id")
+
+    free = [place for place in places if place not in roles]
+    labels = [*_filled_by_gssl(free, rows, table.names), *_named_like("label", free, remembered)]
+    labels.sort(key=lambda place: not _is_called(place, remembered.label))
+    return roles | dict.fromkeys(labels[:1], "label")
+
+
+def _usual_roles(places: list[Place], remembered: Columns) -> dict[Place, Role]:
+    """Return the columns that a load may take for the ids or the labels without being told to."""
+    known: dict[Role, str | None] = {"id": remembered.id, "label": remembered.label}
+    return {
+        place: role
+        for role, name in known.items()
+        for place in _named_like(role, places, remembered)
+        if _is_called(place, name) or folded(place.name) in (role, f"gssl_{role}")
+    }
+
+
+def _named_like(role: Role, places: list[Place], remembered: Columns) -> list[Place]:
+    """Return the columns whose names suit the role "id" or "label", the likeliest first."""
+    known = remembered.id if role == "id" else remembered.label
+    if known == "":  # the user has said that none of the corpus's columns has this role
+        places = [place for place in places if place.name not in remembered.names]
+    exact = [place for name in (known, f"gssl_{role}", role) for place in places if _is_called(place, name)]
+    return exact + [place for place in places if re.fullmatch(_USUAL_NAMES[role], folded(place.name))]
+
+
+def _is_called(place: Place, name: str | None) -> bool:
+    return bool(name) and folded(place.name) == folded(name)
+
+
+def _is_unique(place: Place, rows: Rows) -> bool:
+    """Say whether the column could hold ids: no cell is empty, and none comes twice."""
+    cells = _cells(place, rows)
     return all(cells) and len(set(cells)) == len(cells)
 
 
-def _roles(
-    cells: Mapping[Place, list[str]], names: list[str], usual_texts: Sequence[str], remembered: Columns
-) -> dict[Place, Role]:
-    """Guess the columns' roles: as the corpus remembers them, or else by their names.
-
-    The texts are the longest cells.
-    """
-    roles: dict[Place, Role] = {place: "link" for name in remembered.links for place in find_all(name, names)}
-    texts = [place for name in remembered.texts for place in find_all(name, names)]
-    texts = texts or [place for name in usual_texts for place in find_all(name, names)]
-    texts = texts or sorted(cells, key=lambda place: -sum(map(len, cells[place])))[:1]
-    roles |= dict.fromkeys(texts, "text")
-    known_names: dict[Role, str | None] = {"id": remembered.id, "label": remembered.label}
-    for role, known in known_names.items():
-        free = [place for place in cells if place not in roles and not (known == "" and place.name in remembered.names)]
-        if role == "id":  # a corpus without ids must not gain any by a guess
-            may_have_ids = known or not remembered.names
-            free = [place for place in free if may_have_ids and _could_be_ids(cells[place])]
-        found = [
-            place
-            for name in (known, f"gssl_{role}", role)
-            for place in free
-            if folded(place.name) == folded(name or "?")
-        ]
-        found += [place for place in free if re.fullmatch(_USUAL_NAMES[role], folded(place.name))]
-        roles |= dict.fromkeys(found[:1], role)
-    return roles
+def _filled_by_gssl(places: list[Place], rows: Rows, names: list[str]) -> list[Place]:
+    """In a sheet that gssl wrote, return its column of labels: the one that most often repeats the best guess."""
+    results = ResultColumns.find(names, rows, None, (), is_expected=False)
+    if not (results and results.best_guess):
+        return []
+    guesses = _cells(results.best_guess, rows)
+    repeats = {
+        place: sum(cell == guess != "" for cell, guess in zip(_cells(place, rows), guesses, strict=True))
+        for place in places
+        if place.at not in results.places
+    }
+    best = max(repeats, key=repeats.__getitem__, default=None)
+    return [best] if best and repeats[best] else []

@@ -76,12 +76,13 @@ def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
             raise InputError(f"It is marked as UTF-8, not {name}. Leave out --encoding.")
         start = text.read(1000)
         if _has_wide_characters(start):
-            raise InputError(f"It is not {name} text: it starts {start[:12]!r}, as UTF-16 does. {_NAME_THE_ENCODING}")
+            raise InputError(f"It is not {name} text: it starts as UTF-16 does. {_NAME_THE_ENCODING}")
         text.seek(0)
         yield text
     except UnicodeDecodeError as error:
-        near = bytes(error.object[max(0, error.start - 20) : error.end + 20])
-        raise InputError(f"It is not {name} text, near {near!r}. {_NAME_THE_ENCODING}") from error
+        near = bytes(error.object[max(0, error.start - 20) : error.end + 20]).decode(errors="replace")
+        readable = " ".join("".join(each if each.isprintable() else " " for each in near).split())
+        raise InputError(f"It is not {name} text, near {readable!r}. {_NAME_THE_ENCODING}") from error
     except UnicodeError as error:
         raise InputError(f"It is not {name} text ({error}). {_NAME_THE_ENCODING}") from error
     finally:

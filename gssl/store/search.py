@@ -86,12 +86,25 @@ def page_of_documents(
     return [_row(*row) for row in _run(reader, names, limit=limit, length=length, **place, **asdict(wanted))[0][0]]
 
 
+def some_documents(reader: Reader, names: list[str], length: int) -> list[Row]:
+    """Return those of the documents with the ids `names` that exist, in that order, with texts cut to `length`."""
+    distinct = list(dict.fromkeys(names))
+    rows = _run(reader, ["some", "labelled", "by_name", "rows"], ids=distinct, limit=len(distinct), length=length)
+    by_name = {row[0]: _row(*row) for row in rows[0][0]}
+    return [by_name[name] for name in distinct if name in by_name]
+
+
 def one_document(reader: Reader, name: str) -> Row:
     """Return the document with the id `name`, with its whole text, or raise `NotFoundError`."""
-    found = _run(reader, ["one", "labelled", "by_name", "rows"], text=name, limit=1, length=WHOLE)[0][0]
+    found = some_documents(reader, [name], WHOLE)
     if not found:
         raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {name!r}.")
-    return _row(*found[0])
+    return found[0]
+
+
+def used_words(reader: Reader, words: list[str], prefixes: list[str]) -> dict[str, int]:
+    """Return the corpus's words that are among `words` or have one of the `prefixes`, each with its number of uses."""
+    return dict(reader.value("search.used_words", words=words, prefixes=prefixes))
 
 
 def tally(reader: Reader) -> list[Tally]:

@@ -29,6 +29,7 @@ thead th { font-size: 0.85rem; color: #5f6878; vertical-align: bottom; } tbody t
 .tiles div { flex: 1 1 12em; padding: 12px 16px; background: #f4f5f7; border-radius: 10px; }
 .tiles b { display: block; font-size: 1.8rem; line-height: 1.2; } .chart { width: 100%; max-width: 42rem; }
 ul { margin: 0; padding-left: 1.1em; }
+@media (max-width: 40rem) { body { padding: 12px; } td svg { display: none; } td small { display: block; } }
 """
 STYLE_HASH = f"'sha256-{base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()}'"
 

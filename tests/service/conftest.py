@@ -21,6 +21,7 @@ from tests.service.pages import watched
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WAIT_SECONDS = 180
+TOKEN = "the-token-of-most-tests"
 
 FRUIT_AND_CARS = [
     {"id": "f1", "text": "Ripe apples and sweet pears.", "label": "fruit"},
@@ -44,10 +45,12 @@ def until(look):
 class Client:
     until = staticmethod(until)
 
-    def __init__(self, url):
+    def __init__(self, url, token=TOKEN):
         self.url = url
         self.session = requests.Session()
         self.session.trust_env = False
+        self.token = token
+        self.session.headers["Authorization"] = f"Bearer {token}"
 
     def send(self, method, path, json=None, data=None, headers=None, **query):
         options = {"params": query, "json": json, "data": data, "headers": headers, "timeout": WAIT_SECONDS}
@@ -86,16 +89,16 @@ class Client:
 @pytest.fixture(scope="session")
 def serve(server):
     @contextmanager
-    def serving(**settings):
+    def serving(token=TOKEN, **settings):
         connection = Connection.open(server.uri, server.username, server.password)
-        app = create_app(Database(connection.driver), Settings(**settings), partial(browser.link, server))
+        app = create_app(Database(connection.driver), Settings(token=token, **settings), partial(browser.link, server))
         runner = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
         with connection.driver, socket.socket(proto=socket.IPPROTO_TCP) as listener:
             listener.bind(("127.0.0.1", 0))
             thread = Thread(target=runner.run, args=[[listener]], daemon=True)
             thread.start()
             until(lambda: runner.started)
-            client = Client(f"http://127.0.0.1:{listener.getsockname()[1]}")
+            client = Client(f"http://127.0.0.1:{listener.getsockname()[1]}", token)
             try:
                 yield client
             finally:
@@ -174,8 +177,14 @@ def new_page(chromium):
     """Each in a browser of its own, and so another person."""
     faults = []
     with ExitStack() as contexts:
-        size = {"width": 1280, "height": 800}
-        yield lambda: watched(contexts.enter_context(chromium.new_context(viewport=size)).new_page(), faults)
+
+        def opened(signed_in=True):
+            context = contexts.enter_context(chromium.new_context(viewport={"width": 1280, "height": 800}))
+            if signed_in:
+                context.add_init_script(f"location.host && (localStorage.token ??= '{TOKEN}')")
+            return watched(context.new_page(), faults)
+
+        yield opened
     assert faults == []
 
 

@@ -34,6 +34,7 @@ def test_schemathesis_finds_no_server_error(api, documents, tmp_path, caplog):
     command += ["--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"]
     command += ["--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "0", "--request-timeout", "120"]
     command += ["--suppress-health-check", "all", "--generation-database", "none"]
+    command += ["--header", f"Authorization: Bearer {api.token}"]
     output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     print(output.stdout, output.stderr)
     assert output.returncode == 0

@@ -1,12 +1,18 @@
 import re
 import socket
+import stat
+import subprocess
+import sys
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from gssl.cli import main
 from gssl.service import Settings
+from gssl.service.tokens import own_token, token_file
 
 TOKEN = "a-token-for-these-tests"
 
@@ -14,7 +20,6 @@ TOKEN = "a-token-for-these-tests"
 @pytest.fixture(scope="module")
 def guarded(serve):
     with serve(token=TOKEN, names=("Labels.example",), max_upload=1000) as client:
-        client.session.headers["Authorization"] = f"Bearer {TOKEN}"
         yield client
 
 
@@ -26,7 +31,7 @@ def guarded(serve):
         ({"Host": "other.example"}, 403),
         ({"Host": "localhost.other.example"}, 403),
         ({"Host": "other.example@localhost"}, 403),
-        ({"Host": "192.0.2.1"}, 403),
+        ({"Host": "192.0.2.1"}, 200),
         ({"Host": "localhost:1", "Origin": "http://localhost:1", "Sec-Fetch-Site": "same-origin"}, 200),
         ({"Host": "localhost:1", "Origin": "http://localhost:2"}, 403),
         ({"Origin": "https://other.example"}, 403),
@@ -60,7 +65,7 @@ def test_every_route_but_health_needs_the_token(guarded):
         assert open_to_all == ["/health"]
 
 
-def test_with_a_token_it_answers_to_addresses_and_to_allowed_names(guarded):
+def test_it_answers_to_addresses_and_to_allowed_names(guarded):
     hosts = ["labels.example:443", "192.0.2.1:8000", "other.example"]
     assert [guarded.send("GET", "/about", headers={"Host": host}).status_code for host in hosts] == [200, 200, 403]
 
@@ -91,24 +96,53 @@ def test_the_policy_allows_nothing_from_elsewhere_or_inline(api, path):
 @pytest.mark.parametrize(
     ("arguments", "token", "message"),
     [
-        (["--host", "0.0.0.0"], "", "needs a token"),
-        (["--allow-host", "labels.example"], "", "needs a token"),
         ([], "short", "16 or more"),
         (["--allow-host", "https://labels.example"], TOKEN, "takes a name"),
-        (["--browser-url", "http://neo4j:secret@localhost:7474"], "", "no password"),
+        (["--browser-url", "http://neo4j:secret@localhost:7474"], TOKEN, "no password"),
     ],
 )
 def test_unsafe_settings_are_refused_before_anything_listens(monkeypatch, arguments, token, message):
-    monkeypatch.setattr("gssl.service.run", lambda *_: pytest.fail("it would have listened"))
+    monkeypatch.setattr("gssl.service.run", lambda *_, **__: pytest.fail("it would have listened"))
     result = CliRunner().invoke(main, ["serve", *arguments], env={"GSSL_TOKEN": token})
     assert (result.exit_code, message in result.stderr) == (1, True), result.output
 
 
 def test_a_taken_port_gets_a_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = CliRunner().invoke(main, ["serve", "--port", str(taken.getsockname()[1])], env={"GSSL_TOKEN": ""})
+        result = CliRunner().invoke(main, ["serve", "--port", str(taken.getsockname()[1])], env={"GSSL_TOKEN": TOKEN})
     assert re.search("Cannot listen on 127.0.0.1.*--port", result.stderr)
 
 
 def test_settings_do_not_show_the_token():
     assert TOKEN not in repr(Settings(token=TOKEN))
+
+
+def test_by_default_only_the_owners_token_opens_the_service(new_page, client_of, cli_env, small):
+    command = [sys.executable, "-m", "gssl", "serve", "--port", "0"]
+    with subprocess.Popen(command, env=cli_env | {"GSSL_TOKEN": ""}, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            said = "".join(process.stderr.readline() for _ in range(3))
+            link, url, token = re.search(r"((http://127\.0\.0\.1:\d+)/#token=(\w+))", said).groups()
+            file = Path(re.search("that token in (.*)", said)[1])
+            assert (file.read_text().strip(), stat.S_IMODE(file.stat().st_mode)) == (token, 0o600)
+            assert client_of(url).send("GET", "/corpora", headers={"Authorization": None}).status_code == 401
+            assert small in [corpus["name"] for corpus in client_of(url, token).get("/corpora")]
+
+            page = new_page(signed_in=False)
+            page.goto(url)
+            expect(page.get_by_role("dialog")).to_contain_text("needs its token")
+            page.goto(link)
+            expect(page.locator(".corpora")).to_contain_text(small)
+            assert token not in page.url
+            page.goto("about:blank")
+        finally:
+            process.terminate()
+
+
+def test_the_token_outlives_a_restart_and_stays_private(monkeypatch, tmp_path):
+    monkeypatch.setenv("GSSL_HOME", str(tmp_path / "home"))
+    first = own_token()
+    token_file().chmod(0o644)
+    assert (own_token(), stat.S_IMODE(token_file().stat().st_mode)) == (first, 0o600)
+    token_file().unlink()
+    assert own_token() != first

@@ -162,7 +162,9 @@ def test_twenty_readers_get_answers_while_predictions_are_written(api, client_of
 
 def test_a_killed_service_leaves_interrupted_jobs_that_another_reruns(api, client_of, cli_env, small, holding):
     command = [sys.executable, "-m", "gssl", "serve", "--port", "0"]
-    with subprocess.Popen(command, env=cli_env, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=cli_env | {"GSSL_TOKEN": api.token}, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             doomed = client_of(re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0])
             assert doomed.get("/word", corpus=small, word="ripe")["browser_url"].startswith("http://127.0.0.1:")

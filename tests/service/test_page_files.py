@@ -127,7 +127,7 @@ def test_an_upload_asks_again_for_a_token_that_has_expired(page, serve, tmp_path
         page.get_by_label("Token", exact=True).fill(token)
         page.keyboard.press("Enter")
         choose_file(page, path)
-        page.evaluate("sessionStorage.setItem('token', 'the one before')")
+        page.evaluate("localStorage.setItem('token', 'the one before')")
         press(page, "Load")
         page.get_by_label("Token", exact=True).fill(token)
         page.keyboard.press("Enter")

@@ -46,7 +46,7 @@ def test_from_a_workbook_to_its_labelled_download(firefox, api, tmp_path):
 
     corpus, rows = tmp_path.name, [[*row[:5], None] for row in tickets(60)]
     save(path := str(tmp_path / f"{corpus}.xlsx"), [HEADER, *rows])
-    firefox.navigate(api.url)
+    firefox.navigate(f"{api.url}/#token={api.token}")
     find("[type=file]").send_keys(path)
     find(".preview tbody")
     press("Load")

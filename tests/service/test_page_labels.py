@@ -37,6 +37,8 @@ def test_the_picker_gives_what_was_typed_and_offers_what_it_resembles(page, api,
     assert current(page) == "d77"
 
     type_class(page, "urgent")
+    expect(page.get_by_role("listbox").get_by_role("option", selected=True)).to_have_text("not urgent")
+    page.keyboard.press("Shift+Enter")
     type_class(page, "card arrival")
     type_class(page, "card_arival")
     expect(page.get_by_role("listbox").get_by_role("option", selected=True)).to_have_text("card_arrival")

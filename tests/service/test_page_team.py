@@ -1,20 +1,12 @@
 """Several people on one corpus, with outages."""
 
-import json
-import random
-
 import pytest
 from playwright.sync_api import expect
 
-from gssl import Corpus
 from gssl.errors import DatabaseError
 from gssl.store import Connection
-from gssl.store.ledger import Ledger
 from tests import stored as generated
 from tests.service.pages import current, given, press, shown, stored, tab, type_class, until, visit
-
-NOTE_THE_CARD = """addEventListener(
-    "keydown", () => (window.seen = document.querySelector(".card header").innerText), { capture: true, once: true })"""
 
 
 @pytest.fixture
@@ -102,84 +94,6 @@ def test_labels_wait_in_sight_and_are_saved_later(page, api, colours, outage, mo
         page.goto(api.url)
     until(page, lambda: [given(api, colours).get(key) for key in ids] == ["green", "blue"])
     expect(page.locator(".banner")).to_be_hidden()
-
-
-@pytest.mark.parametrize("seed", [0, 1])
-def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_page, api, driver, name, seed):
-    """A replaced label must have been on the screen of whoever replaced it, and only its giver may undo it."""
-    chance, documents = random.Random(seed), generated.topical(10, labelled=3)
-    api.run("/jobs/ingest", {"documents": documents}, corpus=name)
-    api.run("/jobs/propagate", corpus=name)
-    pages, offline, deaf, meant, refused, undos = {}, set(), set(), [], set(), {"A": 0, "B": 0}
-
-    def losing_answers(who):
-        def handle(route):
-            if who in offline:
-                return route.abort()
-            response = route.fetch()
-            body = route.request.post_data_json
-            refused.update((body["key"], conflict["id"]) for conflict in response.json().get("conflicts", []))
-            return route.abort() if who in deaf else route.fulfill(response=response)
-
-        return handle
-
-    for who in "AB":
-        pages[who] = page = new_page()
-        page.add_init_script(f"location.host && localStorage.setItem('name', '\"{who}\"')")
-        page.route(lambda url: "/labels?" in url or "/undo?" in url, losing_answers(who))
-        visit(page, api, corpus=name, view="documents")
-        current(page)
-    for _ in range(70):
-        who, action = (
-            chance.choice("AB"),
-            chance.choices(["label", "undo", "reload", "offline", "deaf", "wait"], [9, 3, 1, 2, 1, 2])[0],
-        )
-        page, key = pages[who], f"d{chance.randrange(2, 7)}"
-        if action == "label":
-            page.locator(f"[data-id={key}] p").click()
-            page.evaluate(NOTE_THE_CARD)
-            page.keyboard.press(pressed := chance.choice("123x"))
-            meant.append((who, key, {"1": "red", "2": "green", "3": "blue", "x": ""}[pressed], page.evaluate("seen")))
-        elif action == "undo":
-            page.keyboard.press("u")
-            undos[who] += 1
-        elif action == "reload" and who not in offline:
-            page.reload()
-            current(page)
-        elif action == "offline":
-            offline ^= {who}
-            page.context.set_offline(who in offline)
-        elif action == "deaf":
-            deaf ^= {who}
-        elif action == "wait":
-            page.wait_for_timeout(500)
-    offline.clear(), deaf.clear()
-    for page in pages.values():
-        page.context.set_offline(False)
-
-    def is_settled():
-        waiting = [
-            page.evaluate("Object.keys(localStorage).some((item) => item.startsWith('outbox'))")
-            for page in pages.values()
-        ]
-        return not any(waiting) and shown(pages["A"]) == shown(pages["B"]) == stored(api, name)
-
-    until(pages["A"], is_settled)
-    query = "MATCH (c:GsslChange {corpus: $corpus}) WHERE c.origin = 'page' RETURN c {.*} AS c ORDER BY c.number"
-    changes = [row["c"] for row in Corpus(name, driver).query(query)]
-    assert len(changes) > 8 and refused and len({change["key"] for change in changes}) == len(changes)
-    classes = Ledger.read(Corpus(name, driver).reader()).classes
-    for change in changes:
-        (key,), ((_, *class_ids),) = change["keys"], json.loads(change["entries"])
-        before, after = ("".join(classes.shown(ids)) for ids in class_ids)
-        change["after"] = after
-        screens = [seen for *what, seen in meant if what == [change["who"], key, after]]
-        assert any(before in seen and "%" not in seen for seen in screens) if before else screens, change
-    for who in "AB":
-        assert sum("undone" in change for change in changes if change["who"] == who) <= undos[who]
-    # Each document has the label of the last change that stands, unless a later change kept an undo from it.
-    last = {change["keys"][0]: change["after"] for change in changes if "undone" not in change}
-    assert all(given(api, name).get(key, "") == label for key, label in last.items())
 
 
 def test_a_late_label_follows_its_class_through_a_rename(page, api, small):

@@ -11,9 +11,10 @@ from gssl.store.access import Reader
 from gssl.store.documents import read_cells
 from gssl.store.labels import confirm
 from gssl.store.nodes import find_nodes
-from gssl.store.search import DocumentLabels, Filter, Order, Source, labels_of_documents
+from gssl.store.search import DocumentLabels, Filter, Order, Source, labels_of_documents, some_documents
 from gssl.text import Analyzer
 from gssl.text.analyzer import UNSPACED
+from gssl.text.forms import WordForms
 
 # With the store's own, since the fronts reach Neo4j only through a corpus.
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "document",
     "page",
     "labels_of_documents",
+    "some_documents",
     "with_cells",
     "with_search",
 ]
@@ -34,27 +36,35 @@ _SEARCH_PART = re.compile(r'["“„]([^"“”„]*)(?:["“”]|$)|([^\s"“�
 
 
 def with_search(reader: Reader, wanted: Filter, typed: str) -> Filter:
-    """Add a search to the filter. Every part of it must match: a word through the graph, and the rest as text."""
-    analyzer = Analyzer(reader.record.settings)
+    """Add a search to the filter. Every part of it must match: a word in any form, and the rest as text."""
     parts = _SEARCH_PART.findall(typed)
-    lemmas = {bare: analyzer.lemmas(bare) for _, bare in parts if bare}
-    candidates = {word for bare, found in lemmas.items() for word in [bare.lower(), *found]}
-    stored = find_nodes(reader, "features", list(candidates))
-    uses = {word: count for word, count in zip(stored.keys, stored.in_weights.tolist(), strict=True) if count}
-
-    words = list(wanted.words)
     pieces = [quoted for quoted, _ in parts if quoted.strip()]
-    for bare, found in lemmas.items():
-        # A single word may be stored as it was typed or as its lemma. Of several, each must occur.
-        forms = [(bare.lower(), *found)] if len(found) == 1 else [(word,) for word in found]
-        if forms and all(uses.keys() & each for each in forms) and not UNSPACED.search(bare):
-            words += [tuple(uses.keys() & each) for each in forms]
+    unquoted = list(dict.fromkeys(bare for _, bare in parts if bare))
+    words = []
+    for bare in unquoted:
+        found = _stored_forms(reader, bare)
+        if found and all(found) and not UNSPACED.search(bare):
+            words += found
         else:
             pieces.append(bare)
-    if typed and not pieces and not lemmas:
+    if typed and not pieces and not unquoted:
         pieces = [typed]
-    words.sort(key=lambda forms: sum(uses.get(word, 0) for word in forms))
-    return replace(wanted, text=typed, words=tuple(words), pieces=tuple(pieces))
+    rarest_first = sorted(words, key=lambda uses: sum(uses.values()))
+    return replace(wanted, text=typed, words=(*wanted.words, *map(tuple, rarest_first)), pieces=tuple(pieces))
+
+
+def _stored_forms(reader: Reader, bare: str) -> list[dict[str, int]]:
+    """Return, for each word in a part of a search, its forms in the corpus with their numbers of uses."""
+    settings = reader.record.settings
+    lemmas = Analyzer(settings).lemmas(bare)
+    # A single word may also be stored as it was typed: the lemma of a lemma may be another word.
+    as_typed = [bare.lower()] if len(lemmas) == 1 else []
+    found = []
+    for lemma in lemmas:
+        forms = WordForms(lemma, settings.language)
+        uses = search.used_words(reader, [*as_typed, *forms.irregular], [forms.prefix] if forms.prefix else [])
+        found.append({word: count for word, count in uses.items() if word in forms or word in as_typed})
+    return found
 
 
 def with_cells(reader: Reader, wanted: Filter, columns: Sequence[str], values: Sequence[str]) -> Filter:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gssl.corpus.records.user_labels import changed_labels
 from gssl.store.access import Reader, was_interrupted
 from gssl.store.attachments import attachments
+from gssl.store.labels import given_labels
 from gssl.store.ledger import Ledger
 from gssl.store.library import Parameter, Query, queries
 from gssl.store.picture import mark_opened
@@ -33,6 +34,7 @@ class LabelCounts(NamedTuple):
     ledger: Ledger
     tallies: list[Tally]  # the documents by label, source and confidence
     new_labels: int  # that were set, changed or cleared since the last propagation
+    seeded: set[str]  # the classes that have a seed word
 
 
 def stamp(reader: Reader) -> str:
@@ -51,11 +53,10 @@ def count_labels(reader: Reader) -> LabelCounts | None:
     record = reader.record
     ledger = Ledger.read(reader)
     if record.state != "ready":
-        return LabelCounts(record, ledger, [], 0)
+        return LabelCounts(record, ledger, [], 0, set())
     tallies = tally(reader)
     new_labels = 0 if record.predictions == "writing" else changed_labels(reader)
-    return (
-        LabelCounts(record, ledger, tallies, new_labels)
-        if read_record(reader.connection, record.name) == record
-        else None
-    )
+    seeded = {name for label in given_labels(reader, "features").values() for name in label}
+    if read_record(reader.connection, record.name) != record:
+        return None
+    return LabelCounts(record, ledger, tallies, new_labels, seeded)

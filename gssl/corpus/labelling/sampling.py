@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gssl.labels.spelling import class_counts
+from gssl.labels.spelling import class_counts, spellings
 from gssl.store.access import Reader, Writer
 from gssl.store.documents import read_texts
-from gssl.store.labels import given_labels, sought
+from gssl.store.labels import class_sizes, given_labels, mark_sought, sought
+from gssl.store.ledger import Ledger
 from gssl.store.model import read_part, write_part
 from gssl.store.nodes import Nodes, all_nodes
 from gssl.store.record import CorpusRecord
@@ -56,20 +57,29 @@ def draw(writer: Writer, size: int, seed: int | None) -> list[Question]:
     # A drawn document that has a label is an answer, which the last propagation learned from as from any label.
     is_stale = labelled[check.newest].any() and writer.record.predictions == "current"
     writer.mark(checks=writer.record.checks + 1, **{"predictions": "outdated"} if is_stale else {})
-    return _questions(writer, documents, check.newest)
+    return questions(writer, documents.take(place for place in check.newest if not labelled[place]))
 
 
-def unanswered(reader: Reader, top: int | None = None) -> tuple[int, int, list[Question]]:
-    """Return how many documents the check drew, how many have no label yet, and the first `top` of those."""
+def unanswered(reader: Reader) -> tuple[int, Nodes]:
+    """Return how many documents the check drew, and those that have no label yet, in the order of the draw."""
     documents = all_nodes(reader, "documents")
     drawn = read_check(reader, documents).drawn.tolist()
-    waiting = [i for i in drawn if not documents.labels[i]]
-    return len(drawn), len(waiting), _questions(reader, documents, waiting[:top])
+    return len(drawn), documents.take(place for place in drawn if not documents.labels[place])
 
 
-def _questions(reader: Reader, documents: Nodes, places: list[int]) -> list[Question]:
-    asked = documents.take(i for i in places if not documents.labels[i])
-    return list(map(Question, asked.keys, read_texts(reader, asked)[0]))
+def questions(reader: Reader, documents: Nodes) -> list[Question]:
+    """Return the `documents` with their texts."""
+    texts, _ = read_texts(reader, documents)
+    return list(map(Question, documents.keys, texts))
+
+
+def note_offered(reader: Reader, typed: str, ids: list[str]) -> None:
+    """Note on these documents that they were offered, in this order, in the search for the class that was `typed`."""
+    name = typed.strip()
+    listed = Ledger.read(reader).classes.names
+    if name not in listed:  # it has another spelling, or its labels were typed in Browser
+        name = spellings({name: 1}, [*listed, *class_sizes(reader)])[name]
+    mark_sought(reader, name, ids)
 
 
 def searches(reader: Reader) -> dict[str, Search]:

@@ -6,12 +6,12 @@ from gssl.model.results import Doubt, Point, Suggestion
 from gssl.review.audit import audit
 from gssl.review.find import likeliest_members
 from gssl.store.access import Reader
-from gssl.store.labels import confirmed, mark_sought
+from gssl.store.labels import confirmed
 from gssl.store.search import labels_of_documents
 
 
 def find(reader: Reader, memos: Memos, typed: str, top: int) -> list[Suggestion]:
-    """Return the likeliest members of the class that was `typed`, and note on them that they were offered for it.
+    """Return the likeliest members of the class that was `typed`.
 
     They come with their stored predictions, so no model is learned.
     """
@@ -20,7 +20,6 @@ def find(reader: Reader, memos: Memos, typed: str, top: int) -> list[Suggestion]
     label = spellings({typed: 1}, labels.named)[typed]
     places = likeliest_members(lesson.features, labels, label, top)
     texts = {lesson.ids[place]: lesson.features.texts[place] for place in places}
-    mark_sought(reader, label, list(texts))
     stored = {row.id: (row.predicted, row.confidence) for row in labels_of_documents(reader, list(texts))}
     return [Suggestion(id, *stored.get(id, (None, None)), text) for id, text in texts.items()]
 

@@ -48,7 +48,7 @@ def overview(corpus: TheCorpus) -> Overview:
     """Give the class sizes, the confidence and the accuracy. It answers at once while the corpus is being written."""
     while not (counts := glance.count_labels(corpus.peek())):
         pass
-    record, ledger, rows, new_labels = counts
+    record, ledger, rows, new_labels, seeded = counts
     by_label: dict[str, list[glance.Tally]] = defaultdict(list, {name: [] for name in ledger.classes.names})
     tenths = [0] * 10
     for row in rows:
@@ -66,6 +66,7 @@ def overview(corpus: TheCorpus) -> Overview:
     ]
     # A class that was typed in Browser has no stored place.
     unplaced = sorted({label for row in given for label in row.classes} - {*ledger.classes.names, NONE})
+    in_use = {label for row in given for label in row.classes} | seeded | set(ledger.classes.wordings)
     return Overview(
         **dict(_listed(record)),
         given=sum(row.documents for row in given),
@@ -73,6 +74,7 @@ def overview(corpus: TheCorpus) -> Overview:
         new_labels=new_labels,
         version=ledger.version,
         class_order=[*ledger.classes.order, *unplaced],
+        emptied=[name for name in ledger.classes.names if name not in in_use],
         class_ids={each.name: each.id for each in ledger.classes.listed},
         class_names={each.id: now.name if (now := ledger.classes.become(each.id)) else None for each in ledger.classes},
         columns=list(dict.fromkeys(columns.others.values())),
@@ -97,9 +99,10 @@ def attachments(corpus: TheCorpus) -> dict[str, int]:
 
 @router.get("/pulse")
 def pulse(service: TheService, corpus: TheCorpus, person: Person = None) -> CorpusPulse:
-    """Cheap enough to ask every second. It also keeps the `person`'s queue theirs."""
+    """Cheap enough to ask every second. It also keeps the `person`'s queues theirs."""
     if person:
-        service.leases.renew(corpus.name, person)
+        service.review_leases.renew(corpus.name, person)
+        service.check_leases.renew(corpus.name, person)
     reader = corpus.peek()
     is_interrupted = not service.jobs.any_active(corpus.name) and glance.is_abandoned(reader)
     return CorpusPulse(stamp=glance.stamp(reader), interrupted=is_interrupted)

@@ -10,14 +10,15 @@ from fastapi import APIRouter, Depends, Query
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
+from gssl.corpus import Corpus
 from gssl.corpus.browsing import documents
 from gssl.corpus.browsing.documents import Filter, Order, Source
 from gssl.corpus.tables.predictions import listing, write_rows
 from gssl.errors import InputError
 from gssl.service.context import TheCorpus
 from gssl.service.marks import Marker
-from gssl.service.requests import Format
-from gssl.service.schemas import CellCount, Document, Found, Page, Prediction
+from gssl.service.requests import Excerpted, Format
+from gssl.service.schemas import CellCount, Document, Found, Matches, Page, Prediction
 
 router = APIRouter(tags=["documents"])
 
@@ -48,6 +49,18 @@ Search = Annotated[
 ]
 
 
+def _search(
+    corpus: TheCorpus,
+    wanted: Wanted,
+    q: Search = "",
+    word: Annotated[str | None, Query(max_length=500, description="A stored word, as it is spelled there.")] = None,
+) -> Filter:
+    return corpus.browse(documents.with_search, replace(wanted, words=((word,),)) if word else wanted, q.strip())
+
+
+Searched = Annotated[Filter, Depends(_search)]
+
+
 @router.get("/predictions", response_model=Page[Prediction])
 def predictions(
     corpus: TheCorpus,
@@ -63,19 +76,39 @@ def predictions(
 @router.get("/documents", response_model=Page[Found])
 def search_documents(
     corpus: TheCorpus,
-    wanted: Wanted,
-    q: Search = "",
-    word: Annotated[str | None, Query(max_length=500, description="A stored word, as it is spelled there.")] = None,
+    search: Searched,
     order: Ordered = "id",
     after: After = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Any:
     """List the documents that match, with their labels and an excerpt of each text, a page at a time."""
-    search = corpus.browse(documents.with_search, replace(wanted, words=((word,),)) if word else wanted, q.strip())
+    page = corpus.browse(documents.page, search, order, after, limit, _length_to_read(search))
+    return page | {"items": _with_excerpts(corpus, search, page["items"])}
+
+
+@router.get("/matches")
+def list_matches(
+    corpus: TheCorpus, search: Searched, order: Ordered = "id", limit: Annotated[int, Query(ge=1, le=10_000)] = 1000
+) -> Matches:
+    """List the ids of the documents that match. Unlike pages, that list is of one moment."""
+    page = corpus.browse(documents.page, search, order, None, limit, 0)
+    return Matches(ids=[row.id for row in page["items"]], total=page["total"])
+
+
+@router.post("/excerpts", response_model=list[Found])
+def excerpts(corpus: TheCorpus, search: Searched, body: Excerpted) -> Any:
+    """Give those of these documents that the corpus has, each with an excerpt that marks the search's words."""
+    rows = corpus.browse(documents.some_documents, body.ids, _length_to_read(search))
+    return _with_excerpts(corpus, search, rows)
+
+
+def _length_to_read(search: Filter) -> int:
+    return SEARCHED_FOR_EXCERPT if search.text or search.words else EXCERPT
+
+
+def _with_excerpts(corpus: Corpus, search: Filter, rows: list[Any]) -> list[dict[str, Any]]:
     marker = Marker(corpus.record().settings, [word for forms in search.words for word in forms], search.pieces)
-    length = SEARCHED_FOR_EXCERPT if search.text or word else EXCERPT
-    page = corpus.browse(documents.page, search, order, after, limit, length)
-    return page | {"items": [row._asdict() | {"excerpt": marker.excerpt(row.text, EXCERPT)} for row in page["items"]]}
+    return [row._asdict() | {"excerpt": marker.excerpt(row.text, EXCERPT)} for row in rows]
 
 
 @router.get("/document")

@@ -57,7 +57,7 @@ async def _receive(request: Request, file: IO[bytes]) -> None:
     async for chunk in request.stream():
         file.write(chunk)
     if not file.tell():
-        raise InputError("The body is empty. Send the file as the body.")
+        raise InputError("The file is empty. Check the export that made it.")
     file.seek(0)
 
 

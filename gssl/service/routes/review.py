@@ -1,12 +1,14 @@
 """The three answers that guide labelling, and labels for new texts."""
 
+import time
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from gssl.service.context import TheCorpus, TheService
+from gssl.corpus.labelling.sampling import note_offered
+from gssl.service.context import CorpusName, TheCorpus, TheService
 from gssl.service.marks import Marker
-from gssl.service.requests import NewTexts, Queue
+from gssl.service.requests import NewTexts, ReviewQueue
 from gssl.service.schemas import (
     Doubt,
     Explanation,
@@ -58,18 +60,18 @@ def draw_map(
 
 
 @router.post("/queue")
-def queue(service: TheService, corpus: TheCorpus, body: Queue) -> list[Suggestion]:
+def queue(service: TheService, name: CorpusName, body: ReviewQueue) -> list[Suggestion]:
     """List suggestions that are in nobody else's queue, and reserve them for this person."""
-    found = {}
-
-    def best(count: int) -> list[str]:
-        rows = corpus.suggest(count, find=body.find)
-        found.update({row.id: row for row in rows})
-        return [row.id for row in rows]
-
-    return shortened(
-        [found[name] for name in service.leases.deal(corpus.name, body.person, set(body.kept), body.top, best)]
-    )
+    asked_at = time.monotonic()
+    leases = service.review_leases
+    shared = service.suggestions(name, body.find)
+    with shared.turn:
+        needed = body.top + len(body.kept) + leases.count_of_others(name, body.person)
+        by_id = {row.id: row for row in shared.at_least(needed, asked_at)}
+        dealt = leases.deal(name, body.person, set(body.kept), body.top, list(by_id))
+    if body.find is not None:
+        note_offered(service.open_corpus(name).reader(), body.find, dealt)
+    return shortened([by_id[id] for id in dealt])
 
 
 @router.get("/audit")

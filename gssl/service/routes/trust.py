@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
 from gssl.corpus.labelling import sampling
-from gssl.service.context import TheCorpus
-from gssl.service.requests import Draw
+from gssl.service.context import TheCorpus, TheService
+from gssl.service.requests import Draw, Queue
 from gssl.service.routes.review import shortened
-from gssl.service.schemas import CheckState, Search
+from gssl.service.schemas import CheckQueue, CheckState, Search
 from gssl.trust.html import as_html
 
 router = APIRouter(tags=["trust"])
@@ -22,15 +22,37 @@ By = Annotated[str | None, Query(description="One of the user's other columns, t
 @router.get("/check")
 def check_state(corpus: TheCorpus, top: Annotated[int, Query(ge=1, le=10_000)] = 200) -> CheckState:
     """List the drawn documents that have no label yet, without predictions. Answer them in order with PUT /labels."""
-    drawn, waiting, questions = corpus.read(lambda reader: sampling.unanswered(reader, top), predictions=False)
-    return CheckState(drawn=drawn, unanswered=waiting, questions=shortened(questions))
+
+    def read(reader: Any) -> CheckState:
+        drawn, waiting = sampling.unanswered(reader)
+        questions = sampling.questions(reader, waiting.take(range(min(top, len(waiting)))))
+        return CheckState(drawn=drawn, unanswered=len(waiting), questions=shortened(questions))
+
+    return corpus.browse(read)
 
 
 @router.post("/check")
 def draw_check(corpus: TheCorpus, body: Draw) -> CheckState:
     """Draw more documents at random."""
-    corpus.check(body.size)
+    with corpus.writing():
+        if body.drawn is None or body.drawn == check_state(corpus, 1).drawn:
+            corpus.check(body.size)
     return check_state(corpus)
+
+
+@router.post("/check/queue")
+def check_queue(service: TheService, corpus: TheCorpus, body: Queue) -> CheckQueue:
+    """List the first unanswered documents that are in nobody else's queue, and reserve them for this person."""
+
+    def deal(reader: Any) -> CheckQueue:
+        drawn, waiting = sampling.unanswered(reader)
+        kept = set(body.kept)
+        dealt = service.check_leases.deal(corpus.name, body.person, kept, body.top, waiting.keys)
+        questions = sampling.questions(reader, waiting.take(waiting.places(dealt)))
+        elsewhere = len(set(waiting.keys).difference(kept, dealt))
+        return CheckQueue(drawn=drawn, unanswered=len(waiting), questions=shortened(questions), elsewhere=elsewhere)
+
+    return corpus.browse(deal)
 
 
 @router.get("/report")

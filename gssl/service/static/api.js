@@ -1,6 +1,7 @@
 // Talking to the service. Addresses are relative, so that the page also works under a proxy's prefix.
 
 import { dialog, h, onSubmit } from "./dom.js";
+import { place, stay } from "./route.js";
 import { forPage } from "./wording.js";
 
 const OUT_OF_REACH = { 0: "The service does not answer.", 503: "The database does not answer." };
@@ -20,24 +21,33 @@ export function address(path, query = {}) {
   return `${path}?${new URLSearchParams(given)}`;
 }
 
+/** Signs in by the link that `gssl serve` prints, and takes the token out of the address. */
+export function readTokenFromLink() {
+  const { token, ...rest } = place();
+  if (token === undefined) return;
+  localStorage.setItem("token", token.replace(/[^!-~]/g, ""));
+  stay(rest);
+  document.querySelector("dialog:has(.token)")?.close();
+}
+
 function authorization() {
-  const token = sessionStorage.getItem("token");
+  const token = localStorage.getItem("token");
   return token ? { Authorization: `Bearer ${token}` } : {};
 }
 
 let asking = null;
 
 function askForToken() {
-  const refused = sessionStorage.getItem("token") !== null;
+  const refused = localStorage.getItem("token") !== null;
   const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
   asking ??= dialog("This service needs its token", (answer) =>
-    h("form.stack", { onsubmit: onSubmit(() => answer(input.value.trim())) },
+    h("form.stack.token", { onsubmit: onSubmit(() => answer(input.value.trim())) },
       refused && h("p.problem", { role: "alert" }, "That token was refused."),
       h("label", "Token", input),
-      h("p.muted", "Whoever started the service has it. Only this tab keeps it."),
+      h("p.muted", "Open the link that the service printed when it started, or enter the token from that link. This browser keeps it."),
       h("div.buttons.end", h("button.primary", "Continue"))),
   ).then((token) => {
-    if (token) sessionStorage.setItem("token", token);
+    if (token) localStorage.setItem("token", token);
     asking = null;
   });
   return asking;

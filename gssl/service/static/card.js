@@ -5,7 +5,7 @@ import { button, changes, fill, h } from "./dom.js";
 import { picker } from "./picker.js";
 import { markedText, reasons } from "./reasons.js";
 import { inWords, partsOf, tagsOf } from "./tags.js";
-import { percent } from "./wording.js";
+import { count, percent } from "./wording.js";
 
 const REASONS = 6;
 const LONG = 50_000; // characters; more would stall the browser at each key
@@ -58,7 +58,7 @@ export class Card {
 
   show(item, following) {
     if (item.id !== this.#item?.id) {
-      this.#closePicker();
+      this.closePicker();
       this.#drawDetails(this.#known.get(item.id) ?? { text: item.text });
       this.#text.scrollTop = 0;
     }
@@ -77,48 +77,96 @@ export class Card {
     this.#text.scrollTop += (direction * this.#text.clientHeight) / 3;
   }
 
-  /** The picker takes the buttons' place. `give` gets the class, if one is chosen. */
-  pick(give) {
-    fill(this.#picking, picker(this.workspace.classes, (label) => (this.#closePicker(), label !== null && give(label))));
+  /** The picker takes the buttons' place. `give` gets the class, if one is chosen, and `does` says what that will do. */
+  pick(give, does) {
+    const answer = (label) => (this.closePicker(), label !== null && give(label));
+    fill(this.#picking, this.#aboutTicked(), picker(this.workspace.classes, answer, { does }));
     [this.#picking.hidden, this.#actions.hidden] = [false, true];
     this.#picking.querySelector("input").focus();
   }
 
-  #closePicker() {
+  closePicker() {
     fill(this.#picking);
     [this.#picking.hidden, this.#actions.hidden] = [true, false];
   }
 
   drawLabels() {
-    const [item, { classes, labelling }] = [this.#item, this.workspace];
-    const standing = item && this.actions.standingOf(item.id);
-    if (!item || !this.#changed([item.id, standing, classes.order, classes.areTags, labelling.canUndo])) return;
-    const { give, accept, type, keep, skip } = this.actions;
-    const proposed = proposal(item, standing);
+    const item = this.#item;
+    if (!item) return;
+    const { classes, labelling } = this.workspace;
+    const standing = this.actions.standingOf(item.id);
+    const aboutTicked = this.#aboutTicked();
+    const shown = [item.id, standing, classes.order, classes.inUse, classes.areTags, labelling.canUndo, aboutTicked?.textContent];
+    if (!this.#changed(shown)) return;
     fill(this.#head, h("bdi.id", { title: item.id }, item.id), standingLine(item, standing, classes));
-    const none = classes.areTags ? "No tag" : "None of these";
-    const choice = (label) =>
-      h("span.choice", classes.colour(label),
-        button([classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)), h("bdi", label === NONE ? none : label),
-          Object.hasOwn(standing.chances, label) && h("span.chance", { "aria-hidden": "true" }, percent(standing.chances[label]))],
-        () => give(label), {
-          class: "class", title: label, "aria-pressed": String(partsOf(standing.given).includes(label)), "data-proposed": partsOf(proposed).includes(label),
-        }));
+    fill(this.#actions, aboutTicked, aboutTicked ? this.#buttonsForTicked() : this.#buttonsFor(item, standing));
+  }
+
+  /** A line that says which documents the buttons act on, unless that is the card's own. */
+  #aboutTicked() {
+    const ticked = this.actions.ticked();
+    if (!ticked.length) return null;
+    const given = ticked.filter((id) => this.actions.standingOf(id).given !== null).length;
+    const warning = this.workspace.classes.areTags
+      ? "Each keeps the tags that it shows, and they all become given ones."
+      : given > 0 && h("span.problem", `This replaces ${count(given, "given label")}.`);
+    return h("p.ticked", h("strong", `For ${count(ticked.length, "ticked document")}.`), " ", warning);
+  }
+
+  #buttonsForTicked() {
+    const { give, untick } = this.actions;
+    const { withKeys } = this.workspace.classes;
+    return [
+      withKeys.length > 0 && h("div.buttons.offered", withKeys.map((label) => this.#classButton(label))),
+      h("div.buttons", this.#classButton(NONE), this.#pickerButton(),
+        button("Clear their labels", () => give(null), { key: "X" }), button("Untick", untick, { key: "Esc" }), this.#undoButton()),
+    ];
+  }
+
+  #buttonsFor(item, standing) {
+    const { classes } = this.workspace;
+    const { give, accept, keep, skip } = this.actions;
+    const proposed = proposal(item, standing);
+    const isGiven = standing.source === "given";
+    const isDone = classes.areTags && isGiven && proposed === null;
+    const choice = (label) => this.#classButton(label, { ...standing, proposed });
     const offered = [...new Set([...classes.withKeys, ...tagsOf(standing.label), ...tagsOf(proposed)])];
-    const isDone = classes.areTags && standing.source === "given" && proposed === null;
-    const more = classes.names.length > classes.withKeys.length ? `All ${classes.areTags ? "tags" : "classes"}` : `New ${classes.areTags ? "tag" : "class"}`;
-    fill(this.#actions,
+    const proposedInWords = proposed === NONE && classes.areTags ? "no tag" : inWords(proposed);
+    return [
       offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
-        proposed !== null && button(h("span", standing.source === "given" ? "Change to " : "Accept ", h("bdi", proposed === NONE && classes.areTags ? "no tag" : inWords(proposed))),
-          accept, { key: "Enter", class: "primary" }),
+        proposed !== null && button(h("span", isGiven ? "Change to " : "Accept ", h("bdi", proposedInWords)), accept, { key: "Enter", class: "primary" }),
         isDone && button("Done", accept, { key: "Enter", class: "primary" }),
         isDoubted(item, standing) && button("Keep", keep, { key: "Y" }),
         choice(NONE),
-        button(more, type, { key: "N", class: !classes.names.length && "primary" }),
-        !isDone && button(standing.source === "given" && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
-        standing.source === "given" && button("Clear", () => give(null), { key: "X" }),
-        button("Undo", () => this.workspace.undo(), { key: "U", class: "quiet apart", disabled: !labelling.canUndo })));
+        this.#pickerButton(),
+        !isDone && button(isGiven && !isDoubted(item, standing) ? "Next" : "Skip", skip, { key: "→" }),
+        isGiven && button("Clear", () => give(null), { key: "X" }),
+        this.#undoButton()),
+    ];
+  }
+
+  #classButton(label, { given = null, proposed = null, chances = {} } = {}) {
+    const { classes } = this.workspace;
+    const none = classes.areTags ? "No tag" : "None of these";
+    const content = [
+      classes.keyOf(label) && h("kbd", { "aria-hidden": "true" }, classes.keyOf(label)),
+      h("bdi", label === NONE ? none : label),
+      Object.hasOwn(chances, label) && h("span.chance", { "aria-hidden": "true" }, percent(chances[label])),
+    ];
+    return h("span.choice", classes.colour(label), button(content, () => this.actions.give(label), {
+      class: "class", title: label, "aria-pressed": String(partsOf(given).includes(label)), "data-proposed": partsOf(proposed).includes(label),
+    }));
+  }
+
+  #pickerButton() {
+    const { allHaveKeys, areTags, names } = this.workspace.classes;
+    const text = allHaveKeys ? `New ${areTags ? "tag" : "class"}` : `All ${areTags ? "tags" : "classes"}`;
+    return button(text, this.actions.type, { key: "N", class: !names.length && "primary" });
+  }
+
+  #undoButton() {
+    return button("Undo", () => this.workspace.undo(), { key: "U", class: "quiet apart", disabled: !this.workspace.labelling.canUndo });
   }
 
   #load({ id, text }) {

@@ -1,28 +1,42 @@
 // A corpus's classes in their stored order, which gives each its key and its colour in every browser.
 
-import { h } from "./dom.js";
+import { breakable, h } from "./dom.js";
 import { NONE, joined, partsOf, tagsOf } from "./tags.js";
 
 export { NONE };
 export const NONE_KEY = "O";
 const KEYS = [..."1234567890"];
 const HUES = [258, 150, 35, 315, 85, 200, 0, 125, 285, 60];
+const SHADES = [0, 0.17, -0.17]; // added to the lightness
+const VIVIDNESS = [1, 0.5, 1.4];
 
 /** Equal for the spellings that the service takes for one class. */
 export const folded = (name) =>
   name.replace(/[\uff01-\uffee]+/g, (letters) => letters.normalize("NFKC")).normalize("NFC").toLowerCase().trim().replace(/\s+/g, " ")
     .replace(/(?<=[\p{L}\p{M}])[.。]$/u, "").replace(/(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=\p{L})/gu, "");
 
-export const colourAt = (place) => ({ "--hue": HUES[place] ?? (place * 137.5) % 360, "--vivid": place < 0 ? 0 : 1 });
+/** The hues come again in other shades, then in another vividness, and then turned a little. A place of -1 is grey. */
+export function colourAt(place) {
+  if (place < 0) return { "--hue": 0, "--shade": 0, "--vivid": 0 };
+  const round = Math.floor(place / HUES.length);
+  const looks = SHADES.length * VIVIDNESS.length;
+  return {
+    "--hue": HUES[place % HUES.length] + 11 * Math.floor(round / looks),
+    "--shade": SHADES[round % SHADES.length],
+    "--vivid": VIVIDNESS[Math.floor(round / SHADES.length) % VIVIDNESS.length],
+  };
+}
 
 export class Classes {
   /** From the corpus's overview. The order has null where a class was. With tags, a document may have several. */
-  constructor({ class_order: order = [], class_ids: ids = {}, class_names: namesById = {}, tags: areTags = false } = {}, earlier) {
+  constructor({ class_order: order = [], class_ids: ids = {}, class_names: namesById = {}, tags: areTags = false, emptied = [] } = {}, earlier) {
     Object.assign(this, { order, areTags, namesById, ids: new Map(Object.entries(ids)) });
     this.seenIds = earlier?.seenIds ?? new Map(); // also of former names, which a picker or a card may still show
     this.ids.forEach((id, name) => this.seenIds.set(name, id));
     this.names = order.filter((name) => name !== null);
     this.withKeys = order.slice(0, KEYS.length).filter((name) => name !== null);
+    this.inUse = this.names.filter((name) => !emptied.includes(name)); // an emptied class only keeps its key
+    this.allHaveKeys = this.inUse.every((name) => this.withKeys.includes(name));
   }
 
   keyOf = (label) => (label === NONE ? NONE_KEY : KEYS[this.order.indexOf(label)]);
@@ -54,5 +68,5 @@ export class Classes {
   colour = (label) => colourAt(this.order.indexOf(label));
 
   /** One for each of its tags. */
-  chip = (label) => partsOf(label).map((name) => h("span.chip", { ...this.colour(name), title: name, dir: "auto" }, name));
+  chip = (label) => partsOf(label).map((name) => h("span.chip", { ...this.colour(name), title: name, dir: "auto" }, breakable(name)));
 }

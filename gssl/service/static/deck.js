@@ -3,7 +3,9 @@
 
 import { Card, isDoubted, proposal, standingLine } from "./card.js";
 import { changes, fill, h, toast } from "./dom.js";
+import { Selection } from "./selection.js";
 import { NONE, inWords, partsOf, toggled } from "./tags.js";
+import { count } from "./wording.js";
 
 const EXCERPT = 240;
 const NOTICING_MS = 800; // a key that comes sooner after a change was meant for what the card showed before
@@ -20,9 +22,11 @@ export class Deck {
   tools = h("div.tools");
   footer = h("div.more");
 
-  /** `lead` makes what stands before an item's text. A `blind` deck shows no prediction and no reason. */
-  constructor(workspace, signal, { title, onMove = () => {}, lead = () => null, blind = false }) {
-    Object.assign(this, { workspace, title, onMove, lead });
+  /** A `blind` deck shows no prediction and no reason. One that `isQueue` asks for the labels that are missing, so it
+   * moves on past documents that have one. A `tickable` one has a `selection`. */
+  constructor(workspace, signal, { title, onMove = () => {}, blind = false, isQueue = false, tickable = false }) {
+    Object.assign(this, { workspace, title, onMove, isQueue });
+    this.selection = tickable ? new Selection(this) : null;
     this.standingOf = (id) => {
       const standing = workspace.standings.of(id);
       return blind && standing.source !== "given" ? { ...standing, label: null, confidence: null, source: "none", seemsNone: false, chances: {} } : standing;
@@ -32,9 +36,11 @@ export class Deck {
       standingOf: this.standingOf,
       give: (label) => this.#choose(label),
       accept: () => this.#accept(),
-      type: () => this.#type(),
+      type: () => this.type(),
       keep: () => this.#keep(),
-      skip: () => this.moveTo(this.at + 1),
+      skip: () => this.#skip(),
+      ticked: () => this.#ticked,
+      untick: () => this.selection.clear(),
     });
     const list = h("section.list.panel", { "aria-label": title }, this.heading, this.tools, h("div.scroll", this.#list, this.footer));
     this.element = h("div.deck", this.#stage, list);
@@ -56,7 +62,7 @@ export class Deck {
 
   /** Call it before `setItems` with any new items, so that their labels are known. */
   meet(items) {
-    return this.workspace.standings.watch(this.title, [...this.items, ...items].map(({ id }) => id));
+    return this.workspace.standings.watch(this.title, [...this.#ticked, ...[...this.items, ...items].map(({ id }) => id)]);
   }
 
   setItems(items, at = this.at) {
@@ -70,16 +76,22 @@ export class Deck {
   }
 
   moveTo(at) {
-    this.at = Math.max(0, Math.min(at, this.items.length));
-    this.#draw();
+    const last = this.#ticked.length ? this.items.length - 1 : this.items.length; // the ticked ones need the card's buttons
+    this.#show(Math.max(0, Math.min(at, last)));
     this.reveal();
     this.onMove();
+  }
+
+  #show(at) {
+    this.at = at;
+    this.#draw();
   }
 
   /** Returns whether the key was one of the deck's. */
   onKey(key, repeated) {
     const step = { j: 1, ArrowRight: 1, k: -1, ArrowLeft: -1 }[key];
-    if (step) this.moveTo(this.at + step);
+    if (step > 0) this.#skip();
+    if (step < 0) this.moveTo(this.at - 1);
     if (step || !this.current) return Boolean(step);
     const direction = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (direction) {
@@ -89,9 +101,11 @@ export class Deck {
     const label = this.workspace.classes.ofKey(key);
     if (repeated) return false; // a held key must not label a row of unread documents
     if (label != null) this.#choose(label);
+    else if (key === "x") this.#choose(null);
+    else if (key === "n") this.type();
+    else if (key === "Escape" && this.#ticked.length) this.selection.clear();
+    else if (this.#ticked.length) return false;
     else if (key === "Enter") this.#accept();
-    else if (key === "x") this.#give(null);
-    else if (key === "n") this.#type();
     else if (key === "y") this.#keep();
     else return false;
     return true;
@@ -99,16 +113,54 @@ export class Deck {
 
   #place = (id) => this.items.findIndex((item) => item.id === id);
 
-  /** The current document's standing as the person has had time to see it. */
-  get #noticed() {
-    const { standing, before, since } = this.#seen;
-    return before && performance.now() - since < NOTICING_MS ? before : standing;
+  get #ticked() {
+    return this.selection?.ids ?? [];
   }
 
-  /** A tag is switched on or off, and the document stays for the next one. */
-  #choose(label, item = this.current, seen = this.#noticed) {
-    if (this.workspace.classes.areTags && ![null, NONE].includes(label)) this.#give(toggled(seen.label, label), item, seen, true);
-    else this.#give(label, item, seen);
+  /** For the selection. The card's buttons change sides, so a picker that was opened for other documents closes. */
+  onTicked() {
+    this.card.closePicker();
+    if (this.#ticked.length && !this.current) this.moveTo(this.at);
+    this.card.drawLabels();
+  }
+
+  /** The current document's standing as the person has had time to see it. In a queue, someone else's label may arrive
+   * while they read the text, and they never mean to replace that. */
+  get #noticed() {
+    const { standing, before, since } = this.#seen;
+    if (!before) return standing;
+    const wasAnsweredMeanwhile = this.isQueue && before.given === null && standing.given !== null;
+    return wasAnsweredMeanwhile || performance.now() - since < NOTICING_MS ? before : standing;
+  }
+
+  /** What a class does if it is chosen now. Every key, button and picker asks here, and the picker's hint says it. */
+  #target() {
+    const { classes, labelling, standings } = this.workspace;
+    if (this.#ticked.length) {
+      const seen = this.#ticked.map((id) => [id, standings.of(id).given]);
+      return {
+        says: (label) => `gives “${label}” to ${count(seen.length, "document")}`,
+        choose: (label) => (labelling.add(seen, label), this.selection.clear()),
+      };
+    }
+    const item = this.current;
+    const seen = this.#noticed;
+    const isTag = (label) => classes.areTags && ![null, NONE].includes(label);
+    return {
+      says: (label) => `${isTag(label) && partsOf(seen.label).includes(label) ? "takes away" : "gives"} “${label}”`,
+      // A tag is switched on or off, and the document stays for the next one.
+      choose: (label) => (isTag(label) ? this.#give(toggled(seen.label, label), item, seen, true) : this.#give(label, item, seen)),
+    };
+  }
+
+  #choose(label) {
+    this.#target().choose(label);
+  }
+
+  /** Opens the picker. */
+  type() {
+    const { says, choose } = this.#target();
+    this.card.pick(choose, says);
   }
 
   #give(label, item = this.current, seen = this.#noticed, stays = label === null) {
@@ -116,20 +168,30 @@ export class Deck {
     this.workspace.labelling.label([[item.id, seen.given]], label);
     this.#seen = {};
     if (stays) this.#look();
-    else this.moveTo(this.#place(item.id) + 1);
+    else this.#moveOn(this.#place(item.id));
+  }
+
+  /** Goes to the item after that place, or in a queue to the next one without a given label. */
+  #moveOn(from) {
+    const next = this.items.findIndex(({ id }, i) => i > from && !(this.isQueue && this.standingOf(id).source === "given"));
+    this.moveTo(next < 0 ? this.items.length : next);
+  }
+
+  /** From a labelled document, it is one step, so that earlier answers can be looked through. */
+  #skip() {
+    if (this.current && this.#noticed.given === null) this.#moveOn(this.at);
+    else this.moveTo(this.at + 1);
   }
 
   #accept() {
     const [meant, { standing }] = [proposal(this.current, this.#noticed), this.#seen];
-    if (standing.source !== "given" && meant !== proposal(this.current, standing)) toast("The proposal has just changed. Look again.");
+    if (this.isQueue && standing.source === "given" && this.#noticed.given === null) {
+      toast(`Someone else has just labelled ${this.current.id} “${inWords(standing.given)}”. That stays.`);
+      this.#moveOn(this.at);
+    } else if (standing.source !== "given" && meant !== proposal(this.current, standing)) toast("The proposal has just changed. Look again.");
     else if (meant !== null) this.#give(meant);
-    else if (standing.source === "given" && this.workspace.classes.areTags) this.moveTo(this.at + 1);
+    else if (standing.source === "given" && this.workspace.classes.areTags) this.#moveOn(this.at);
     else if (standing.source === "given") toast(`${this.current.id} has the label “${inWords(standing.given)}” already.`);
-  }
-
-  #type() {
-    const [item, seen] = [this.current, this.#noticed];
-    this.card.pick((label) => this.#choose(label, item, seen));
   }
 
   #keep() {
@@ -142,12 +204,13 @@ export class Deck {
   #row(item) {
     const excerpt = item.excerpt?.map(({ text, word }) => (word === null ? text : h("mark", text)));
     const open = (event) => {
-      if (event.target.matches("input")) return;
+      // A tick shows its document, without scrolling the list away from under the pointer.
+      if (event.target.matches("input")) return event.target.checked && this.#show(this.#place(item.id));
       this.moveTo(this.#place(item.id));
       this.#stage.scrollIntoView({ block: "nearest" });
     };
     const element = h("li", { onclick: open, "data-id": item.id },
-      this.lead(item), h("p", { dir: "auto" }, excerpt ?? item.text.slice(0, EXCERPT)), h("span"));
+      this.selection?.box(item), h("p", { dir: "auto" }, excerpt ?? item.text.slice(0, EXCERPT)), h("span"));
     this.#rows.set(item.id, { element, changed: changes() });
     return element;
   }

@@ -25,14 +25,16 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** The second click of a double-click does nothing: it would land on whatever the first one brought up. */
 export const button = (text, action, { key, ...attributes } = {}) =>
-  h("button", { type: "button", onclick: (event) => event.detail < 2 && action(), ...attributes }, text, key && h("kbd", { "aria-hidden": "true" }, key));
+  h("button", { type: "button", onclick: () => action(), ...attributes }, text, key && h("kbd", { "aria-hidden": "true" }, key));
 
 export function select(name, options, value, onchange) {
   const choices = options.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
   return h("select", { "aria-label": name, onchange: (event) => onchange(event.target.value) }, choices);
 }
+
+/** A name such as card_not_working, so that a line breaks after an underscore and not inside a word. */
+export const breakable = (name) => name.split(/(?<=_)/).map((part, i) => [i > 0 && h("wbr"), part]);
 
 export const empty = (title, text, ...actions) =>
   h("div.empty", h("h2", title), h("p", text), actions.length > 0 && h("div.buttons", actions));
@@ -52,8 +54,14 @@ export function dialog(title, content) {
     }
     element.append(content(answer));
     document.body.append(element);
-    element.showModal();
+    showModal(element);
   });
+}
+
+/** A dialog gives the focus back when it closes. On the button that opened it, the next Enter would open it again. */
+export function showModal(element) {
+  if (document.activeElement.matches("a, button")) document.activeElement.blur();
+  element.showModal();
 }
 
 /** Resolves to whether the person means it. */
@@ -73,10 +81,19 @@ export function toast(message, { error = false, stays = false } = {}) {
 
 export const complain = (error) => toast(error.message, { error: true });
 
+/** Takes away all messages but the errors that stay, which tell of a label that was not saved. */
+export function clearToasts() {
+  document.querySelectorAll(".toast:not([data-stays])").forEach((element) => element.remove());
+}
+
+/** A form's handler. While the promise of its `action` is pending, the form cannot be sent again. */
 export function onSubmit(action) {
+  let isBusy = false;
   return (event) => {
     event.preventDefault();
-    action(event);
+    if (isBusy) return;
+    isBusy = true;
+    Promise.resolve(action(event)).finally(() => (isBusy = false));
   };
 }
 

@@ -17,13 +17,14 @@ export function download(workspace) {
     save.disabled = true;
     fill(state, h("p.buttons", h("progress"), "Bringing the predictions up to date"));
     const ended = await workspace.catchUp();
+    if (ended && ended.state !== "succeeded") await workspace.refresh(); // another propagation may have done its work
     save.disabled = false;
     if (workspace.trouble || !workspace.isWhole) {
       fill(state, h("p.problem", workspace.trouble?.message ?? "The corpus is being written."));
       return false;
     }
     const { documents, given, predicted } = workspace.overview;
-    const failed = ended && ended.state !== "succeeded" && workspace.hasPredictions;
+    const failed = ended && ended.state !== "succeeded" && workspace.hasPredictions && workspace.isBehind;
     const without = documents - given - predicted;
     fill(state,
       h("p", `${count(documents, "document")}: ${number(given)} given, ${number(predicted)} predicted, and `,

@@ -1,6 +1,6 @@
 // The bar above an open corpus, and the banners under it that tell what needs attention.
 
-import { button, changes, dialog, fill, h, onSubmit } from "./dom.js";
+import { button, changes, dialog, fill, h, onSubmit, showModal } from "./dom.js";
 import { download } from "./download.js";
 import { isActive, progressLine } from "./jobs.js";
 import { outbox } from "./outbox.js";
@@ -10,7 +10,7 @@ import { count, forPage } from "./wording.js";
 const SLOW_MS = 1000; // a quicker save needs no banner
 
 export const brand = () => h("a.brand", { href: "#", title: "All corpora" }, h("img", { src: "static/icon.svg", alt: "" }), "gssl");
-export const showKeys = () => document.querySelector("#keys").showModal();
+export const showKeys = () => showModal(document.querySelector("#keys"));
 
 export function header(workspace, tabs, signal) {
   const pending = h("span.badge", { hidden: true });
@@ -65,13 +65,16 @@ export function banners(workspace, signal) {
     const isStuck = waiting > 0 && (Boolean(trouble) || age >= SLOW_MS);
     if (waiting && !isStuck) setTimeout(draw, SLOW_MS);
     const lastLoad = jobs.find((job) => job.kind === "ingest");
-    const refused = lastLoad?.state === "failed" && lastLoad.id !== load(dismissed) && lastLoad;
-    if (!changed([isStuck && waiting, trouble?.message, refused?.id])) return;
+    const unread = lastLoad?.id === load(dismissed) ? undefined : lastLoad;
+    const isRefused = unread?.state === "failed";
+    const notes = unread?.state === "succeeded" ? unread.notes.map(forPage).filter(Boolean) : [];
+    if (!changed([isStuck && waiting, trouble?.message, unread?.id, unread?.state])) return;
+    const dismiss = button("Dismiss", () => (save(dismissed, unread.id), draw()), { class: "quiet" });
     fill(element,
       (trouble || isStuck) && h("p.banner", { role: "status" }, trouble && `${trouble.message} `,
         isStuck ? [h("strong", `${count(waiting, "label")} waiting to be saved.`), " This browser keeps them, and goes on trying."] : "Trying again."),
-      refused && h("div.banner.bad", { role: "alert" }, h("p", forPage(refused.error)),
-        h("a", { href: workspace.link("files") }, "Files"), button("Dismiss", () => (save(dismissed, refused.id), draw()), { class: "quiet" })));
+      isRefused && h("div.banner.bad", { role: "alert" }, h("p", forPage(unread.error)), h("a", { href: workspace.link("files") }, "Files"), dismiss),
+      notes.length > 0 && h("div.banner", { role: "status" }, h("p", notes.join(" ")), dismiss));
   }
   workspace.on("jobs", draw, signal);
   workspace.on("labels", draw, signal);

@@ -1,6 +1,8 @@
 // Jobs, drawn: a line of progress, and a table of the history.
 
+import * as api from "./api.js";
 import { button, h } from "./dom.js";
+import { NONE } from "./tags.js";
 import { count, forPage, number, percent, when } from "./wording.js";
 
 const KINDS = { ingest: "Load", propagate: "Propagate", remove: "Remove", rebuild: "Count the words", drop: "Drop" };
@@ -9,6 +11,12 @@ export const isActive = (job) => job.state === "queued" || job.state === "runnin
 // Never a drop: that has a button of its own, which asks first.
 export const canRerun = (job) =>
   !isActive(job) && job.state !== "succeeded" && (job.has_upload || ["propagate", "rebuild"].includes(job.kind));
+
+/** Starts a propagation, if the corpus has anything to learn from. */
+export async function propagateAfterLoad(corpus) {
+  const { classes, emptied } = await api.get("corpus", { corpus });
+  if (classes.some(({ label }) => label !== NONE && !emptied.includes(label))) await api.post("jobs/propagate", { corpus });
+}
 
 /** Updated in place, so that a click on Cancel never falls between two drawings. */
 export function progressLine(onCancel) {

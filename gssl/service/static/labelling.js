@@ -2,6 +2,7 @@
 
 import { toast } from "./dom.js";
 import { outbox } from "./outbox.js";
+import { place } from "./route.js";
 import { load, save } from "./stored.js";
 import { inWords, joined, withTag } from "./tags.js";
 import { capital, count, forPage, number } from "./wording.js";
@@ -36,15 +37,16 @@ export class Labelling {
 
   /** `seen` pairs each id with the given label that this person means to replace. A null `label` clears. */
   label(seen, label) {
-    this.#relabel(seen, () => label);
+    this.labelEach(seen, () => label);
   }
 
   /** The same, but a tag joins those that each document shows. */
   add(seen, label) {
-    this.#relabel(seen, (id) => (this.hasTags() && label !== null ? withTag(this.standings.of(id).label, label) : label));
+    this.labelEach(seen, (id) => (this.hasTags() && label !== null ? withTag(this.standings.of(id).label, label) : label));
   }
 
-  #relabel(seen, labelOf) {
+  /** The same, with each document's label from a function of its id. One undo takes all of them back. */
+  labelEach(seen, labelOf) {
     const changing = seen.filter(([id, given]) => given !== labelOf(id) && !this.standings.of(id).gone);
     if (!changing.length) return;
     const labels = Object.fromEntries(changing.map(([id]) => [id, labelOf(id)]));
@@ -87,7 +89,8 @@ export class Labelling {
 export function tell({ change, answer, error }) {
   const [id] = only(change.labels) || [];
   const what = id === undefined ? count(Object.keys(change.labels).length, "document") : id;
-  const problem = (message) => toast(message, { error: true, stays: true });
+  const elsewhere = change.corpus === place().corpus ? "" : `In “${change.corpus}”: `;
+  const problem = (message) => toast(elsewhere + message, { error: true, stays: true });
   if (error) problem(`${change.kind === "undo" ? "Nothing was undone" : `The label of ${what} was not saved`}. ${error.message}`);
   else if (change.what) toast(answer.change ? `Undid ${change.what}.` : `${capital(change.what)} had changed nothing, or was undone already.`);
   else if (change.kind === "undo") {

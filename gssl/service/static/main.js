@@ -1,6 +1,7 @@
 // Draws what the address names, and hands out the keys.
 
-import { failure, fill, h, waiting } from "./dom.js";
+import { readTokenFromLink } from "./api.js";
+import { clearToasts, failure, fill, h, waiting } from "./dom.js";
 import { banners, header, showKeys } from "./header.js";
 import { tell } from "./labelling.js";
 import { outbox } from "./outbox.js";
@@ -37,6 +38,7 @@ function route() {
   screen.abort();
   shown?.leaving.abort();
   workspace?.close();
+  clearToasts();
   [screen, shown, workspace] = [new AbortController(), null, corpus ? new Workspace(corpus) : null];
   document.title = corpus ? `${corpus} · gssl` : "gssl";
   const app = document.querySelector("#app");
@@ -56,11 +58,12 @@ function drawView(moved) {
   if (workspace.overview === undefined) make = workspace.trouble ? unreachable : opening;
   if (make === shown?.make && !moved) return;
   if (make === shown?.make && shown.view.onPlace) return shown.view.onPlace(place());
-  fill(tabs, [...VIEWS.keys()].map((view) => h("a", { href: workspace.link(view), "aria-current": view === name && "page" }, capital(view))));
   shown?.leaving.abort();
   const leaving = new AbortController();
   shown = { make, leaving, view: make(workspace, place(), leaving.signal) };
   fill(main, shown.view.element);
+  fill(tabs, [...VIEWS.keys()].map((view) => h("a", { href: workspace.link(view), "aria-current": view === name && "page" }, capital(view))));
+  tabs.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function open(view) {
@@ -73,7 +76,7 @@ function onKey(event) {
   const { target, altKey, ctrlKey, metaKey, shiftKey } = event;
   if (!workspace?.isWhole || document.querySelector("dialog[open]") || altKey || event.isComposing) return;
   if (target.matches("input:not([type=checkbox]), select")) return event.key === "Escape" && target.blur();
-  if (event.key === "Enter" && target.matches("a, button, summary")) return;
+  if (event.key === "Enter" && target.matches("a, button, summary") && !target.closest("dialog")) return;
   // On some keyboards, digits need Shift.
   const digit = !shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
   const key = digit || (event.key.length === 1 ? event.key.toLowerCase() : event.key);
@@ -87,10 +90,20 @@ function onKey(event) {
   event.preventDefault();
 }
 
-addEventListener("hashchange", route);
+readTokenFromLink();
+addEventListener("hashchange", () => (readTokenFromLink(), route()));
 addEventListener("keydown", onKey);
 // After a click, Enter should accept a label and not press that button again.
 addEventListener("click", (event) => event.detail > 0 && event.target.closest("a, button, [type=checkbox]")?.blur());
+// The second click of a double-click does nothing: it would repeat the first, or land on whatever that brought up.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button, [role=option]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  event.target.closest("button")?.blur();
+}, { capture: true });
+// A key that follows a choice is meant for the view. In the list, it would choose something else.
+addEventListener("change", ({ target }) => target.matches(".toolbar select") && target.blur());
 // Labels may have been set elsewhere meanwhile, such as in Neo4j Browser.
 addEventListener("focus", () => workspace?.refresh());
 addEventListener("beforeunload", (event) => outbox.changes.length > 0 && event.preventDefault());

@@ -1,59 +1,78 @@
 // Choosing a class from all there are, or naming a new one. It stands in the page, so that the text stays in sight.
 
-import { NONE, folded } from "./classes.js";
+import { NONE } from "./classes.js";
 import { button, fill, h, onSubmit } from "./dom.js";
+import { resembling } from "./resembling.js";
 
-const LEAST_LETTERS = 4; // in a shorter name, one letter more or less is another name
-const LONG_NAME = 12; // which may hold two slips
+const gives = (name) => `gives “${name}”`;
 
-/** `answer` gets the class, or null. Enter alone takes only what was typed: any other choice is first moved to. */
-export function picker(classes, answer, { withNone = true, without } = {}) {
-  const names = [...classes.names.toSorted((one, other) => one.localeCompare(other)), ...(withNone ? [NONE] : [])]
+/** `answer` gets the class, or null. Enter takes the highlighted choice, and the hint says what it then `does`.
+ *
+ * Typing highlights only a class of that very name, so "urgent" and Enter never gives "not urgent": that Enter highlights
+ * it. A new class takes Shift+Enter, an arrow or a click, unless all classes are in sight and none is like it.
+ * Without `mayBeNew`, the person can only mean a class that exists, so the best match is highlighted at once. */
+export function picker(classes, answer, { withNone = true, mayBeNew = true, without, does = gives } = {}) {
+  const offered = mayBeNew ? classes.inUse : classes.names;
+  const names = [...offered.toSorted((one, other) => one.localeCompare(other)), ...(withNone ? [NONE] : [])]
     .filter((name) => name !== without);
-  let [choices, at] = [[], -1];
+  let choices = [];
+  let fresh = null; // the name of the new class among the choices
+  let at = -1; // the highlighted choice
   const list = h("ul.choices", { role: "listbox", id: "choices" });
   const hint = h("p.muted", { role: "status" });
   const input = h("input", {
     role: "combobox", "aria-label": "Class", "aria-controls": "choices", "aria-expanded": "true", maxlength: 200,
-    autocomplete: "off", dir: "auto", placeholder: "Type to find a class, or to name a new one", oninput: match, onkeydown: onKey,
+    autocomplete: "off", dir: "auto", oninput: match, onkeydown: onKey,
+    placeholder: mayBeNew ? "Type to find a class, or to name a new one" : "Type to find a class",
   });
 
   function match() {
     const typed = input.value.trim();
-    const key = folded(typed);
-    const same = names.filter((name) => folded(name) === key);
-    const likely = names.filter((name) => isSlip(key, folded(name)) || folded(name).startsWith(key));
-    const parts = typed.split(/[\s_-]+/).map(folded);
-    const holding = names.filter((name) => parts.every((part) => folded(name).includes(part)));
-    const fresh = typed && !same.length ? [typed] : [];
-    choices = [...new Set([...same, ...likely, ...(likely.length ? [...holding, ...fresh] : [...fresh, ...holding])])];
-    at = typed && (same.length || !likely.length) ? 0 : -1;
+    const { same, like, related } = typed ? resembling(typed, names) : { same: [], like: names, related: [] };
+    fresh = mayBeNew && typed && !same.length ? typed : null;
+    choices = [...same, ...like, ...related, ...(fresh ? [fresh] : [])];
+    const isPlainlyNew = fresh && !like.length && classes.allHaveKeys;
+    if (same.length || (typed && !mayBeNew && like.length)) at = 0;
+    else at = isPlainlyNew ? choices.length - 1 : -1;
     draw();
   }
+
+  /** The class that Enter highlights while nothing is highlighted. */
+  const nearest = () => (input.value.trim() && choices[0] !== fresh ? choices[0] : undefined);
+  const take = (name) => answer(classes.typed(name));
 
   function onKey(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape") answer(null);
     else if (step && choices.length) at = ((at < 0 && step < 0 ? 0 : at) + step + choices.length) % choices.length;
-    else if (!(event.key === "Enter" && event.repeat)) return;
+    else if (event.key !== "Enter") return;
+    else if (!event.repeat && event.shiftKey && fresh) take(fresh);
+    else if (!event.repeat) return; // the form submits
     event.preventDefault();
     event.stopPropagation();
     draw();
   }
 
   function submit() {
-    if (at >= 0) return answer(classes.typed(choices[at]));
-    if (input.value.trim()) at = 0;
+    if (at >= 0) return take(choices[at]);
+    if (nearest() !== undefined) at = 0;
     draw();
+  }
+
+  function hintText() {
+    if (choices[at] === fresh) return `Enter makes the new class “${fresh}”.`;
+    const orNew = fresh ? ` Shift+Enter makes the new class “${fresh}”.` : "";
+    if (at >= 0) return `Enter ${does(choices[at])}.${orNew}`;
+    if (!input.value.trim()) return "Type, or choose with ↓ and ↑, and then press Enter.";
+    return nearest() === undefined ? `No class is like that.${orNew}` : `Enter highlights “${nearest()}”.${orNew}`;
   }
 
   function draw() {
     input.setAttribute("aria-activedescendant", at < 0 ? "" : `choice-${at}`);
     fill(list, choices.map((name, i) =>
-      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: (event) => event.detail < 2 && answer(classes.typed(name)) },
-        names.includes(name) ? classes.chip(name) : ["New class: ", h("strong", { dir: "auto" }, name)])));
-    const chosen = choices[at];
-    fill(hint, at < 0 ? "Choose with ↓ and ↑, and then press Enter." : `Enter ${names.includes(chosen) ? "gives" : "makes the new class"} “${chosen}”.`);
+      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: () => take(name) },
+        name === fresh ? ["New class: ", h("strong", { dir: "auto" }, name)] : classes.chip(name))));
+    fill(hint, hintText());
     if (at >= 0 && list.isConnected) list.children[at].scrollIntoView({ block: "nearest" });
   }
 
@@ -62,19 +81,4 @@ export function picker(classes, answer, { withNone = true, without } = {}) {
     h("div.buttons", input, button("Cancel", () => answer(null), { key: "Esc", class: "quiet" })), list, hint);
   queueMicrotask(() => input.focus());
   return element;
-}
-
-/** Whether `typed` is `name` with a letter left out, added, replaced or swapped. Other digits make another name. */
-function isSlip(typed, name) {
-  const digits = (text) => text.replace(/\D/g, "");
-  const most = name.length >= LONG_NAME ? 2 : 1;
-  if (name.length < LEAST_LETTERS || digits(typed) !== digits(name)) return false;
-  const within = (one, other, slips) => {
-    let i = 0;
-    while (i < one.length && one[i] === other[i]) i++;
-    if (i === one.length || i === other.length) return Math.abs(one.length - other.length) <= slips;
-    const skips = [[1, 1], [1, 0], [0, 1], ...(one[i] === other[i + 1] && one[i + 1] === other[i] ? [[2, 2]] : [])];
-    return slips > 0 && skips.some(([a, b]) => within(one.slice(i + a), other.slice(i + b), slips - 1));
-  };
-  return within(typed, name, most);
 }

@@ -1,57 +1,68 @@
-// Ticking listed documents, and giving them all one class.
+// The ticked documents of a list. While there are any, the deck's keys and buttons act on them.
 
 import { button, changes, fill, h } from "./dom.js";
-import { picker } from "./picker.js";
-import { count } from "./wording.js";
+import { count, number } from "./wording.js";
 
 export class Selection {
-  #ids = new Set();
-  #boxes = new Map();
+  #ticked = new Set();
+  #boxes = new Map(); // by id, for the listed documents
+  #matching = []; // the ids of all that match, listed or not; empty if they are too many to tick
   #changed = changes();
-  #all = h("input", { type: "checkbox", onchange: () => this.#tick([...this.#boxes.keys()], this.#all.checked) });
+  #all = h("input", { type: "checkbox", onchange: () => (this.#all.checked ? this.#tick([...this.#boxes.keys()]) : this.clear()) });
   #actions = h("div.buttons");
-  #picking = h("div");
-  element = h("div", h("div.buttons", h("label.inline", this.#all, "All listed"), this.#actions), this.#picking);
+  element = h("div.buttons", h("label.inline", this.#all, "All listed"), this.#actions);
 
-  constructor(workspace) {
-    this.workspace = workspace;
+  /** `deck` is told of each change, and asked to label the ticked ones. */
+  constructor(deck) {
+    this.deck = deck;
   }
 
-  /** Only what is listed can be ticked, so nobody labels what they could not see. */
-  list(items) {
-    const box = (id) => h("input", { type: "checkbox", "aria-label": `Select ${id}`, onchange: ({ target }) => this.#tick([id], target.checked) });
+  get ids() {
+    return [...this.#ticked];
+  }
+
+  /** A tick that the list no longer shows goes, so that nobody labels what they cannot see. */
+  list(items, matching) {
+    const box = (id) => h("input", { type: "checkbox", "aria-label": `Select ${id}`, onchange: ({ target }) => this.#toggle(id, target.checked) });
     this.#boxes = new Map(items.map(({ id }) => [id, box(id)]));
-    this.#tick([...this.#ids].filter((id) => !this.#boxes.has(id)), false);
+    if (matching !== this.#matching) this.#ticked = new Set(this.ids.filter((id) => this.#boxes.has(id)));
+    this.#matching = matching;
+    this.#draw();
   }
 
   box = ({ id }) => this.#boxes.get(id);
 
-  #tick(ids, on) {
-    ids.forEach((id) => (on ? this.#ids.add(id) : this.#ids.delete(id)));
-    this.#boxes.forEach((box, id) => (box.checked = this.#ids.has(id)));
-    const { size } = this.#ids;
-    this.#all.checked = size > 0 && size === this.#boxes.size;
-    if (!this.#changed([...this.#ids])) return;
-    fill(this.#picking);
-    fill(this.#actions, size > 0 && [
-      button(`Label ${count(size, "document")}`, () => this.#pick(), { class: "primary" }),
-      button("Clear their labels", () => this.#give(this.#seen(), null))]);
+  clear() {
+    this.#ticked.clear();
+    this.#draw();
   }
 
-  #seen = () => [...this.#ids].map((id) => [id, this.workspace.standings.of(id).given]);
-
-  #pick() {
-    const seen = this.#seen();
-    const given = seen.filter(([, label]) => label !== null).length;
-    const warning = this.workspace.classes.areTags
-      ? h("p.muted", "Each keeps the tags that it shows, and they all become given ones.")
-      : given > 0 && h("p.problem", `This replaces ${count(given, "given label")}.`);
-    fill(this.#picking, warning,
-      picker(this.workspace.classes, (label) => (label === null ? fill(this.#picking) : this.#give(seen, label))));
+  #toggle(id, on) {
+    if (on) return this.#tick([id]);
+    this.#ticked.delete(id);
+    this.#draw();
   }
 
-  #give(seen, label) {
-    this.workspace.labelling.add(seen, label);
-    this.#tick([...this.#ids], false);
+  #tick(ids) {
+    ids.forEach((id) => this.#ticked.add(id));
+    this.#draw();
+  }
+
+  async #tickAllMatching() {
+    const matching = this.#matching;
+    await this.deck.meet(matching.map((id) => ({ id })));
+    if (matching === this.#matching) this.#tick(matching);
+  }
+
+  #draw() {
+    const { size } = this.#ticked;
+    this.#boxes.forEach((box, id) => (box.checked = this.#ticked.has(id)));
+    this.#all.checked = size > 0 && [...this.#boxes.values()].every((box) => box.checked);
+    const canTickMore = this.#all.checked && size < this.#matching.length;
+    if (!this.#changed([this.ids, canTickMore])) return;
+    fill(this.#actions,
+      canTickMore && button(`Tick all ${number(this.#matching.length)}`, () => this.#tickAllMatching()),
+      size > 0 && button(`Label ${count(size, "document")}`, () => this.deck.type(), { class: "primary" }));
+    this.deck.onTicked();
   }
 }

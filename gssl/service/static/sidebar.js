@@ -1,6 +1,6 @@
 // The corpus at a glance: the accuracy, what no example is near, class sizes and confidence.
 
-import { changes, h, refill } from "./dom.js";
+import { breakable, changes, h, refill } from "./dom.js";
 import { count, number, percent } from "./wording.js";
 import { AUTO_LABELS } from "./workspace.js";
 
@@ -42,13 +42,13 @@ const share = (known) => known && h("span.share.muted", `${percent(known.value)}
 
 function classSizes({ overview, classes, link }) {
   const { documents, given, predicted } = overview;
-  const sizes = classes.inOrder(overview.classes);
+  const sizes = classes.inOrder(overview.classes).filter(({ label, predicted }) => predicted > 0 || !overview.emptied.includes(label));
   const largest = Math.max(1, ...sizes.map((size) => size.given + size.predicted));
   const row = (size) => {
     const sure = size.predicted ? `, ${percent(size.confidence)} sure on average` : "";
     const title = `${size.label}: ${number(size.given)} given, ${number(size.predicted)} predicted${sure}`;
     return h("li", h("a", { ...classes.colour(size.label), href: link("documents", { label: size.label }), title },
-      h("bdi", size.label),
+      h("bdi", breakable(size.label)),
       h("span.muted", number(size.given), " / ", number(size.given + size.predicted)),
       share(overview.report?.classes[size.label]?.share),
       h("span.bar", { "--share": (size.given + size.predicted) / largest },

@@ -1,6 +1,6 @@
 // What this browser keeps: who it is, and for each corpus what must outlive a reload.
 
-const OF_CORPUS = /^(?:undo|dismissed) (.*)$/s;
+const OF_CORPUS = /^(?:undo|dismissed|finding) (.*)$/s;
 
 export const load = (item, otherwise) => JSON.parse(localStorage.getItem(item)) ?? otherwise;
 export const save = (item, value) => localStorage.setItem(item, JSON.stringify(value));

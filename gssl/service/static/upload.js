@@ -2,7 +2,7 @@
 
 import * as api from "./api.js";
 import { complain, fill, h, inTurn, onSubmit, select, toast } from "./dom.js";
-import { isActive, outcome, progressLine } from "./jobs.js";
+import { isActive, outcome, progressLine, propagateAfterLoad } from "./jobs.js";
 import { forgetChanges } from "./labelling.js";
 import { Preview } from "./preview.js";
 import { person } from "./stored.js";
@@ -28,7 +28,7 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
   const preview = new Preview();
   const chooser = h("input", { type: "file", "aria-label": "File", onchange: chosen });
   const caption = h("span", h("strong", "Choose a file"), " or drop it here");
-  const name = h("input", { required: true, maxlength: 200, value: corpus, oninput: drawTarget, onchange: () => isStored() && look() });
+  const name = h("input", { required: true, maxlength: 200, value: corpus, oninput: named });
   const field = (title, choices, value, set) => h("label", title, select(title, choices, value, set));
   const tick = (title, checked, set) => h("label.inline", h("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) }), title);
   const language = field("Language", languageChoices(about), "en", (code) => (loading.language = code));
@@ -52,8 +52,16 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
     fill(caption, h("strong", file.name), ` ${size(file.size)}`);
     name.value = corpus ?? file.name.replace(/(?<=.)\.[^.]+(\.gz)?$/i, "");
     reading = {};
+    preview.forgetChoices();
     drawTarget();
     look();
+  }
+
+  /** A stored corpus remembers its columns, so the guesses depend on the name. */
+  function named() {
+    const wasStored = !updating.hidden;
+    drawTarget();
+    if (wasStored || isStored()) look();
   }
 
   const look = inTurn(async () => {
@@ -64,7 +72,7 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
     try {
       if (file.size > about.max_upload) throw new Error(`The file is larger than ${size(about.max_upload)}. Split it, or compress it with gzip.`);
       await api.get("about"); // asks for the token if need be, before a large body is sent
-      found = await api.post("preview", query(), READ_FROM_THE_START.test(file.name) ? await start(file) : file);
+      found = await api.post("preview", { ...query(), corpus: name.value || file.name.slice(-200) }, READ_FROM_THE_START.test(file.name) ? await start(file) : file);
       if (found.seems_headerless && reading.no_header === undefined) return reread({ no_header: true });
       Object.assign(reading, { sheet: found.sheets[0], no_header: found.no_header });
     } catch (error) {
@@ -112,10 +120,8 @@ export function uploadForm({ about, stored, corpus, onLoaded }) {
 
   async function loaded(job) {
     forgetChanges(job.corpus);
-    toast(outcome(job));
-    job.notes.forEach((note) => toast(forPage(note), { stays: true }));
-    const { given } = await api.get("corpus", { corpus: job.corpus });
-    if (given > 0) await api.post("jobs/propagate", { corpus: job.corpus });
+    if (corpus) toast(outcome(job));
+    await propagateAfterLoad(job.corpus);
     onLoaded(job.corpus);
   }
 

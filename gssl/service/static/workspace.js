@@ -5,7 +5,7 @@
 import * as api from "./api.js";
 import { Classes } from "./classes.js";
 import { complain, inTurn, toast } from "./dom.js";
-import { isActive } from "./jobs.js";
+import { isActive, propagateAfterLoad } from "./jobs.js";
 import { Labelling } from "./labelling.js";
 import { outbox } from "./outbox.js";
 import { link } from "./route.js";
@@ -50,7 +50,7 @@ export class Workspace extends EventTarget {
 
   close = () => this.#closing.abort();
   get = (path, query) => api.get(path, { corpus: this.name, ...query });
-  link = (view, parts) => link({ corpus: this.name, view, ...parts });
+  link = (view, parts) => link({ corpus: this.name, view, find: view === "review" ? this.finding : null, ...parts });
   on = (type, listener, signal) => this.addEventListener(type, (event) => listener(event.detail), { signal });
 
   #emit(type, detail) {
@@ -80,6 +80,15 @@ export class Workspace extends EventTarget {
 
   set auto(on) {
     save("automatic", on);
+  }
+
+  /** The class that this person is finding in Review, or null. Every link to Review leads back to that search. */
+  get finding() {
+    return load(`finding ${this.name}`, null);
+  }
+
+  set finding(label) {
+    save(`finding ${this.name}`, label);
   }
 
   undo() {
@@ -130,6 +139,15 @@ export class Workspace extends EventTarget {
     this.#emit("jobs");
     this.pollSoon();
     return job;
+  }
+
+  /** The same for a job that changes documents. The predictions are then out of date, so a propagation follows. */
+  async startAndPropagate(path, query, body) {
+    const job = await this.start(path, query, body);
+    if (!job || ["propagate", "drop"].includes(job.kind)) return;
+    const ended = await this.ended(job);
+    if (ended?.state === "succeeded") await propagateAfterLoad(this.name).catch(complain);
+    this.pollSoon();
   }
 
   /** Resolves to the job as it ended, once the overview shows its work. */
@@ -193,7 +211,9 @@ export class Workspace extends EventTarget {
     if (overview?.state === "ready") await this.standings.refresh();
     this.#due &&= Date.now() + Math.max(UNANNOUNCED_MS, (Date.now() - started) / MOST_LOAD);
     this.overview = overview;
-    if (overview?.state === "ready") this.classes = new Classes(overview, this.classes);
+    const earlier = this.classes;
+    if (overview?.state === "ready") this.classes = new Classes(overview, earlier);
+    if (this.finding) this.finding = this.classes.renamed(this.finding, earlier);
     this.#emit("overview");
     const changed = before?.revision !== overview?.revision || before?.predictions === "writing";
     if (before?.state === "ready" && this.isWhole && changed && overview.predictions !== "writing") this.#emit("revision");
@@ -218,8 +238,9 @@ export class Workspace extends EventTarget {
   }
 }
 
-/** The header keeps a refused load in sight. */
+/** What a load has to say stands in a banner of its corpus instead. */
 function announce(job) {
-  if (job.state === "succeeded") job.notes.forEach((note) => toast(forPage(note), { stays: job.kind === "ingest" }));
-  else if (job.kind !== "ingest") toast(job.error ? forPage(job.error) : `The job was ${job.state}.`, { error: Boolean(job.error) });
+  if (job.kind === "ingest") return;
+  if (job.state === "succeeded") job.notes.forEach((note) => toast(forPage(note)));
+  else toast(job.error ? forPage(job.error) : `The job was ${job.state}.`, { error: Boolean(job.error) });
 }

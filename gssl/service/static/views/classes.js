@@ -38,7 +38,8 @@ export function classes(workspace, _place, signal) {
   }
 
   async function merge({ label }) {
-    const into = await dialog(`Merge “${label}” into`, (answer) => picker(workspace.classes, answer, { without: label }));
+    const does = (other) => `merges it into “${other}”`;
+    const into = await dialog(`Merge “${label}” into`, (answer) => picker(workspace.classes, answer, { without: label, mayBeNew: false, does }));
     if (into !== null) change(label, into);
   }
 
@@ -49,11 +50,11 @@ export function classes(workspace, _place, signal) {
   function row(size) {
     const { label, given, predicted, description, cutoff } = size;
     const [key, isStored] = [workspace.classes.keyOf(label), workspace.classes.names.includes(label)];
-    return h("tr", { "aria-label": label }, h("td", key && h("kbd", key)),
-      h("td", h("a", { href: workspace.link("documents", { label }) }, workspace.classes.chip(label)), h("p.muted", { dir: "auto" }, description)),
-      h("td.figure", number(given)), h("td.figure", number(predicted)),
-      workspace.classes.areTags && h("td.figure", cutoff && percent(cutoff)),
-      h("td", isStored && h("div.buttons.end", [["Describe", describe], ["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
+    return h("tr", { "aria-label": label }, h("td.key", key && h("kbd", key)),
+      h("td.main", h("a", { href: workspace.link("documents", { label }) }, workspace.classes.chip(label)), h("p.muted", { dir: "auto" }, description)),
+      h("td.figure", { "data-unit": "given" }, number(given)), h("td.figure", { "data-unit": "predicted" }, number(predicted)),
+      workspace.classes.areTags && h("td.figure", { "data-unit": "cut-off" }, cutoff && percent(cutoff)),
+      h("td.does", isStored && h("div.buttons.end", [["Describe", describe], ["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
         ([text, action]) => button(text, () => action(size), { class: "quiet" })))));
   }
 

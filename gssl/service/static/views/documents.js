@@ -1,24 +1,27 @@
 // Searching and filtering all the documents.
 
+import * as api from "../api.js";
 import { NONE } from "../classes.js";
 import { Deck } from "../deck.js";
 import { button, changes, complain, empty, failure, fill, h, onSubmit, select, waiting } from "../dom.js";
 import { stay } from "../route.js";
-import { Selection } from "../selection.js";
-import { count } from "../wording.js";
+import { count, number } from "../wording.js";
 
 const PAGE = 50;
+const MOST_LISTED = 5000; // as many as one undo takes back
 const TYPING_MS = 300;
 const SOURCES = [["", "Any source"], ["given", "Given"], ["predicted", "Predicted"], ["none", "Without a label"]];
 const ORDERS = [["", "In input order"], ["least-sure", "Least sure first"], ["most-sure", "Surest first"], ["id", "By id"]];
 const TENTHS = [["", "Any confidence"], ...[...Array(10).keys()].map((i) => [`${i}`, `${10 * i}% to ${10 * i + 10}%`])];
 
 export function documents(workspace, place, signal) {
-  const selection = new Selection(workspace);
   const onMove = () => deck.items.length - deck.at < 5 && more();
-  const deck = new Deck(workspace, signal, { title: "Documents", onMove, lead: selection.box });
-  deck.tools.append(selection.element);
-  let [next, turn, typing] = [null, 0, null];
+  const deck = new Deck(workspace, signal, { title: "Documents", onMove, tickable: true });
+  deck.tools.append(deck.selection.element);
+  // The ids of all the matches are fixed when the list is made, so a later page belongs to the same list as the first.
+  let list = null; // {ids, total, tickable, marked, shown, isLoading}
+  let turn = 0;
+  let typing = null;
 
   function change(name, value) {
     stay(Object.assign(place, { [name]: value }));
@@ -31,54 +34,58 @@ export function documents(workspace, place, signal) {
     const range = tenth && { min_confidence: tenth / 10, max_confidence: tenth < 9 ? tenth / 10 + 0.09995 : 1 };
     const cell = column && value && { column, value };
     const named = { q, word, label, source: source || (tenth && "predicted"), order: order || "input" };
-    return { ...Object.fromEntries(Object.entries(named).filter(([, each]) => each)), limit: PAGE, ...range, ...cell };
+    return { ...Object.fromEntries(Object.entries(named).filter(([, each]) => each)), limit: MOST_LISTED, ...range, ...cell };
   }
 
   async function load() {
     const mine = ++turn;
-    next = null;
+    list = null;
     deck.element.setAttribute("aria-busy", "true");
     if (!deck.items.length) deck.placeholder = waiting("Loading");
     try {
-      const page = await workspace.get("documents", query());
-      if (mine === turn) await deck.meet(page.items);
+      const marked = { q: place.q || null, word: place.word || null };
+      const { ids, total } = await workspace.get("matches", query());
+      const fresh = { ids, total, tickable: total > ids.length ? [] : ids, marked, shown: 0 };
+      const items = mine === turn && (await nextPage(fresh));
       if (mine !== turn) return;
-      fill(deck.heading, `${count(page.total, "document")}${place.word ? ` with the word “${place.word}”` : ""}`);
-      deck.placeholder = page.total
+      list = fresh;
+      fill(deck.heading, `${count(total, "document")}${place.word ? ` with the word “${place.word}”` : ""}`);
+      deck.placeholder = total
         ? empty("That was the last one", "Change the search or the filters to see others.")
         : empty("No document matches", "Try fewer words, or part of one.", h("a", { href: workspace.link("documents") }, "Show all"));
       deck.element.querySelector(".scroll").scrollTop = 0;
-      show(page, [], 0);
+      show(items, 0);
     } catch (error) {
       if (mine !== turn) return;
+      deck.selection.list([], []);
       deck.setItems([], 0);
       deck.placeholder = failure(error, load);
     }
     deck.element.removeAttribute("aria-busy");
   }
 
-  async function more() {
-    const [mine, after] = [turn, next];
-    if (!after) return;
-    next = null;
-    try {
-      const page = await workspace.get("documents", { ...query(), after });
-      if (mine === turn) await deck.meet(page.items);
-      if (mine === turn) show(page, deck.items, deck.at);
-    } catch (error) {
-      if (mine === turn) next = after;
-      complain(error);
-    }
+  async function nextPage({ ids, shown, marked }) {
+    const rows = await api.post("excerpts", { corpus: workspace.name, ...marked }, { ids: ids.slice(shown, shown + PAGE) });
+    const items = rows.map(({ id, excerpt }) => ({ id, excerpt, text: excerpt.map((piece) => piece.text).join("") }));
+    await deck.meet(items);
+    return items;
   }
 
-  function show(page, earlier, at) {
-    const listed = new Set(earlier.map(({ id }) => id));
-    const items = page.items.filter(({ id }) => !listed.has(id))
-      .map(({ id, excerpt }) => ({ id, excerpt, text: excerpt.map((piece) => piece.text).join("") }));
-    selection.list([...earlier, ...items]);
-    next = page.next;
-    fill(deck.footer, next && button("Show more", more));
-    deck.setItems([...earlier, ...items], at);
+  async function more() {
+    const mine = list;
+    if (!mine || mine.isLoading || mine.shown >= mine.ids.length) return;
+    mine.isLoading = true;
+    const items = await nextPage(mine).catch(complain);
+    mine.isLoading = false;
+    if (items && mine === list) show([...deck.items, ...items], deck.at);
+  }
+
+  function show(items, at) {
+    list.shown += PAGE;
+    const cutShort = list.total > list.ids.length && h("p.muted", `Only the first ${number(MOST_LISTED)} are listed. Narrow the search to see others.`);
+    fill(deck.footer, list.shown < list.ids.length ? button("Show more", more) : cutShort);
+    deck.selection.list(items, list.tickable);
+    deck.setItems(items, at);
   }
 
   // The labels follow by themselves. Listing anew would take the list from under someone who is working through it.
@@ -98,7 +105,7 @@ export function documents(workspace, place, signal) {
     oninput: () => (clearTimeout(typing), (typing = setTimeout(search, TYPING_MS))),
   });
   const filter = (title, name, options) =>
-    select(title, options, place[name] ?? "", (value) => (change(name, value), document.activeElement.blur()));
+    select(title, options, place[name] ?? "", (value) => change(name, value));
   const [classFilter, cellFilter, classesChanged] = [h("span"), h("span.buttons"), changes()];
 
   function drawClassFilter() {

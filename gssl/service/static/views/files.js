@@ -13,7 +13,7 @@ export function files(workspace, place, signal) {
   const notice = unfinished(workspace, place, signal).element;
   const actions = {
     cancel: (job) => workspace.start(`jobs/${job.id}/cancel`),
-    rerun: (job) => workspace.start(`jobs/${job.id}/rerun`),
+    rerun: (job) => workspace.startAndPropagate(`jobs/${job.id}/rerun`),
     forget,
   };
 
@@ -44,7 +44,7 @@ export function files(workspace, place, signal) {
     fill(adding, uploadForm({ about, corpus: workspace.name, onLoaded }));
     let language = workspace.overview?.language;
     fill(counting, language && [select("The texts' language", languageChoices(about), language, (code) => (language = code)),
-      button("Count the words again", () => workspace.start("jobs/rebuild", { corpus: workspace.name }, { language }))]);
+      button("Count the words again", () => workspace.startAndPropagate("jobs/rebuild", { corpus: workspace.name }, { language }))]);
   }
 
   api.get("about").then(drawForms, complain);

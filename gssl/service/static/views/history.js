@@ -28,9 +28,9 @@ export function history(workspace, _place, signal) {
   });
 
   const row = (step) =>
-    h("tr", { "data-undone": step.undone }, h("td.muted.figure", when(step.time)), h("td", step.who), h("td.muted", ORIGINS[step.origin]),
-      h("td.change", { dir: "auto" }, capital(step.change)), h("td.figure", number(step.labels)),
-      h("td.figure", step.undone ? h("span.muted", "undone") : step.number > 0 && button("Undo", () => undo(step), { class: "quiet" })));
+    h("tr", { "data-undone": step.undone }, h("td.muted.time", when(step.time)), h("td", step.who), h("td.muted", ORIGINS[step.origin]),
+      h("td.change.main", { dir: "auto" }, capital(step.change)), h("td.figure", { "data-unit": step.labels === 1 ? "label" : "labels" }, number(step.labels)),
+      h("td.figure.does", step.undone ? h("span.muted", "undone") : step.number > 0 && button("Undo", () => undo(step), { class: "quiet" })));
 
   async function undo({ number, change, labels, who }) {
     const text = `${who ?? "Someone"} ${change}. Of its ${count(labels, "label")}, any that were changed again since stay.`;

@@ -49,6 +49,7 @@ export function map(workspace, place, signal) {
   /** A document with several tags takes the colour of its rarest. */
   function paint() {
     const keys = points.map(keysOf).map((found) => (found.length ? found : [null]));
+    if (!keys.flat().includes(singled)) singled = undefined; // no entry of the legend would be left to take the choice back
     if (!points.length || !changed([keys, singled ?? [singled === null], workspace.classes.order])) return;
     const sizes = new Map();
     keys.flat().forEach((key) => sizes.set(key, 1 + (sizes.get(key) ?? 0)));
@@ -59,7 +60,7 @@ export function map(workspace, place, signal) {
       dot.toggleAttribute("data-faded", singled !== undefined && !isSingled);
     });
     fill(legend, [...sizes].sort((one, other) => other[1] - one[1]).map(([key]) =>
-      button(h("bdi", nameOf(key)), () => single(key), { ...colourOf(key), class: "class", "aria-pressed": String(key === singled) })));
+      button([h("span.swatch"), h("bdi", nameOf(key))], () => single(key), { ...colourOf(key), class: "class", "aria-pressed": String(key === singled) })));
   }
 
   function single(key) {
@@ -91,7 +92,6 @@ export function map(workspace, place, signal) {
   function colourBy(choice) {
     [by, singled] = [choice, undefined];
     stay({ ...place, by });
-    document.activeElement.blur();
     load();
   }
 
@@ -101,6 +101,6 @@ export function map(workspace, place, signal) {
   deck.placeholder = empty("Click the map", "Like documents lie together. Distances between islands mean little.");
   deck.setItems([], 0);
   load();
-  const tools = h("div.buttons", select("Colour", [["class", "Coloured by class"], ["group", "Coloured by group"]], by, colourBy), caption);
+  const tools = h("div.buttons.toolbar", select("Colour", [["class", "Coloured by class"], ["group", "Coloured by group"]], by, colourBy), caption);
   return { element: h("div.map", h("section.panel.stack", { "aria-label": "Map" }, tools, plane, legend), deck.element), onKey: (...key) => deck.onKey(...key) };
 }

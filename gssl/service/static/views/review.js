@@ -15,7 +15,8 @@ const REMEMBERED = 200; // documents behind the current one
 const queues = new WeakMap(); // so that the queue outlives a visit to another view
 
 export function review(workspace, { find }, signal) {
-  const deck = new Deck(workspace, signal, { title: "Queue", onMove });
+  const deck = new Deck(workspace, signal, { title: "Queue", isQueue: true, onMove });
+  workspace.finding = find ?? null;
   if (!queues.has(workspace) || queues.get(workspace).find !== find) queues.set(workspace, { find, items: [], at: 0, revision: null });
   const kept = queues.get(workspace);
   const isGiven = ({ id }) => workspace.standings.of(id).source === "given";
@@ -49,7 +50,7 @@ export function review(workspace, { find }, signal) {
     } catch (error) {
       failed = true;
       deck.placeholder = failure(error, refill);
-      if (find && error.status === 404) deck.placeholder = empty("Nothing to start from", error.message, h("a", { href: workspace.link("review") }, "Back to the suggestions"));
+      if (find && error.status === 404) deck.placeholder = empty("Nothing to start from", error.message, h("a", { href: workspace.link("review", { find: null }) }, "Back to the suggestions"));
     }
     loading = false;
     onMove();
@@ -67,6 +68,7 @@ export function review(workspace, { find }, signal) {
     drawHeading();
   }
 
+  const classesThen = workspace.classes; // a search follows its class through a rename
   const [mode, classesChanged] = [h("div.stack"), changes()];
   function drawMode() {
     const { names } = workspace.classes;
@@ -75,6 +77,7 @@ export function review(workspace, { find }, signal) {
   }
   deck.tools.append(mode, ...(find ? [searchProgress(workspace, find, signal)] : []));
   workspace.on("overview", drawMode, signal);
+  workspace.on("overview", () => find && workspace.classes.renamed(find, classesThen) !== find && location.replace(workspace.link("review")), signal);
   drawMode();
 
   let wasOut = false;

@@ -26,8 +26,8 @@ export function unfinished(workspace, _place, signal) {
     if (!changed([overview?.state, busy, rerun?.id])) return;
     if (busy) return fill(element, h("progress"), h("h2", "This corpus is being written"), h("p", "It opens by itself when that has ended."));
     const action = rerun
-      ? button(`Finish the ${rerun.kind === "ingest" ? "load" : noun}`, () => workspace.start(`jobs/${rerun.id}/rerun`), { class: "primary" })
-      : overview && button(step, () => workspace.start(`jobs/${next}`, { corpus: name }), { class: "primary" });
+      ? button(`Finish the ${rerun.kind === "ingest" ? "load" : noun}`, () => workspace.startAndPropagate(`jobs/${rerun.id}/rerun`), { class: "primary" })
+      : overview && button(step, () => workspace.startAndPropagate(`jobs/${next}`, { corpus: name }), { class: "primary" });
     if (!overview) return fill(element, h("h2", `There is no corpus “${name}”`), action || h("a", { href: "#" }, "See all corpora"));
     const safe = next === "drop" ? "Part of the corpus is missing." : "Your labels are safe, but the corpus cannot be shown until it is whole.";
     fill(element, h("h2", `A ${noun} was interrupted`), h("p", `The service or the database stopped in the midst of it. ${safe}`), action);

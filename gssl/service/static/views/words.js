@@ -24,23 +24,27 @@ export function words(workspace, place, signal) {
   }
 
   function panel({ label, words }) {
-    const item = ({ word, count: uses, confidence, given }) => h("li", wordLink(word, {
-      "--share": confidence, "data-given": given, title: given ? "A seed word" : `${count(uses, "use")}, ${percent(confidence)} sure`,
-    }));
+    const item = ({ word, count: uses, confidence, given }) =>
+      h("li", { "--share": confidence, "data-given": given },
+        wordLink(word, { title: count(uses, "use") }), h("span", given ? "seed" : percent(confidence)));
     const { classes } = workspace;
     return h("section.panel", { ...classes.colour(label), "aria-label": label }, h("h3", classes.chip(label)), h("ul", words.map(item)));
   }
 
-  async function loadWord() {
+  /** Unless the person has `moved` to another word, an open picker stays: their next letters would become commands. */
+  async function loadWord({ moved = false } = {}) {
     const mine = ++turn;
     if (!shown) return fill(detail, h("p.muted", "Choose a word to see what stands before and after it, or to tie it to a class."));
     const content = await workspace.get("word", { word: shown }).then(describe, (error) => [h("h2", { dir: "auto" }, shown), h("p.muted", error.message)]);
-    if (mine === turn) fill(detail, content).scrollIntoView({ block: "nearest" });
+    if (mine !== turn || (detail.querySelector(".picker") && !moved)) return;
+    fill(detail, content);
+    if (moved) detail.scrollIntoView({ block: "nearest" });
   }
 
   function tie(word, label) {
     const element = h("div.stack");
-    const pick = () => fill(element, picker(workspace.classes, (chosen) => (chosen === null ? draw() : seed(word, chosen)), { withNone: false }));
+    const does = (name) => `ties it to “${name}”`;
+    const pick = () => fill(element, picker(workspace.classes, (chosen) => (draw(), chosen !== null && seed(word, chosen)), { withNone: false, does }));
     const draw = () => fill(element, h("div.buttons",
       button(label === null ? "Tie it to a class" : "Tie it to another class", pick), label !== null && button("Untie it", () => seed(word, null))));
     return draw();
@@ -66,8 +70,8 @@ export function words(workspace, place, signal) {
 
   const transitions = (title, rows) =>
     h("section", { "aria-label": title }, h("h3", title), h("ul.weights", rows.map(({ word, count: uses, share }) =>
-      h("li", { title: `${percent(share)} of its uses` }, wordLink(word),
-        h("span.bar", { "--share": share / rows[0].share }), h("span.muted", number(uses))))));
+      h("li", wordLink(word), h("span", share < 0.005 ? "<1%" : percent(share)), h("span.muted", number(uses)),
+        h("span.bar", { "--share": share / rows[0].share })))));
 
   async function seed(word, label) {
     try {
@@ -85,17 +89,16 @@ export function words(workspace, place, signal) {
     loadWord();
   }
 
-  const reload = () => (detail.querySelector(".picker") ? loadLists() : load());
   let { version } = workspace.overview;
-  workspace.on("overview", () => version !== (version = workspace.overview?.version) && reload(), signal);
-  workspace.on("revision", reload, signal);
+  workspace.on("overview", () => version !== (version = workspace.overview?.version) && load(), signal);
+  workspace.on("revision", load, signal);
   load();
   const lookUp = onSubmit(() => (location.hash = workspace.link("words", { word: box.value.trim() })));
   return {
     element: h("div.words", lists, h("section.word.panel.stack", { "aria-label": "Transitions" }, h("form", { onsubmit: lookUp }, box), detail)),
     onPlace({ word }) {
       shown = word;
-      loadWord();
+      loadWord({ moved: true });
     },
   };
 }
