@@ -1,5 +1,6 @@
 """How long stages report progress. Library code announces stages; a front decides how to show them."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -59,3 +60,11 @@ def note(message: str) -> None:
     """Tell the user something that is no error, through the current listener. Without one, nothing happens."""
     if listener := _listener.get():
         listener.note(message)
+
+
+def warn(message: str) -> None:
+    """Tell the user something that they must not miss: as a note, or without a listener as Python's warning."""
+    if listener := _listener.get():
+        listener.note(message)
+    else:
+        warnings.warn(message, stacklevel=4)

@@ -145,18 +145,27 @@ WHERE f.word > $after AND f.gssl AND NOT (f.label IS NULL AND f.class_ids IS NOT
 WITH f ORDER BY f.corpus, f.word LIMIT $limit
 RETURN collect([f.word, f.in_weight, f.label, f.predicted_label, f.confidence]);
 
+// sought_at is the time, the place among those offered with it, and the number of the corpus's next document.
 // name: mark_sought
+CALL () {
+  MATCH (d:Document {corpus: $corpus})
+  WHERE d.name IS NOT NULL AND d.sought = $label AND d.gssl
+  WITH collect(d) AS offered, max(CASE WHEN d.label IS NOT NULL THEN d.sought_at END) AS last
+  UNWIND offered AS d
+  WITH d WHERE d.label IS NULL AND (last IS NULL OR d.sought_at > last) AND NOT d.name IN $held
+  REMOVE d.sought, d.sought_at
+}
 WITH timestamp() AS now
 UNWIND range(0, size($names) - 1) AS i
 MATCH (d:Document {corpus: $corpus, name: $names[i]})
-WHERE d.gssl AND d.label IS NULL
-SET d.sought = $label, d.sought_at = [now, i];
+WHERE d.gssl AND d.label IS NULL AND coalesce(d.sought, '') <> $label
+SET d.sought = $label, d.sought_at = [now, i, $next];
 
 // name: sought
 MATCH (d:Document {corpus: $corpus})
-WHERE d.name IS NOT NULL AND d.sought IS NOT NULL AND d.label IS NOT NULL AND d.gssl
+WHERE d.name IS NOT NULL AND d.sought IS NOT NULL AND d.gssl
 WITH d ORDER BY d.sought_at
-RETURN d.sought, collect(d.label);
+RETURN d.sought, collect([d.name, d.label, $next - coalesce(d.sought_at[2], $next)]);
 
 // name: rename_some_sought
 MATCH (d:Document {corpus: $corpus})

@@ -93,6 +93,7 @@ def predictions(corpus_name: str, out: Path | None) -> None:
 @out_or_folder_option
 @scheduler_option
 @click.option("--min-confidence", type=click.FloatRange(0, 1), help="Default: that of the last propagation.")
+@click.option("--all-columns", is_flag=True, help="Give the rows back with their texts and columns.")
 @source_options
 def predict(
     source: str,
@@ -100,6 +101,7 @@ def predict(
     model: Path | None,
     out: Path | None,
     min_confidence: float | None,
+    all_columns: bool,
     **options: Any,
 ) -> None:
     """Label new texts without storing them.
@@ -123,6 +125,8 @@ def predict(
         corpus = open_corpus(corpus_name or "")
         from gssl.corpus.tables.predictions import write_rows
 
+        if all_columns:
+            return corpus.predict_sheet(source, out, min_confidence=min_confidence, **named(options))
         rows = corpus.predict(source, min_confidence=min_confidence, **named(options))
         return write_rows(corpus.peek(), rows[0]._fields, rows, out)
     from gssl.model.parts import Parts, label_parts
@@ -130,9 +134,12 @@ def predict(
 
     saved = SavedModel.load(model) if model else open_corpus(corpus_name or "").model()
     if out and by_parts:
-        parts = Parts.of(source, saved.columns, named(options))
+        parts = Parts.of(source, saved.columns, named(options) | {"all_columns": all_columns})
         parts.check_output(source, out)
         return click.echo(label_parts(parts, saved, out, min_confidence))
+    if all_columns:
+        classes = list(map(str, saved.classes))
+        return saved.write_sheet(read(source, saved.columns, classes, **named(options)), out, least=min_confidence)
     documents = read(source, saved.columns, label_column="", **named(options))
     rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
     return tables.write_rows(rows[0]._fields, rows, out, saved.tag_style)
@@ -184,6 +191,8 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         ]
     lines += ["", str(summary.estimate or summary.no_estimate)]
     lines += checked.findings[1:] if checked else []
+    if summary.has_whole_batch:
+        lines.append(f"If your labels are a whole batch, use them as the check: gssl check --given --corpus {name}")
     if summary.changed is not None:
         lines.append(f"Predictions changed since the last propagation: {summary.changed:,}.")
     lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")

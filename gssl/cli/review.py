@@ -24,15 +24,19 @@ EXCERPT = 300
 def discover(corpus_name: str, top: int | None, out: Path | None) -> None:
     """List the subjects that no class accounts for.
 
-    Each group has its telling words, and the ids of its typical documents.
+    Each group has its telling words, and the ids and the starts of its typical documents.
     """
+    from gssl.cli.terminal import excerpt
     from gssl.sources.tables import write_table
 
     groups = open_corpus(corpus_name).discover(top)
     if not groups:
         click.echo("No group is left: the classes account for the documents, or those share too few words.", err=True)
-    rows = [(group.group, group.size, ", ".join(group.words), " ".join(group.ids)) for group in groups]
-    write_table(("group", "size", "words", "ids"), rows, out)
+    rows = []
+    for group in groups:
+        texts = " | ".join(excerpt(text, 100) for text in group.texts)
+        rows.append((group.group, group.size, ", ".join(group.words), " ".join(group.ids), texts))
+    write_table(("group", "size", "words", "ids", "texts"), rows, out)
 
 
 @click.command()

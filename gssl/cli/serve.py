@@ -1,6 +1,7 @@
 """`gssl serve`: the HTTP service and its page."""
 
 import os
+from pathlib import Path
 
 import click
 
@@ -14,8 +15,15 @@ MEGABYTE = 1_000_000
 @click.option("--embedding", metavar="MODEL", help="For every run: `default`, an ONNX model, or `none`.")
 @click.option("--max-upload", type=click.IntRange(1), default=500, show_default=True, metavar="MB", help="Of a file.")
 @click.option("--browser-url", metavar="URL", help="Of Neo4j Browser, for the page's links, if NEO4J_URI is set.")
+@click.option("--model", type=click.Path(path_type=Path), metavar="FILE", help="Only label new texts, with no Neo4j.")
 def serve(
-    port: int, host: str, allow_host: tuple[str, ...], embedding: str | None, max_upload: int, browser_url: str | None
+    port: int,
+    host: str,
+    allow_host: tuple[str, ...],
+    embedding: str | None,
+    max_upload: int,
+    browser_url: str | None,
+    model: Path | None,
 ) -> None:
     """Serve a page for reviewing labels, and an HTTP API.
 
@@ -25,6 +33,8 @@ def serve(
     from gssl.service import Settings, run
     from gssl.service.tokens import own_token
 
+    if model and (embedding or browser_url):
+        raise click.UsageError("A saved model has its own embedding, and no page. Drop --embedding and --browser-url.")
     given_token = os.environ.get("GSSL_TOKEN")
     settings = Settings(
         host=host,
@@ -34,4 +44,4 @@ def serve(
         max_upload=max_upload * MEGABYTE,
         browser_url=browser_url,
     )
-    run(settings, port, is_own_token=not given_token)
+    run(settings, port, is_own_token=not given_token, model_file=model)

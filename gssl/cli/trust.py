@@ -12,8 +12,11 @@ from gssl.cli.options import corpus_option, open_corpus, out_option
 @corpus_option
 @click.option("--size", type=click.IntRange(1), metavar="N", help="Draw N more. Without it, list the unanswered ones.")
 @click.option("--seed", type=click.IntRange(0), help="For a draw that can be repeated.")
+@click.option(
+    "--given/--no-given", default=None, help="Your labels are a random sample or a whole batch, and serve as the check."
+)
 @out_option
-def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None) -> None:
+def check(corpus_name: str, size: int | None, seed: int | None, given: bool | None, out: Path | None) -> None:
     """Draw documents at random, for you to label.
 
     Add a column `label`, fill it in from the top, and load it with `gssl label --file`. Then run `gssl report`.
@@ -22,7 +25,11 @@ def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None
     from gssl.sources.tables import write_table
     from gssl.sources.writers import Style
 
-    questions = open_corpus(corpus_name).check(size, seed=seed)
+    questions = open_corpus(corpus_name).check(size, seed=seed, given=given)
+    if given is not None and size is None:
+        verb = "serve" if given else "no longer serve"
+        click.echo(f"Your labels {verb} as the check. Next: gssl report --corpus {quote(corpus_name)}", err=True)
+        return
     needs_utf8_mark = bool(out) and not all(question.text.isascii() for question in questions)
     write_table(Question._fields, questions, out, Style(for_excel=needs_utf8_mark))
     advice = (
@@ -35,18 +42,21 @@ def check(corpus_name: str, size: int | None, seed: int | None, out: Path | None
 @click.command()
 @corpus_option
 @click.option("--precision", type=click.FloatRange(0.01, 0.9999), help="Find the cut-off for it. Default: 0.95.")
-@click.option("--by", metavar="COLUMN", help="Split the shares by one of your columns, or by month for a date.")
+@click.option("--by", multiple=True, metavar="COLUMN", help="Split the shares by it, or by month. May be repeated.")
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Write .html, .json or .txt."
 )
-def report(corpus_name: str, precision: float | None, by: str | None, out: Path | None) -> None:
+def report(corpus_name: str, precision: float | None, by: tuple[str, ...], out: Path | None) -> None:
     """Give accuracy, class shares and a safe cut-off, with intervals."""
     found = open_corpus(corpus_name).report(precision, by=by, out=out)
     name = quote(corpus_name)
     click.echo(found)
-    if not found.checked and found.needed:
-        click.echo(f"To draw a check: gssl check --corpus {name} --size {found.needed} --out check.xlsx", err=True)
-    elif found.cutoff:
+    if not found.checked:
+        click.echo(f"If your labels are a random sample or a whole batch: gssl check --corpus {name} --given", err=True)
+    size = found.more_needed if found.checked else found.needed
+    if size and found.checked < found.documents:
+        click.echo(f"To draw a check: gssl check --corpus {name} --size {size} --out check.xlsx", err=True)
+    if found.cutoff:
         click.echo(
             f"To apply the cut-off: gssl propagate --corpus {name} --min-precision {found.precision:g}", err=True
         )

@@ -1,6 +1,6 @@
 """The Corpus class. docs/python.md is its manual."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -163,6 +163,21 @@ class Corpus:
         documents = read(source, *self._memory(source), **options)
         return self.model().predictions(documents.ids, documents.texts, vectors, min_confidence)
 
+    def predict_sheet(
+        self,
+        source: Any,
+        out: Out,
+        *,
+        vectors: Any = None,
+        min_confidence: float | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Label new texts as `predict` does, and write the source's own rows and columns with those labels to `out`."""
+        inputs.check_options(options, SourceOptions)
+        if isinstance(out, str | Path) and str(out) != "-":
+            check_output(out, [source])
+        self.model().write_sheet(self.read_source(source, **options), out, vectors, min_confidence)
+
     def save(self, out: str | Path) -> None:
         """Write the last propagation's model alone, for `gssl.load` and `gssl predict --model`."""
         self.model().save(out)
@@ -288,12 +303,20 @@ class Corpus:
 
         return self.read(lambda reader: answers.map_points(reader, self._memos, with_groups=groups), predictions=False)
 
-    def check(self, size: int | None = None, *, seed: int | None = None) -> list[sampling.Question]:
+    def check(
+        self, size: int | None = None, *, seed: int | None = None, given: bool | None = None
+    ) -> list[sampling.Question]:
         """Draw `size` more unlabelled documents at random, and return them to be labelled in their order.
 
         Their labels are what `report` measures the predictions by. Without a size, return those that are drawn and have
         no label yet.
+
+        `given` says that the given labels are a random sample or a whole batch. They then serve as the check, in place
+        of any earlier one. False takes that back.
         """
+        if given is not None:
+            with self.writing() as writer:
+                sampling.use_given(writer, given)
         if size is None:
             return self.browse(lambda reader: sampling.questions(reader, sampling.unanswered(reader)[1]))
         with self.writing() as writer:
@@ -303,13 +326,13 @@ class Corpus:
         self,
         precision: float | None = None,
         *,
-        by: str | None = None,
+        by: str | Sequence[str] | None = None,
         out: str | Path | None = None,
         renew: bool = True,
     ) -> Report:
         """Return the accuracy and the classes' shares that the check shows, with their intervals.
 
-        `precision` asks for the cut-off at which that share of the predictions is right. `by` names a column to split
+        `precision` asks for the cut-off at which that share of the predictions is right. `by` names columns to split
         the shares by, and `out` a file to write. With `renew`, predictions that are out of date are first propagated
         again.
         """
@@ -320,7 +343,8 @@ class Corpus:
         if renew and self.read(lambda reader: is_stale(reader) and classes.any_named(reader)):
             note("The report speaks of current predictions, so the corpus is propagated first.")
             self.propagate()
-        found = self.read(lambda reader: reporting.read_report(reader, self._memos, precision, by))
+        columns = [by] if by and isinstance(by, str) else by or []
+        found = self.read(lambda reader: reporting.read_report(reader, self._memos, precision, columns))
         if out is not None:
             reporting.write_report(found, self.name, Path(out))
         return found

@@ -38,6 +38,7 @@ from gssl.model.model import Model
 from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.settings import LearningSettings
+from gssl.progress import warn
 from gssl.review.audit import audit
 from gssl.review.discover import discover
 from gssl.review.explain import explain
@@ -143,6 +144,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.estimate_ = model.estimate
         self.no_estimate_ = model.no_estimate
         self.unfamiliar_ = model.unfamiliar
+        if unlike := model.unlike:
+            warn(unlike.sentence(are_withheld=model.settings.has_cutoff))
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> NDArray[Any]:
@@ -219,14 +222,20 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         features, known, _, positions = self._inputs(texts, labels)
         return discover(features, known, positions, top).groups
 
-    def check(self, size: int, *, random_state: Any = None) -> Check:
+    def check(self, size: int | None = None, *, given: bool = False, random_state: Any = None) -> Check:
         """Draw `size` unlabelled texts at random, and return them in one check with those drawn before.
 
-        Label the positions in its `newest`, and pass it to `fit` as `check`.
+        Label the positions in its `newest`, and pass it to `fit` as `check`. With `given` in place of a size, the
+        fitted labels are taken for a random sample or a whole batch, and are the check.
         """
         check_is_fitted(self)
         labels = self._model.labels
-        return labels.check.extended(size, labels.observed, np.random.default_rng(random_state))
+        rng = np.random.default_rng(random_state)
+        if given and size is None:
+            return Check.of_given(labels.observed, rng)
+        if given or size is None:
+            raise InputError("Give either a `size`, or `given=True`.")
+        return labels.check.extended(size, labels.observed, rng)
 
     def report(
         self, precision: float | None = None, *, by: Any = None, read: Mapping[Any, Any] | None = None
@@ -243,7 +252,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         groups = [] if by is None else months_or_values(name, [as_text(cell, name) for cell in column(by, "groups")])
         if groups and len(groups) != len(model.ids):
             raise InputError(f"There are {len(model.ids)} texts but {len(groups)} values of `by`.")
-        found = model.report(precision, name if groups else None, groups)
+        found = model.report(precision, {name: groups} if groups else {})
         return replace(
             found, searches={label: progress(model.labels, label, order) for label, order in (read or {}).items()}
         )

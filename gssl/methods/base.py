@@ -180,6 +180,8 @@ class Scores:
     held_out: Floats | None = None
     # (documents,) each one's chance of belonging to a subject that no example is near, if the method can tell.
     unfamiliar: Floats | None = None
+    # (documents, classes) each one's probabilities from a model for new texts that has not seen it, if that was asked.
+    as_new: Floats | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

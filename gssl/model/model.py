@@ -1,5 +1,6 @@
 """The Model, which every front runs: a method's probabilities for a corpus, and the labels and figures that follow."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,19 +15,23 @@ from gssl.limits import NONE
 from gssl.methods.base import UNKNOWN, Labels
 from gssl.model.decision import Decision, decide, shown, winners, with_none
 from gssl.model.predictor import Predictor
-from gssl.model.results import ClassSummary, Id, Label, Summary, Unfamiliar
+from gssl.model.results import ClassSummary, Id, Label, Summary, Unfamiliar, Unlike
 from gssl.model.saved import SavedModel
 from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.tasks import SingleLabels, Tags, Task
 from gssl.model.tasks.tags import cutoffs
 from gssl.model.typical import can_name_a_subject, subject_words, telling_terms, typical_places, typical_texts
+from gssl.model.unlike import described
 from gssl.model.word_scores import word_scores
+from gssl.trust.check import GIVEN, looks_like_a_batch
+from gssl.trust.cutoffs import SafeConfidences, safe_confidences
+from gssl.trust.drift import Drift, Reference
 from gssl.trust.estimate import Estimate, held_out_fact
-from gssl.trust.intervals import Cutoff
-from gssl.trust.report import USUAL_PRECISION, Report
+from gssl.trust.report import USUAL_PRECISION, Report, Splits
 
 SUMMARY_WORDS = 6
+UNREACHABLE = 2.0  # as a least confidence; unlike infinity, JSON can hold it
 UNFAMILIAR_SHARE = 0.03  # of the corpus, for documents that no example is near to be worth a mention
 LEAST_UNFAMILIAR = 10  # such documents
 
@@ -43,6 +48,7 @@ class Model:
     method_words: Floats | None  # (words, outcomes), if the method scores them itself
     held_out: Floats  # (given documents, outcomes) each one's probabilities while its label was hidden
     unfamiliarity: Floats  # (documents,) the chance of belonging to a subject that no example is near
+    as_new: Floats | None = None  # (documents, outcomes) from a predictor that has not seen them, to test a cut-off
 
     @classmethod
     def learn(cls, features: Features, labels: Labels, settings: LearningSettings, ids: Sequence[Id]) -> Self:
@@ -52,14 +58,27 @@ class Model:
         """
         settled = settings.settled(features)
         scores = complete_scores(settings, features, labels)
-        return cls(features, labels, settled, ids, scores.documents, scores.words, scores.held_out, scores.unfamiliar)
+        return cls(
+            features,
+            labels,
+            settled,
+            ids,
+            scores.documents,
+            scores.words,
+            scores.held_out,
+            scores.unfamiliar,
+            scores.as_new,
+        )
 
     def require_classes(self) -> Self:
         """Return the model, or refuse with the reason if it had too little to learn from."""
         if lack := lack_of_classes(self.labels, self.settings):
             raise InputError(lack)
         if self.settings.min_precision and not self.checked:
-            raise InputError("A least precision needs a check: draw documents at random, and label them first.")
+            raise InputError(
+                "A least precision needs a check: draw documents at random, and label them first. If your labels "
+                "are a random sample or a whole batch, run `gssl check --given` instead."
+            )
         return self
 
     @cached_property
@@ -116,21 +135,23 @@ class Model:
     @cached_property
     def predictor(self) -> Predictor:
         """A small linear model that imitates these probabilities, and so labels new texts."""
-        return self.task.imitation(self.features, self.labels.observed, self.probabilities)
+        fitted = self.task.imitation(self.features, self.labels.observed, self.probabilities)
+        words, rows = self.features.words
+        return replace(fitted, reference=Reference.of(words, rows[self._was_there & ~self._drift.is_unlike]))
 
     @property
     def saved(self) -> SavedModel:
         """The predictor with all else that labelling new texts takes."""
         function = self.settings.embedding if callable(self.settings.embedding) else None
         embedding = self.settings.embedding_model or function
-        return SavedModel(self.predictor, self.labels.named, self.least_for_new_texts, embedding, function is not None)
-
-    @cached_property
-    def cutoff(self) -> Cutoff | None:
-        """The confidence from which the check shows the settings' least precision, if there is one."""
-        if not self.settings.min_precision:
-            return None
-        return self.task.evidence(self._blind(), self.labels, 0).cutoff(self.settings.min_precision)
+        return SavedModel(
+            self.predictor,
+            self.labels.named,
+            self.least_for_new_texts,
+            embedding,
+            needs_function=function is not None,
+            has_cutoff=self.settings.has_cutoff,
+        )
 
     @cached_property
     def least_confidence(self) -> Floats | float:
@@ -138,18 +159,74 @@ class Model:
 
         A promised precision holds only for the documents that the check stands for, so the others get no label.
         """
+        if self.settings.min_precision:
+            return np.maximum(self._safe.least, self.settings.min_confidence)
+        if self.settings.min_confidence and self._drift.is_unlike.any():
+            return np.where(self._drift.is_unlike, np.inf, self.settings.min_confidence)
+        return self.settings.min_confidence
+
+    @cached_property
+    def least_for_new_texts(self) -> float:
+        """The confidence that a new text's label needs.
+
+        The predictor's confidences are not the method's, so the check finds a cut-off for them apart. Where it shows
+        none, that is more than any confidence.
+        """
         if not self.settings.min_precision:
             return self.settings.min_confidence
-        least = max(self.settings.min_confidence, self.cutoff.confidence if self.cutoff else np.inf)
-        covered = self.labels.check.sample(self.labels.observed).covered
-        return np.where(covered, least, np.where(self.labels.observed, 0, np.inf))
+        scored = self._blind() if self.as_new is None else self.as_new
+        evidence = self.task.evidence(scored, self._checked_labels, 0)
+        cutoff = safe_confidences(evidence, self.settings.min_precision).cutoff
+        return max(self.settings.min_confidence, cutoff.confidence if cutoff else UNREACHABLE)
+
+    @cached_property
+    def _safe(self) -> SafeConfidences:
+        evidence = self.task.evidence(self._blind(), self._checked_labels, 0)
+        return safe_confidences(evidence, self.settings.min_precision)
+
+    @cached_property
+    def _was_there(self) -> Mask:
+        """The documents that were there when the check was drawn, and the labelled ones; or without a check, all."""
+        check = self.labels.check
+        if check.is_given:
+            return np.isin(np.arange(len(self.ids)), check.strata[GIVEN].order)
+        covered = check.sample(self.labels.observed).covered
+        return covered | self.labels.observed if covered.any() else ~covered
+
+    @cached_property
+    def _drift(self) -> Drift:
+        """The documents that are unlike the checked ones.
+
+        Given labels may be a batch of their own, so the documents beside them are compared with those first.
+        """
+        check = self.labels.check
+        is_sample = np.isin(np.arange(len(self.ids)), check.given) if check.is_given else self._was_there
+        beside = self.compared(self._was_there & ~is_sample, is_sample)
+        later = self.compared(~self._was_there, self._was_there & ~beside.is_unlike)
+        return Drift(beside.is_unlike | later.is_unlike, beside.new_words + later.new_words)
+
+    def compared(self, batch: Mask, earlier: Mask) -> Drift:
+        """Find the unlabelled documents of the `batch` that are unlike the `earlier` ones."""
+        is_unlike = np.zeros(len(self.ids), bool)
+        unlabelled = batch & ~self.labels.observed
+        if not unlabelled.any():
+            return Drift(is_unlike, Counter())
+        words, rows = self.features.words
+        is_unlike[unlabelled], new_words = Reference.of(words, rows[earlier]).compare(words, rows[unlabelled])
+        return Drift(is_unlike, new_words)
+
+    @cached_property
+    def _checked_labels(self) -> Labels:
+        """The labels, with a check that knows which documents it does not stand for."""
+        return replace(self.labels, check=replace(self.labels.check, unlike=np.flatnonzero(self._drift.is_unlike)))
 
     @property
-    def least_for_new_texts(self) -> float:
-        """The confidence that a new text's label needs. The check promises nothing there, but its cut-off is used."""
-        if not self.settings.min_precision:
-            return self.settings.min_confidence
-        return max(self.settings.min_confidence, self.cutoff.confidence if self.cutoff else 1)
+    def unlike(self) -> Unlike | None:
+        """How many of the later documents are unlike the checked ones, and what they are about; or None."""
+        drift = self._drift
+        if self.settings.min_precision:  # those whose own answers show a cut-off are no longer in doubt
+            drift = drift._replace(is_unlike=drift.is_unlike & np.isinf(self._safe.least))
+        return described(drift, self.features.settings)
 
     @cached_property
     def checked(self) -> Report | None:
@@ -157,17 +234,17 @@ class Model:
         if not self.labels.observed[self.labels.check.drawn].any():
             return None
         precision = self.settings.min_precision or USUAL_PRECISION
-        return self.task.report(self._blind(), self.labels, self.least_confidence, precision, None, ())
+        return self.task.report(self._blind(), self._checked_labels, self.least_confidence, precision, {})
 
-    def report(self, precision: float | None = None, by: str | None = None, groups: Sequence[str] = ()) -> Report:
+    def report(self, precision: float | None = None, splits: Splits | None = None) -> Report:
         """Return the check's figures, with each class's words and examples, and a cut-off for that `precision`.
 
-        `groups` has each document's value in the column `by`, by which the shares are split.
+        `splits` has, for each column by which the shares are split, each document's value in it.
         """
         if precision is None:
             precision = self.settings.min_precision or USUAL_PRECISION
         check_precision(precision, may_be_off=False)
-        found = self.task.report(self._blind(), self.labels, self.least_confidence, precision, by, groups)
+        found = self.task.report(self._blind(), self._checked_labels, self.least_confidence, precision, splits or {})
         classes = dict(found.classes)
         for column, (label, words) in enumerate(zip(self.outcomes, self._typical_words(), strict=True)):
             if label in classes:
@@ -179,7 +256,11 @@ class Model:
     def estimate(self) -> Estimate | None:
         """The accuracy of the predicted labels. Only a check gives one."""
         checked = self.checked
-        return Estimate(*checked.accuracy, checked.checked) if checked and checked.accuracy else None
+        if not (checked and checked.accuracy):
+            return None
+        return Estimate(
+            *checked.accuracy, checked.checked, of_whole_lists=self.labels.tags, from_given=checked.is_given
+        )
 
     @property
     def no_estimate(self) -> str | None:
@@ -189,7 +270,13 @@ class Model:
         # A class's only label cannot be hidden, and must not count as a miss.
         hidden = np.isin(self.labels.given, np.concatenate([[], *self.labels.folds(1)]))
         right = self.task.are_right(self.held_out, self.labels) & hidden
-        return held_out_fact(int(right.sum()), int(hidden.sum()), len(hidden))
+        fact = held_out_fact(int(right.sum()), int(hidden.sum()), len(hidden))
+        return f"{fact} Your labels look like a whole batch, which can serve as one." if self.has_whole_batch else fact
+
+    @property
+    def has_whole_batch(self) -> bool:
+        """Whether the given labels look like a whole batch that does not serve as the check yet."""
+        return not self.labels.check.is_given and looks_like_a_batch(self.labels.observed)
 
     @cached_property
     def is_unfamiliar(self) -> Mask:
@@ -224,6 +311,8 @@ class Model:
             report=self.checked,
             cutoffs=self.task.shown_cutoffs,
             unfamiliar=self.unfamiliar,
+            unlike=self.unlike,
+            has_whole_batch=self.has_whole_batch,
         )
 
     def _typical_words(self) -> list[list[str]]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gssl.cluster import for_each
 from gssl.errors import InputError
 from gssl.model.saved import SavedModel
-from gssl.progress import listening, stage
+from gssl.progress import Listener, listening, stage, warn
 from gssl.sources import Columns, Documents, read
 from gssl.sources.folders import table_parts
 from gssl.sources.formats import is_table
@@ -51,10 +51,14 @@ class Parts:
     files: list[Path]
     columns: Columns
     options: Mapping[str, Any]
+    all_columns: bool = False  # the results are to have the parts' own columns
 
     @classmethod
     def of(cls, source: str | Path, columns: Columns, options: Mapping[str, Any]) -> "Parts":
-        """List the parts of a folder of tables. A single table is one part."""
+        """List the parts of a folder of tables. A single table is one part.
+
+        The `options` are those of `read`, and `all_columns`.
+        """
         path = Path(source).resolve()
         files = []
         if path.is_dir():
@@ -63,7 +67,9 @@ class Parts:
             files = [path]
         if not files:
             raise InputError(f"{source} is no table, and no folder of tables such as Parquet or JSONL parts.")
-        return cls(path if path.is_dir() else path.parent, files, columns, options)
+        reading = dict(options)
+        all_columns = bool(reading.pop("all_columns", False))
+        return cls(path if path.is_dir() else path.parent, files, columns, reading, all_columns)
 
     def read(self, file: Path, **more: Any) -> Documents:
         """Read one part. `more` adds to the options that all parts are read with."""
@@ -102,6 +108,7 @@ class _Labelling:
         )
         file_options = [self.parts.options.get(name) for name in ("encoding", "format", "sheet")]
         about = [model.learned, model.least_confidence, model.embedding, self.least, columns, file_options, self.known]
+        about += [model.has_cutoff, self.parts.all_columns]
         described = json.dumps(about, sort_keys=True, default=str).encode()
         return hashlib.sha256(model.predictor.to_bytes() + described).hexdigest()
 
@@ -125,24 +132,30 @@ class _Labelling:
         has_files = self.labels_path(file).is_file() and stamp_path.is_file()
         return has_files and stamp_path.read_bytes() == self.stamp(file)
 
-    def label(self, file: Path) -> int:
-        """Write a part's labels and then its stamp, and return how many documents it has."""
+    def label(self, file: Path) -> tuple[int, list[str]]:
+        """Write a part's labels and then its stamp. Return how many documents it has, and any notes on them."""
         stamp = self.stamp(file)  # before reading, so that a part which changes meanwhile is labelled again
-        documents = self.parts.read(file, label_column="")
-        rows: list[Any] = self.model.predictions(documents.ids, documents.texts, least=self.least)
-        for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
-            if id in self.known and self.known[id].text_id == text_id(text):
-                rows[place] = self.known[id].prediction
-
+        documents = self.parts.read(file) if self.parts.all_columns else self.parts.read(file, label_column="")
         labels_path = self.labels_path(file)
         stamp_path = self.stamp_path(file)
         labels_path.parent.mkdir(parents=True, exist_ok=True)
         stamp_path.parent.mkdir(parents=True, exist_ok=True)
         stamp_path.unlink(missing_ok=True)
-        write_rows(rows[0]._fields, rows, labels_path, self.model.tag_style)
+        with listening(listener := Listener()):  # a worker's own would not reach the user
+            if self.parts.all_columns:
+                self.model.write_sheet(documents, labels_path, least=self.least)
+            else:
+                self._write_predictions(documents, labels_path)
         with replacing(stamp_path) as written:
             written.write(stamp)
-        return len(rows)
+        return len(documents.ids), [f"{file.name}: {message}" for message in listener.notes]
+
+    def _write_predictions(self, documents: Documents, path: Path) -> None:
+        rows: list[Any] = self.model.predictions(documents.ids, documents.texts, least=self.least)
+        for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
+            if id in self.known and self.known[id].text_id == text_id(text):
+                rows[place] = self.known[id].prediction
+        write_rows(rows[0]._fields, rows, path, self.model.tag_style)
 
 
 def label_parts(
@@ -156,7 +169,9 @@ def label_parts(
     waiting = [file for file in parts.files if not work.is_finished(file)]
     documents = 0
     with stage("Labelling parts", len(waiting)) as advance:
-        for count in for_each(_Labelling.label, work, waiting):
+        for count, notes in for_each(_Labelling.label, work, waiting):
+            for message in notes:
+                warn(message)
             documents += count
             advance(1)
     for unfinished in work.out.rglob(".gssl-*.tmp"):  # a killed worker's

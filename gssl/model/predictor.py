@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from gssl.features import terms
 from gssl.graph import Tokens
 from gssl.methods.calibration import with_doubt
 from gssl.model.reading import Reading
+from gssl.trust.drift import Drift, Reference
 
 NEVER = -1000  # the score of a class that no document has
 SHARPNESS = 1.2  # from scores to log odds; stored weights depend on it
@@ -38,13 +40,23 @@ class Predictor:
     word_share: float
     bias: Floats | float = 0  # (classes,) for their sizes
     cutoffs: Floats | None = None  # (classes,) if they are tags, whose scores are log odds
+    reference: Reference | None = None  # the words of the checked documents, to compare a batch with
 
     def probabilities(self, bodies: Sequence[str], vectors: Floats | None = None) -> Floats:
         """Return (texts, classes) for what counts of some texts, which `reading.bodies` gives.
 
         A row is zero if the text has neither a telling term nor a vector.
         """
-        tokens = self.reading.tokens(bodies)
+        return self.probabilities_of(self.reading.tokens(bodies), vectors)
+
+    def compare(self, tokens: Tokens) -> Drift:
+        """Find the texts of a batch that are unlike the checked documents. A model of format 1 finds none."""
+        if self.reference is None:
+            return Drift(np.zeros(tokens.n_documents, bool), Counter())
+        return self.reference.compare(*terms.split_unspaced(tokens.words, tokens.counts))
+
+    def probabilities_of(self, tokens: Tokens, vectors: Floats | None) -> Floats:
+        """Return the same as `probabilities`, for texts that are split into words already."""
         rows = self.read(tokens)
         readable = rows @ self.telling > 0
         if vectors is not None:
@@ -101,7 +113,8 @@ class Predictor:
 
     def to_bytes(self) -> bytes:
         """Write it as a NumPy archive. docs/moving.md has the format."""
-        header = json.dumps([self.reading.as_json(), self.names, self.word_share]).encode()
+        reference = self.reference and self.reference.as_json()
+        header = json.dumps([self.reading.as_json(), self.names, self.word_share, reference]).encode()
         arrays = [self.telling, self.words.astype(np.float16), self.dimensions, self.offsets, self.bias]
         if self.cutoffs is not None:
             arrays.append(self.cutoffs)
@@ -113,10 +126,10 @@ class Predictor:
     def from_bytes(cls, data: bytes) -> "Predictor":
         """Read what `to_bytes` wrote. One from a graph of format 1 has no bias, and only tags have cut-offs."""
         header, telling, words, dimensions, offsets, *more = np.load(io.BytesIO(data), allow_pickle=False).values()
-        reading, names, word_share = json.loads(header.tobytes())
-        return cls(
-            Reading.from_json(reading), names, telling, words.astype(np.float32), dimensions, offsets, word_share, *more
-        )
+        reading, names, word_share, *references = json.loads(header.tobytes())
+        weights = words.astype(np.float32)
+        found = cls(Reading.from_json(reading), names, telling, weights, dimensions, offsets, word_share, *more)
+        return replace(found, reference=Reference(*references[0])) if any(references) else found
 
     @cached_property
     def _places(self) -> dict[str, int]:

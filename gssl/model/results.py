@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gssl.errors import shown
 from gssl.trust.estimate import Estimate
 from gssl.trust.report import Report
 
@@ -114,6 +115,19 @@ class Unfamiliar(NamedTuple):
     words: list[str]  # what they are about, the most telling first
 
 
+class Unlike(NamedTuple):
+    """How many new rows are unlike the documents that were checked, and what they are about."""
+
+    documents: int
+    words: list[str]  # the commonest first
+
+    def sentence(self, *, are_withheld: bool) -> str:
+        """Say it in words, with what becomes of those rows."""
+        fate = "They get no label under the cut-off." if are_withheld else "Their labels may be wrong."
+        about = shown(", ".join(self.words))
+        return f"{self.documents:,} new rows are unlike the earlier documents, and are about: {about}. {fate}"
+
+
 @dataclass(frozen=True)
 class Summary:
     """What a propagation gave: the counts of labels, each class's words, and what is known of the accuracy."""
@@ -131,6 +145,8 @@ class Summary:
     groups: list[Group] | None = None  # what a run found, if nothing has a label
     cutoffs: dict[Label, float] | None = None  # with tags, the confidence from which each is given
     unfamiliar: Unfamiliar | None = None
+    unlike: Unlike | None = None  # the later documents that are unlike those which were checked
+    has_whole_batch: bool = False  # the given labels look like one, and could serve as the check
 
     @property
     def unlabelled(self) -> int:

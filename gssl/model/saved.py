@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,20 +17,27 @@ from gssl.cluster import for_each
 from gssl.errors import InputError, some
 from gssl.features.embedding import own_vectors, vectors_of_new
 from gssl.features.model_files import POOLED
+from gssl.labels.label import as_label
 from gssl.limits import check_number
 from gssl.model.decision import Decision
 from gssl.model.predictions import Predictions
 from gssl.model.predictor import Predictor
 from gssl.model.results import Label
 from gssl.model.tasks import SingleLabels, Tags, Task
+from gssl.model.unlike import described
+from gssl.progress import warn
+from gssl.sources import Documents
 from gssl.sources.archives import opened_archive, writing_archive
 from gssl.sources.columns import Columns
+from gssl.sources.sheet import Result
 from gssl.sources.tag_cells import USUAL_SEPARATOR, TagStyle
+from gssl.trust.drift import Drift
 
 KIND = "model"
 FORMAT_VERSION = 2
 TEXTS_AT_ONCE = 20_000  # for one worker
-EMBEDDED_AT_ONCE = 512  # likewise, where the texts need an embedding
+EMBEDDED_AT_ONCE = 1000  # likewise, where the texts need an embedding
+_SAVED_COLUMNS = "id", "texts", "label", "no_header", "label_separator"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,7 @@ class SavedModel:
     embedding: Any = None  # a pinned model's name, or a function
     needs_function: bool = False  # it learned with one, which no file can hold
     columns: Columns = Columns()  # where the corpus's files had their ids and texts
+    has_cutoff: bool = False  # the user wants only safe labels, so rows that are unlike the corpus get none
 
     @property
     def classes(self) -> list[Label]:
@@ -57,6 +66,10 @@ class SavedModel:
 
     def probabilities(self, texts: Sequence[str], vectors: Any = None) -> Floats:
         """Return (texts, classes + 1) probabilities. The last column is above zero where there is evidence."""
+        return self._scored(texts, vectors)[0]
+
+    def _scored(self, texts: Sequence[str], vectors: Any) -> tuple[Floats, Drift]:
+        """Return the texts' probabilities, and which of them are unlike the checked documents."""
         if self.needs_function and vectors is None and not callable(self.embedding):
             raise InputError(
                 "This model learned with a function for embeddings. Give it: gssl.load(FILE, embedding=...)."
@@ -68,16 +81,20 @@ class SavedModel:
             (list(islice(remaining, size)), None if given is None else given[start : start + size])
             for start in range(0, max(len(texts), 1), size)
         )
-        return np.vstack(list(for_each(SavedModel._of_chunk, self, chunks)))
+        probabilities, drifts = zip(*for_each(SavedModel._of_chunk, self, chunks), strict=True)
+        is_unlike = np.concatenate([drift.is_unlike for drift in drifts])
+        return np.vstack(probabilities), Drift(is_unlike, sum((drift.new_words for drift in drifts), Counter()))
 
-    def _of_chunk(self, chunk: tuple[list[str], Floats | None]) -> Floats:
+    def _of_chunk(self, chunk: tuple[list[str], Floats | None]) -> tuple[Floats, Drift]:
         texts, vectors = chunk
         bodies = self.predictor.reading.bodies(texts)
         if vectors is None:
             vectors = vectors_of_new(self.embedding, bodies)
-        found = self.predictor.probabilities(bodies, vectors)
+        tokens = self.predictor.reading.tokens(bodies)
+        found = self.predictor.probabilities_of(tokens, vectors)
         reached = np.float32(TINY) * found.any(axis=1, keepdims=True)
-        return np.hstack([(found[:, : len(self.learned)] @ self._merging()).clip(max=1), reached])
+        merged = (found[:, : len(self.learned)] @ self._merging()).clip(max=1)
+        return np.hstack([merged, reached]), self.predictor.compare(tokens)
 
     @property
     def task(self) -> Task:
@@ -88,13 +105,20 @@ class SavedModel:
     def decide(self, texts: Sequence[str], vectors: Any = None, least: float | None = None) -> tuple[Decision, Floats]:
         """Return the texts' labels, and their probabilities for each class and for none of them.
 
-        `least` takes the place of the model's own least confidence.
+        `least` takes the place of the model's own least confidence. A warning tells of any texts that are unlike the
+        checked documents. Under a cut-off, those get no label.
         """
         if least is not None:
             check_number("The least confidence", least, 0, 1)
         task = self.task
-        probabilities = task.completed(self.probabilities(texts, vectors), len(task.named))
-        return task.decide(probabilities, self.least_confidence if least is None else least), probabilities
+        scores, drift = self._scored(texts, vectors)
+        probabilities = task.completed(scores, len(task.named))
+        has_cutoff = self.has_cutoff if least is None else least > 0
+        needed = np.full(len(texts), self.least_confidence if least is None else least, np.float64)
+        if unlike := described(drift, self.predictor.reading.settings):
+            warn(unlike.sentence(are_withheld=has_cutoff))
+            needed[drift.is_unlike & has_cutoff] = np.inf
+        return task.decide(probabilities, needed), probabilities
 
     def predictions(
         self, ids: Sequence[str], texts: Sequence[str], vectors: Any = None, least: float | None = None
@@ -104,6 +128,22 @@ class SavedModel:
         task = self.task
         rows = zip(ids, probabilities, decision.rows(), strict=True)
         return [task.prediction(id, row, label, confidence) for id, row, (label, confidence) in rows]
+
+    def write_sheet(self, source: Documents, out: Any, vectors: Any = None, least: float | None = None) -> None:
+        """Write the `source` back in its own rows and columns, with a label for each row that has none of its own."""
+        decision, probabilities = self.decide(source.texts, vectors, least)
+        task = self.task
+
+        def result(place: int) -> Result:
+            if given := source.labels[place]:
+                return Result(given, 1.0, "given", given)
+            label, confidence = decision.row(place)
+            if label not in (None, []):
+                return Result(_as_names(label), confidence, "predicted", _as_names(label))
+            guess, chance = task.best_guess(probabilities[place], label, float(decision.confidence[place]))
+            return Result((), chance, "none", _as_names(guess))
+
+        source.sheet.write(map(result, range(len(source.ids))), out, None if self.cutoffs is None else self.tag_style)
 
     @property
     def tag_style(self) -> TagStyle:
@@ -119,7 +159,8 @@ class SavedModel:
             "least_confidence": self.least_confidence,
             "embedding": self.embedding if isinstance(self.embedding, str) else None,
             "needs_function": self.needs_function,
-            "columns": {name: getattr(self.columns, name) for name in ("id", "texts", "no_header", "label_separator")},
+            "has_cutoff": self.has_cutoff,
+            "columns": {name: getattr(self.columns, name) for name in _SAVED_COLUMNS},
         }
         with writing_archive(Path(path), KIND, FORMAT_VERSION, about) as archive:
             archive.writestr(zipfile.ZipInfo("predictor.npz"), self.predictor.to_bytes())
@@ -139,6 +180,7 @@ class SavedModel:
                 embedding,
                 about["needs_function"],
                 Columns.from_json(json.dumps(about["columns"])),
+                about.get("has_cutoff", False),
             )
             terms, columns = predictor.words.shape
             has_all_terms = terms == len(predictor.names) == len(predictor.telling)
@@ -150,3 +192,8 @@ class SavedModel:
         classes = self.classes
         places = {name: place for place, name in enumerate(classes)}
         return np.eye(len(classes) + 1, dtype=np.float32)[[places.get(name, -1) for name in self.learned], :-1]
+
+
+def _as_names(label: Any) -> tuple[str, ...]:
+    """Return a class or a list of tags as a label. An estimator's classes may be numbers, and no tag is no label."""
+    return as_label(label) if label not in (None, []) else ()

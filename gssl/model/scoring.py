@@ -30,6 +30,7 @@ class Completed(NamedTuple):
     words: Floats | None
     held_out: Floats
     unfamiliar: Floats
+    as_new: Floats | None
 
 
 def complete_scores(settings: LearningSettings, features: Features, labels: Labels) -> Completed:
@@ -39,7 +40,8 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
         # Each name of a merged class is learned as a class of its own, and their probabilities are then added up.
         subjects, summing = in_subjects(labels)
         found = complete_scores(settings, features, with_hints(subjects, features, settings))
-        return found._replace(documents=found.documents @ summing, held_out=found.held_out @ summing)
+        as_new = None if found.as_new is None else found.as_new @ summing
+        return found._replace(documents=found.documents @ summing, held_out=found.held_out @ summing, as_new=as_new)
 
     # The wrappers are added from the inside out.
     method: Method = Subsampled(WithHeldOut(settings.make_method()), _imitation)
@@ -47,7 +49,8 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
         method = Shelved(method)
     method = _OnClassesInUse(method, settings)
     if not lack_of_classes(labels, settings):
-        method = CopiesAgree(CrossFitted(method))
+        tests_new_texts = labels.check.is_given or settings.min_precision
+        method = CopiesAgree(CrossFitted(method, _imitation if tests_new_texts else None))
     scores = method.scores(features, labels)
     assert scores.held_out is not None
 
@@ -61,6 +64,7 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
         words=None if scores.words is None else with_given(with_none(scores.words, named), labels.words),
         held_out=complete(scores.held_out, named),
         unfamiliar=np.zeros(len(features), np.float32) if scores.unfamiliar is None else scores.unfamiliar,
+        as_new=None if scores.as_new is None else complete(scores.as_new, named),
     )
 
 

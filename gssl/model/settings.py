@@ -66,6 +66,11 @@ class LearningSettings:
         return str(self.embedding) if isinstance(self.embedding, str | os.PathLike) and not self.is_auto else None
 
     @property
+    def has_cutoff(self) -> bool:
+        """Whether the user wants labels only from some confidence or precision up."""
+        return bool(self.min_confidence or self.min_precision)
+
+    @property
     def is_auto(self) -> bool:
         """Whether it is still open if a model is used."""
         return isinstance(self.embedding, str) and self.embedding == AUTO

@@ -16,7 +16,8 @@ from gssl.review.reasons import heaviest
 def audit(model: Model, top: int) -> list[Doubt]:
     """Return the `top` given labels that are predicted otherwise while they are hidden, the clearest cases first."""
     # Mending only those answers to a check that the model disputes would flatter it.
-    may_be_doubted = ~np.isin(model.labels.given, model.labels.check.drawn)
+    check = model.labels.check
+    may_be_doubted = ~np.isin(model.labels.given, np.setdiff1d(check.drawn, check.given))
     if isinstance(model.task, Tags):
         return _doubted_tags(model, model.task, may_be_doubted, max(top, 0))
     return _doubted_classes(model, may_be_doubted, max(top, 0))

@@ -49,5 +49,5 @@ def likeliest_members(features: Features, labels: Labels, label: Any, top: int) 
 def progress(labels: Labels, label: Any, suggested: Sequence[int]) -> Search:
     """Say how far the search for a class has come, after the `suggested` documents were offered in that order."""
     members = labels.documents @ np.array([label == each for each in labels.classes], int) > 0
-    answers = [bool(members[i]) for i in dict.fromkeys(suggested) if labels.observed[i]]
+    answers = [bool(members[i]) if labels.observed[i] else None for i in dict.fromkeys(suggested)]
     return search(answers, int(members.sum()), len(labels.given), len(members) - len(labels.given))

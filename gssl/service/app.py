@@ -63,6 +63,16 @@ def create_app(
         yield
         await run_in_threadpool(jobs.close, CLOSING_SECONDS)
 
+    app = guarded_app(settings, lifespan)
+    app.state.service = Service(settings, database, open_corpus, jobs, shared_suggestions(open_corpus), browser_link)
+    for router in ROUTERS:
+        app.include_router(router)
+    _add_pages(app)
+    return app
+
+
+def guarded_app(settings: Settings, lifespan: Any = None) -> FastAPI:
+    """Return an application without routes, which checks each request, and turns gssl's errors into refusals."""
     app = FastAPI(
         title="gssl",
         version=version("gssl"),
@@ -74,15 +84,11 @@ def create_app(
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the spec: Guard checks
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = Service(settings, database, open_corpus, jobs, shared_suggestions(open_corpus), browser_link)
     app.add_middleware(Guard, settings=settings)
     for kind, status in _STATUSES.items():
         app.add_exception_handler(kind, partial(_refuse, status))
     app.add_exception_handler(ClientDisconnect, partial(_refuse, 400))
     app.add_exception_handler(RequestValidationError, _refuse_invalid)
-    for router in ROUTERS:
-        app.include_router(router)
-    _add_pages(app)
     return app
 
 

@@ -30,10 +30,10 @@ class Leases:
             if held := self._held.get((corpus, person)):
                 self._held[corpus, person] = _Lease(time.monotonic() + SECONDS, held.ids)
 
-    def count_of_others(self, corpus: str, person: str) -> int:
-        """Return how many documents of `corpus` are held by anyone but `person`."""
+    def of_others(self, corpus: str, person: str) -> set[str]:
+        """Return the ids of the documents of `corpus` that anyone but `person` holds."""
         with self._turn:
-            return len(self._of_others(corpus, person))
+            return self._of_others(corpus, person)
 
     def deal(self, corpus: str, person: str, kept: Collection[str], top: int, ranked: Sequence[str]) -> list[str]:
         """Return the first `top` of the `ranked` ids that nobody holds, and lease them to `person`.

@@ -222,6 +222,12 @@ class Draw(StrictRequest):
     )
 
 
+class GivenCheck(StrictRequest):
+    """Whether the given labels serve as the check."""
+
+    given: StrictBool = Field(description="True replaces any earlier check, and false takes that back.")
+
+
 class NewTexts(StrictRequest):
     """Texts to label without storing them."""
 

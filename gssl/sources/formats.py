@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from gssl.sources.delimited import read_delimited
 from gssl.sources.header import Sought, Table
 from gssl.sources.lines import read_lines, read_references
 from gssl.sources.records import read_json
-from gssl.sources.streams import STANDARD_INPUT, first_bytes, open_bytes, open_text
+from gssl.sources.streams import STANDARD_INPUT, first_bytes, lines_of, open_bytes, open_text
 
 # The name of the reader for each suffix. `open_table` or `_read_text` must have a branch for each name.
 _KINDS = {
@@ -76,6 +77,8 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
 
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
     """Open decoded `text` with the reader that `kind` names."""
+    if kind == "delimited" and str(path) == STANDARD_INPUT and _is_one_text(text, sought):
+        kind = "lines"
     readers = {
         "delimited": lambda: read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless),
         "json": lambda: read_json(text, sought),
@@ -83,6 +86,13 @@ def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
         "lines": lambda: read_lines(text),
     }
     return readers[kind]()
+
+
+def _is_one_text(text: IO[str], sought: Sought) -> bool:
+    """Say whether `text` is a single line that is no header. As a table, it would have no row."""
+    lines = list(islice((line for line in lines_of(text) if line.strip()), 2))
+    text.seek(0)
+    return len(lines) == 1 and not sought.headerless and not sought.fits(re.split(r"[,;\t]", lines[0].strip()))
 
 
 def _kind(path: Path, stream: IO[bytes]) -> str:

@@ -111,16 +111,27 @@ def rename_predictions(writer: Writer, old: str, new: str | None) -> None:
     writer.write("picture.rename", old=old, new=new)
 
 
-def mark_sought(reader: Reader, label: str, names: list[str]) -> None:
-    """Record that the documents with the ids `names` were offered, in this order, as the likeliest
-    members of `label`.
+def mark_sought(reader: Reader, label: str, names: list[str], held: list[str]) -> None:
+    """Record that the documents with the ids `names` were offered, in this order, as the likeliest members of `label`.
+
+    An unlabelled document that was offered before a labelled one was skipped, and keeps its place. One that came after
+    the last labelled one was never reached, and is forgotten unless it is among the `held` ids.
     """
-    reader.rows("labels.mark_sought", label=label, names=names)
+    reader.rows("labels.mark_sought", label=label, names=names, held=held, next=reader.record.next_document)
 
 
-def sought(reader: Reader) -> dict[str, list[Label]]:
-    """Return, for each class that was searched for, the labels of the documents offered, in the order of the offers."""
-    return {label: list(map(as_label, answers)) for label, answers in reader.rows("labels.sought")}
+class Offer(NamedTuple):
+    """A document that was offered in the search for a class."""
+
+    id: str
+    label: Label
+    arrived: int  # how many documents came into the corpus after that
+
+
+def sought(reader: Reader) -> dict[str, list[Offer]]:
+    """Return, for each class that was searched for, the documents that were offered, in the order of the offers."""
+    rows = reader.rows("labels.sought", next=reader.record.next_document)
+    return {name: [Offer(id, as_label(label), arrived) for id, label, arrived in offers] for name, offers in rows}
 
 
 def rename_sought(writer: Writer, old: str, new: str) -> None:

@@ -16,11 +16,15 @@ class Estimate:
     high: float
     held_out: int  # the number of answers
     at_random: bool = True
+    of_whole_lists: bool = False  # with tags, a prediction is right only if it has exactly the right ones
+    from_given: bool = False  # the given labels served as the check
 
     def __str__(self) -> str:
+        what = "Estimated share of exactly right lists of tags" if self.of_whole_lists else "Estimated accuracy"
+        source = "labels, each hidden in turn" if self.from_given else "documents checked at random"
         return (
-            f"Estimated accuracy: {self.accuracy:.0%} (95% interval: {self.low:.0%} to {self.high:.0%}), "
-            f"from {self.held_out:,} documents checked at random."
+            f"{what}: {self.accuracy:.0%} (95% interval: {self.low:.0%} to {self.high:.0%}), "
+            f"from {self.held_out:,} {source}."
         )
 
 

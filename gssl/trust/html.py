@@ -11,6 +11,7 @@ from gssl.limits import NONE
 from gssl.trust import charts
 from gssl.trust.intervals import Interval
 from gssl.trust.report import Report
+from gssl.trust.splits import GroupShares
 
 MATRIX_CLASSES = 12  # a wider matrix fits no page
 LISTED_CONFUSIONS = 20
@@ -33,10 +34,16 @@ ul { margin: 0; padding-left: 1.1em; }
 """
 STYLE_HASH = f"'sha256-{base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()}'"
 
-METHOD = [
+DRAWN_SAMPLE = (
     "A program labelled the documents, after learning from those that a person had labelled. To test it, documents "
-    "were drawn at random, and a person labelled those too. Each was predicted by a model that had not seen its "
-    "answer.",
+    "were drawn at random, and a person labelled those too. Each was predicted by a model that had not seen its answer."
+)
+GIVEN_SAMPLE = (
+    "A program labelled the documents, after learning from those that a person had labelled. That person has said that "
+    "those are a random sample or a whole batch, so they also serve to test it. Each was predicted by a model that had "
+    "not seen its label."
+)
+METHOD = [
     "A share starts from the predictions for all documents, and is corrected by their errors among the checked ones "
     "(prediction-powered inference). So it is fair even if the predictions are poor, and tighter the better they are.",
     "Precision is how many of the documents predicted to be in a class are in it. Recall is how many of a class's "
@@ -61,7 +68,7 @@ def as_html(report: Report, title: str, *, inline_style: bool = True) -> str:
         _tiles(report),
         *(_tag("p", sentence) for sentence in report.findings),
         *_shares(report),
-        *_groups(report),
+        *(part for by in report.splits for part in _groups(report, by)),
         *_curve(report),
         *(
             part
@@ -71,7 +78,7 @@ def as_html(report: Report, title: str, *, inline_style: bool = True) -> str:
         *_confusion(report),
         *_classes(report),
         _tag("h2", "How this was measured" if report.checked else "How a check would measure it"),
-        *(_tag("p", paragraph) for paragraph in METHOD),
+        *(_tag("p", paragraph) for paragraph in [GIVEN_SAMPLE if report.is_given else DRAWN_SAMPLE, *METHOD]),
     ]
     if not inline_style:
         return f'<!doctype html>\n<body data-style="{escape(STYLE)}">' + "\n".join(sections)
@@ -87,11 +94,12 @@ def _tiles(report: Report) -> Markup:
     def tile(figure: str, text: str) -> Markup:
         return _tag("div", _join([_tag("b", figure), text]))
 
-    tiles = [tile(f"{report.checked:,}", "documents checked at random")]
+    tiles = [
+        tile(f"{report.checked:,}", "labels serve as the check" if report.is_given else "documents checked at random")
+    ]
     if accuracy := report.accuracy:
-        tiles.append(
-            tile(f"{accuracy.value:.0%}", f"of predictions are right ({accuracy.low:.0%} to {accuracy.high:.0%})")
-        )
+        what = "of predicted lists have exactly the right tags" if report.tag_cutoffs else "of predictions are right"
+        tiles.append(tile(f"{accuracy.value:.0%}", f"{what} ({accuracy.low:.0%} to {accuracy.high:.0%})"))
     if cutoff := report.cutoff:
         tiles.append(
             tile(f"{cutoff.coverage:.0%}", f"can be labelled at {100 * cutoff.precision:g}% precision or better")
@@ -127,19 +135,29 @@ def _shares(report: Report) -> list[str]:
     return [_tag("h2", "Each class's share"), _table(["class", "", "share", "precision", "recall"], rows)]
 
 
-def _groups(report: Report) -> list[str]:
+def _groups(report: Report, by: str) -> list[str]:
     """Wide tables are cut into several, of a few classes each."""
+    groups = report.splits[by]
     labels = _by_size(report)
+
+    def cell(group: GroupShares, label: Any) -> Markup:
+        share = _interval(group.shares[label] if group.shares else None, stacked=True)
+        move = group.moved.get(label)
+        return _join([_tag("b", "▲ " if move.now > move.before else "▼ "), share]) if move else share
+
     tables = []
-    for start in range(0, len(labels) if report.groups else 0, GROUPED_CLASSES):
+    for start in range(0, len(labels), GROUPED_CLASSES):
         some = labels[start : start + GROUPED_CLASSES]
         rows = [
-            [name, f"{group.documents:,}", f"{group.checked:,}"]
-            + [_interval(group.shares[label] if group.shares else None, stacked=True) for label in some]
-            for name, group in report.groups.items()
+            [name, f"{group.documents:,}", f"{group.checked:,}", *(cell(group, label) for label in some)]
+            for name, group in groups.items()
         ]
-        tables.append(_table([report.by, "documents", "checked", *some], rows))
-    return [_tag("h2", f"Shares by {report.by}"), *tables] if tables else []
+        tables.append(_table([by, "documents", "checked", *some], rows))
+    moves = [f"In {name}, {label} {move}." for name, group in groups.items() for label, move in group.moved.items()]
+    if moves:
+        text = "▲ and ▼ mark a share that differs from that of the month before by more than chance."
+        tables += [_tag("p", text), _tag("ul", _join(_tag("li", move) for move in moves))]
+    return [_tag("h2", f"Shares by {by}"), *tables]
 
 
 def _curve(report: Report) -> list[str]:
@@ -151,7 +169,9 @@ def _curve(report: Report) -> list[str]:
     )
     if report.cutoff:
         text += " The upright line is the safe cut-off."
-    return [_tag("h2", "Coverage against precision"), _tag("p", text), charts.precision_curve(report)]
+    rows = [[f"{point.coverage:.0%}", f"{point.confidence:.2f}", _interval(point.precision)] for point in report.trade]
+    table = _table(["documents labelled", "from confidence", "right"], rows)
+    return [_tag("h2", "Coverage against precision"), _tag("p", text), charts.precision_curve(report), table]
 
 
 def _confusion(report: Report) -> list[str]:

@@ -1,7 +1,7 @@
 """What a check shows, as one object that prints, and gives JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -10,16 +10,19 @@ import numpy as np
 from gssl.arrays import Mask
 from gssl.errors import shown
 from gssl.limits import NONE
+from gssl.trust.cutoffs import Cutoff, least_sample, safe_confidences
 from gssl.trust.estimate import Z_95
 from gssl.trust.evaluation import table
-from gssl.trust.intervals import Cutoff, Evidence, Interval, least_sample
+from gssl.trust.intervals import Evidence, Interval
 from gssl.trust.recall import Search
+from gssl.trust.splits import GroupShares, split
 
 USUAL_PRECISION = 0.95
 USUAL_MARGIN = 0.05
 CURVE_POINTS = 20
-MOST_GROUPS = 24
-OTHER_GROUPS = "(all others)"
+TRADE_COVERAGES = 0.1, 0.25, 0.5, 0.75, 1  # at which the curve is told in words
+
+Splits = Mapping[str, Sequence[str]]  # by the name of a column, each document's value in it
 
 
 class ClassFigures(NamedTuple):
@@ -32,14 +35,6 @@ class ClassFigures(NamedTuple):
     recall: Interval | None
     words: Sequence[str] = ()
     examples: Sequence[str] = ()
-
-
-class GroupShares(NamedTuple):
-    """The classes' shares among the documents with one value in a column. They are None if none was checked."""
-
-    documents: int
-    checked: int
-    shares: dict[Any, Interval] | None
 
 
 class CurvePoint(NamedTuple):
@@ -68,14 +63,35 @@ class Report:
     cutoff: Cutoff | None
     curve: list[CurvePoint]  # by falling confidence
     confusion: Counter[tuple[Any, Any]]  # the answers, by their label and the predicted one
-    by: str | None = None
-    groups: dict[str, GroupShares] = field(default_factory=dict)
+    is_given: bool = False  # the given labels serve as the check
+    assumed: int = 0  # later documents without a label, which are taken to be like the given ones
+    waiting: int = 0  # documents without a label, in checked strata that have no cut-off
+    more_needed: int | None = None  # about so many more answers would show one for those; None if none would
+    splits: dict[str, dict[str, GroupShares]] = field(default_factory=dict)  # by column, and then by its value
     searches: Mapping[Any, Search] = field(default_factory=dict)
     # Only with tags. A prediction is then right if it has exactly the right ones.
     tag_cutoffs: Mapping[Any, float] | None = None
 
+    @property
+    def by(self) -> str | None:
+        """The first column that the shares are split by."""
+        return next(iter(self.splits), None)
+
+    @property
+    def groups(self) -> dict[str, GroupShares]:
+        """The shares within each value of the column `by`."""
+        return next(iter(self.splits.values()), {})
+
+    @property
+    def trade(self) -> list[CurvePoint]:
+        """A few points of the curve, which show what precision costs in coverage."""
+        if not self.curve:
+            return []
+        nearest = (min(self.curve, key=lambda point: abs(point.coverage - share)) for share in TRADE_COVERAGES)
+        return list(dict.fromkeys(nearest))
+
     def as_json(self) -> dict[str, Any]:
-        """Return the figures as plain dicts, without the curve, the confusion matrix and the examples' texts."""
+        """Return the figures as plain dicts, without the confusion matrix and the examples' texts."""
 
         def plain(value: Any) -> Any:
             value = value._asdict() if hasattr(value, "_asdict") else value
@@ -92,8 +108,14 @@ class Report:
             "cutoff",
             "by",
             "groups",
+            "splits",
+            "is_given",
+            "assumed",
+            "waiting",
+            "more_needed",
         ]
         found = {name: plain(getattr(self, name)) for name in names}
+        found["trade"] = list(map(plain, self.trade))
         for figures in found["classes"].values():
             del figures["examples"]
         searches = {str(label): plain(each) | {"reached": each.reached} for label, each in self.searches.items()}
@@ -112,34 +134,61 @@ class Report:
                 f"{least_sample(self.precision):,}.",
                 *searches,
             ]
-        accuracy = (
-            f"The predicted labels are {self.accuracy} right." if self.accuracy else "None of them has a prediction."
-        )
-        if self.accuracy and self.tag_cutoffs:
-            accuracy = f"Of the documents with predicted tags, {self.accuracy} have exactly the right ones."
-        if cutoff := self.cutoff:
-            cutoff_sentence = (
-                f"From confidence {cutoff.confidence:.4g} up, at least {_percent(cutoff.precision)} of the "
-                f"predictions are right. That covers {cutoff.coverage:.0%} of the documents without a given label."
-            )
-        else:
-            cutoff_sentence = (
-                f"No cut-off is shown to keep {_percent(self.precision)} precision yet. That takes more checked "
-                f"documents (at least {least_sample(self.precision):,} sure ones, all right), or better predictions."
-            )
-        sentences = [
-            f"{self.checked:,} of {self.documents:,} documents were checked at random. {accuracy}",
-            cutoff_sentence,
-        ]
+        sentences = [f"{self._sample_sentence} {self._accuracy_sentence}", *self._cutoff_sentences]
         if self.skipped:
             sentences.append(
                 f"{self.skipped:,} drawn documents were skipped. They may be anything, which widens every interval."
             )
-        if self.unchecked:
+        if self.assumed:
             sentences.append(
-                f"{self.unchecked:,} documents came after the check, which widens every interval. Check them too."
+                f"{self.assumed:,} documents came later. The accuracy and the cut-off take them to be like the "
+                "labelled ones. Only a check of their own tells their shares."
             )
+        if self.unchecked:
+            which = "are unlike the labelled ones" if self.is_given else "came after the check"
+            sentences.append(f"{self.unchecked:,} documents {which}, which widens every interval. Check them too.")
         return [*sentences, *searches]
+
+    @property
+    def _sample_sentence(self) -> str:
+        if self.is_given:
+            return (
+                f"{self.checked:,} of {self.documents:,} documents serve as the check, since their labels are a "
+                "random sample or a whole batch."
+            )
+        return f"{self.checked:,} of {self.documents:,} documents were checked at random."
+
+    @property
+    def _accuracy_sentence(self) -> str:
+        if not self.accuracy:
+            return "None of them has a prediction."
+        if self.tag_cutoffs:
+            return f"Of the documents with predicted tags, {self.accuracy} have exactly the right ones."
+        return f"The predicted labels are {self.accuracy} right."
+
+    @property
+    def _cutoff_sentences(self) -> list[str]:
+        precision = _percent(self.precision)
+        if self.more_needed:
+            outlook = f"About {self.more_needed:,} more answers would settle it."
+        else:
+            outlook = "More answers are unlikely to show one: ask for a lower precision, or improve the predictions."
+        if cutoff := self.cutoff:
+            whose = "such documents" if self.checked == self.documents else "the documents without a given label"
+            promise = (
+                f"From confidence {cutoff.confidence:.4g} up, at least {precision} of the predictions are right. "
+                f"That covers {cutoff.coverage:.0%} of {whose}."
+            )
+            if self.is_given:
+                promise += " That holds over many batches: a single one may fall a little short by chance."
+            exception = (
+                f"It does not hold for {self.waiting:,} documents that were checked apart, as their own answers show "
+                f"no cut-off yet. {outlook}"
+            )
+            return [promise, exception] if self.waiting else [promise]
+        points = [f"{point.coverage:.0%} of the documents, {point.precision} right" for point in self.trade]
+        trade = [f"As far as is known, labelling the surest first gives: {'; '.join(points)}."] if points else []
+        return [f"No cut-off is shown to keep {precision} precision yet. {outlook}", *trade]
 
     def __str__(self) -> str:
         rows = [["class", "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
@@ -147,10 +196,12 @@ class Report:
             intervals = [str(each or "not known") for each in figures[2:5]] * bool(self.checked)
             rows.append([shown(str(label)), f"{figures.given:,}", f"{figures.predicted:,}", *intervals])
         parts = ["\n".join(map(shown, self.findings)), table(rows)]
-        for name, group in self.groups.items():
-            title = shown(f"{self.by}: {name} ({group.documents:,} documents, {group.checked:,} checked)")
-            shares = [[f"  {shown(str(label))}", str(share)] for label, share in (group.shares or {}).items()]
-            parts.append(f"{title}\n{table(shares) if shares else '  not known'}")
+        for by, groups in self.splits.items():
+            for name, group in groups.items():
+                title = shown(f"{by}: {name} ({group.documents:,} documents, {group.checked:,} checked)")
+                shares = [[f"  {shown(str(label))}", str(share)] for label, share in (group.shares or {}).items()]
+                moves = [f"  * {shown(str(label))} {move}" for label, move in group.moved.items()]
+                parts.append("\n".join([title, table(shares) if shares else "  not known", *moves]))
         return "\n\n".join(parts) + "\n\nIn brackets are 95% intervals." * bool(self.checked)
 
 
@@ -159,17 +210,16 @@ def report(
     uncut: Evidence,
     named: Sequence[Any],
     precision: float,
-    by: str | None = None,
-    groups: Sequence[str] = (),
+    splits: Splits,
 ) -> Report:
     """Compute the report for the classes `named`, with a cut-off for `precision`.
 
-    `evidence` has the predictions as they were made, and `uncut` those of any confidence. `groups` has each document's
-    value in the column `by`.
+    `evidence` has the predictions as they were made, and `uncut` those of any confidence.
     """
     truth = evidence.truth
     guesses = evidence.guesses
-    (sampled, _, covered) = evidence.sample
+    sample = evidence.sample
+    sampled = sample.documents
     labels = [*named, NONE]
     is_unlabelled = truth < 0
     answered = sampled[truth[sampled] >= 0]
@@ -177,20 +227,30 @@ def report(
     confidences = evidence.confidence[is_unlabelled & (guesses >= 0)]
     expected_accuracy = float(np.clip(confidences.mean(), 0.5, 0.9)) if len(confidences) else 0.5
     needed = 50 * int(np.ceil(Z_95**2 * expected_accuracy * (1 - expected_accuracy) / USUAL_MARGIN**2 / 50))
+    uncovered = is_unlabelled & ~sample.covered
+    safe = safe_confidences(uncut, precision)
+    members = {label: (truth == column, uncut.guesses == column) for column, label in enumerate(named)}
+
+    def shares_of(among: Mask) -> dict[Any, Interval]:
+        return dict(zip(classes, evidence.shares(among), strict=False))
+
     return Report(
         documents=len(truth),
         checked=len(answered),
         skipped=len(sampled) - len(answered),
-        unchecked=int(np.count_nonzero(is_unlabelled & ~covered)),
+        unchecked=int(np.count_nonzero(uncovered & ~sample.is_like_given)),
+        assumed=int(np.count_nonzero(uncovered & sample.is_like_given)),
+        is_given=sample.is_given,
         needed=min(needed, int(is_unlabelled.sum())),
         accuracy=evidence.precision(guesses >= 0),
         classes=classes,
         precision=precision,
-        cutoff=uncut.cutoff(precision),
+        cutoff=safe.cutoff,
+        waiting=safe.waiting,
+        more_needed=safe.more_needed,
         curve=_curve(uncut) if len(answered) else [],
         confusion=Counter((labels[truth[i]], labels[guesses[i]]) for i in answered),
-        by=by,
-        groups=_groups(evidence, groups, lambda among: dict(zip(classes, evidence.shares(among), strict=False))),
+        splits={by: split(evidence, values, shares_of, members) for by, values in splits.items()},
     )
 
 
@@ -199,19 +259,23 @@ def tag_report(
     uncut: Evidence,
     tags: Mapping[Any, Evidence],
     precision: float,
-    by: str | None = None,
-    groups: Sequence[str] = (),
+    splits: Splits,
 ) -> Report:
     """Compute the report for a corpus of tags, as `report` does for single labels.
 
     Each `Evidence` has the columns yes and no. In `evidence` and `uncut` they say whether a document's whole list is
     right, and in `tags` whether it has that tag.
     """
+    members = {tag: (each.truth == 0, each.confidence >= 0.5) for tag, each in tags.items()}
+
+    def shares_of(among: Mask) -> dict[Any, Interval]:
+        return {tag: each.shares(among)[0] for tag, each in tags.items()}
+
     return replace(
-        report(evidence, uncut, ["right"], precision, by),
+        report(evidence, uncut, ["right"], precision, {}),
         classes={tag: _figures(each, [tag])[tag] for tag, each in tags.items()},
         confusion=Counter(),
-        groups=_groups(evidence, groups, lambda among: {tag: each.shares(among)[0] for tag, each in tags.items()}),
+        splits={by: split(evidence, values, shares_of, members) for by, values in splits.items()},
     )
 
 
@@ -234,33 +298,15 @@ def _figures(evidence: Evidence, named: Sequence[Any]) -> dict[Any, ClassFigures
 
 
 def _curve(evidence: Evidence) -> list[CurvePoint]:
-    confidences = evidence.confidence[(evidence.truth < 0) & (evidence.guesses >= 0)]
+    confidences = evidence.confidence[evidence.targets & (evidence.guesses >= 0)]
     if not len(confidences):
         return []
     points = []
-    n_unlabelled = np.count_nonzero(evidence.truth < 0)
+    targets = np.count_nonzero(evidence.targets)
     for least in np.unique(np.quantile(confidences, np.arange(CURVE_POINTS) / CURVE_POINTS, method="lower"))[::-1]:
         if precision := evidence.precision((evidence.guesses >= 0) & (evidence.confidence >= least)):
-            points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / n_unlabelled, precision))
+            points.append(CurvePoint(float(least), np.count_nonzero(confidences >= least) / targets, precision))
     return points
-
-
-def _groups(
-    evidence: Evidence, values: Sequence[str], shares_of: Callable[[Mask], dict[Any, Interval]]
-) -> dict[str, GroupShares]:
-    """The largest, in the order of their names, so that months come in theirs."""
-    names = sorted(name for name, _ in Counter(values).most_common(MOST_GROUPS))
-    place = {name: number for number, name in enumerate(names)}
-    numbers = np.array([place.get(value, len(names)) for value in values])
-    sampled = evidence.sample.documents
-    found = {}
-    for number, name in enumerate([*names, OTHER_GROUPS]):
-        members = numbers == number
-        if members.any():
-            checked = int(np.count_nonzero(members[sampled] & (evidence.truth[sampled] >= 0)))
-            shares = shares_of(members) if checked else None
-            found[name] = GroupShares(int(members.sum()), checked, shares)
-    return found
 
 
 def _percent(share: float) -> str:

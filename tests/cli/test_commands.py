@@ -176,7 +176,7 @@ def test_a_file_without_labels_ends_with_groups_whose_documents_start_the_labels
         csv.writer(lines).writerows([("id", "text"), *((row["id"], row["text"]) for row in rows)])
     said = gssl("run", str(file), *corpus, "--out", str(out)).stdout
     groups = table(gssl("discover", *corpus).stdout)
-    assert list(groups[0]) == ["group", "size", "words", "ids"] and "gssl serve" in said
+    assert list(groups[0]) == ["group", "size", "words", "ids", "texts"] and "gssl serve" in said
     assert all(group["words"][:40] in said for group in groups)
     assert [(row["id"], row["label"]) for row in table(out.read_text("utf-8-sig"))] == [(row["id"], "") for row in rows]
 

@@ -123,7 +123,7 @@ def test_by_default_only_the_owners_token_opens_the_service(new_page, client_of,
         try:
             said = "".join(process.stderr.readline() for _ in range(3))
             link, url, token = re.search(r"((http://127\.0\.0\.1:\d+)/#token=(\w+))", said).groups()
-            file = Path(re.search("that token in (.*)", said)[1])
+            file = Path(re.search("the token in (.*)", said)[1])
             assert (file.read_text().strip(), stat.S_IMODE(file.stat().st_mode)) == (token, 0o600)
             assert client_of(url).send("GET", "/corpora", headers={"Authorization": None}).status_code == 401
             assert small in [corpus["name"] for corpus in client_of(url, token).get("/corpora")]

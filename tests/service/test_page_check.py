@@ -54,3 +54,24 @@ def test_finding_one_class(page, api, name):
     until(page, lambda: len(given(api, name)) == 4)
     expect(page.locator(".search")).to_contain_text("4 found in 4 read, of 90")
     expect(page.get_by_role("img", name="Found against read")).to_be_visible()
+
+
+def test_given_labels_serve_as_the_check(page, api, name):
+    api.run("/jobs/ingest", {"documents": generated.topical(150, labelled=40)}, corpus=name)
+    visit(page, api, corpus=name, view="check")
+    press(page, "My labels are a whole batch, or a random sample")
+    press(page, "They are")
+    report = page.get_by_role("article", name="Report")
+    expect(report.locator(".tiles")).to_contain_text("40labels serve as the check")
+    expect(report).to_contain_text("more answers would settle it")
+    expect(page.locator(".estimate")).to_contain_text("from 40 given labels")
+
+
+def test_a_skipped_suggestion_stays_named_in_the_search(page, api, name):
+    api.run("/jobs/ingest", {"documents": generated.topical(90, labelled=1)}, corpus=name)
+    visit(page, api, corpus=name, find="red")
+    skipped = current(page)
+    page.keyboard.type("j1")
+    expect(page.locator(".search")).to_contain_text(f"Label those 1: {skipped}")
+    api.get("/suggest", corpus=name, find="red")
+    assert [(row["skipped"], row["suggested"]) for row in api.get("/searches", corpus=name)] == [(1, 1)]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from gssl.errors import InputError
 from gssl.sources.months import months_or_values
 from gssl.trust.check import Check
+from gssl.trust.cutoffs import safe_confidences
 from gssl.trust.estimate import wilson
 from gssl.trust.intervals import Evidence
 from gssl.trust.recall import search
@@ -83,8 +84,8 @@ def test_intervals_hold_the_truth_and_cut_offs_their_promise(model, user):
             [accuracy.low <= right[~known].mean() <= accuracy.high, *(shares[:, 1] <= true) & (true <= shares[:, 2])]
         )
         values.append(shares[:, 0])
-        if cutoff := found.cutoff(0.9):
-            kept.append(right[~known & found.sample.covered & (found.confidence >= cutoff.confidence)].mean() >= 0.9)
+        if (is_safe := ~known & (found.confidence >= safe_confidences(found, 0.9).least)).any():
+            kept.append(right[is_safe].mean() >= 0.9)
     assert np.mean(held) > 0.935 and np.mean(held, axis=0).min() > 0.9
     assert kept.count(False) <= 0.05 * TRIALS
     if user in (plain, half_done, hard_ones_labelled_later):
@@ -132,7 +133,7 @@ def test_each_draw_gives_new_unlabelled_documents(steps):
         assert sorted(check.drawn) == sorted(seen)
 
 
-@pytest.mark.parametrize(("skill", "most_wrong"), [(0, 0.15), (1, 0.05), (2.5, 0.02)])
+@pytest.mark.parametrize(("skill", "most_wrong"), [(0, 0.05), (1, 0.05), (2.5, 0.02)])
 def test_the_stopping_rule_seldom_stops_early(skill, most_wrong):
     wrong, shares = [], []
     for rng in map(np.random.default_rng, range(40)):

@@ -87,10 +87,11 @@ class Plan:
         return Changes(len(self.added), len(changed), len(self.at) - len(self.added) - len(changed))
 
     def note_missing(self) -> None:
-        """Tell the user of the stored documents that the file lacks."""
+        """Tell the user of the stored documents that the file lacks, unless it is a new batch, which lacks most."""
         count = self.writer.record.documents - len(self.at)
         labelled = sum(map(bool, self.missing.values()))
-        if count > 0 and (self.source.file or self.missing):
+        is_new_batch = len(self.at) - len(self.added) < count
+        if count > 0 and not is_new_batch and (self.source.file or self.missing):
             which = f" ({labelled:,} with a given label; ids {some(self.missing, 3)})" if self.missing else ""
             edits = "" if self.source.has_ids else " Without an id column, an edited text is a new document."
             note(

@@ -20,6 +20,7 @@ from gssl.model.model import Model
 from gssl.model.names import idle_advice
 from gssl.model.results import Summary
 from gssl.model.settings import LearningSettings
+from gssl.model.unlike import described
 from gssl.progress import note
 from gssl.sources import LabelRows
 from gssl.sources.classes import read_classes
@@ -132,6 +133,7 @@ def _store(
     check_new_classes(change, seeds.values())
     if model.idle_classes:
         note(idle_advice(model.idle_classes))
+    _note_unlike(writer, model, documents)
 
     writer.begin(predictions="writing")
     relabel(change, "features", seeds, holding(writer))
@@ -148,6 +150,17 @@ def _store(
     writer.mark(predictions="current", propagation=stored_model.as_record(writer, model).to_json())
     sink.write_labels(writer)
     return summary
+
+
+def _note_unlike(reader: Reader, model: Model, documents: Nodes) -> None:
+    """Tell of the documents that are unlike the checked ones, or without a check, unlike the last propagation's."""
+    if model.checked:
+        unlike = model.unlike
+    else:
+        was_there = documents.ids < LastPropagation.of(reader.record).next_document
+        unlike = described(model.compared(~was_there, was_there), model.features.settings) if was_there.any() else None
+    if unlike:
+        note(unlike.sentence(are_withheld=bool(model.checked) and model.settings.has_cutoff))
 
 
 def _withdraw(writer: Writer, model: Model, documents: Nodes) -> None:

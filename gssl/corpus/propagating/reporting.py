@@ -1,6 +1,7 @@
 """A stored corpus's report, and writing it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,11 @@ from gssl.trust.report import Report
 FORMATS = ".html", ".json", ".txt"
 
 
-def read_report(reader: Reader, memos: Memos, precision: float | None, by: str | None) -> Report:
-    """Return the report on the predictions that the labels give as they stand, split `by` a column if one is named."""
+def read_report(reader: Reader, memos: Memos, precision: float | None, by: Sequence[str]) -> Report:
+    """Return the report on the predictions that the labels give as they stand, split `by` each of those columns."""
     model = memos.current_model(reader)
-    groups = groups_by(reader, by, model.ids) if by else ()
-    return replace(model.report(precision, by, groups), searches=searches(reader))
+    splits = {name: groups_by(reader, name, model.ids) for name in by}
+    return replace(model.report(precision, splits), searches=searches(reader))
 
 
 def check_path(path: Path) -> None:

@@ -81,7 +81,10 @@ def read_model(reader: Reader) -> SavedModel:
     settings = last_settings(reader, with_vectors=False)
     least = settings.min_confidence if last.least_confidence is None else last.least_confidence
     predictor = Predictor.from_bytes(read_part(reader, PREDICTOR_PART))
-    return SavedModel(predictor, last.classes, least, settings.embedding_model, columns=columns_of(reader))
+    columns = columns_of(reader)
+    return SavedModel(
+        predictor, last.classes, least, settings.embedding_model, columns=columns, has_cutoff=settings.has_cutoff
+    )
 
 
 def last_settings(reader: Reader, *, with_vectors: bool = True) -> LearningSettings:

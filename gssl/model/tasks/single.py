@@ -15,7 +15,7 @@ from gssl.model.predictions import Prediction
 from gssl.model.predictor import Predictor
 from gssl.model.results import Label
 from gssl.trust.intervals import Evidence
-from gssl.trust.report import Report, report
+from gssl.trust.report import Report, Splits, report
 
 ROWS_AT_ONCE = 2000
 
@@ -96,12 +96,11 @@ class SingleLabels:
         labels: Labels,
         least: Floats | float,
         precision: float,
-        by: str | None,
-        groups: Sequence[str],
+        splits: Splits,
     ) -> Report:
-        """Return the check's figures, with a cut-off for that `precision`, and split by the documents' `groups`."""
+        """Return the check's figures, with a cut-off for that `precision`, and within each of the `splits`."""
         as_decided = self.evidence(blind, labels, least)
-        return report(as_decided, self.evidence(blind, labels, 0), labels.named, precision, by, groups)
+        return report(as_decided, self.evidence(blind, labels, 0), labels.named, precision, splits)
 
     @property
     def shown_cutoffs(self) -> None:

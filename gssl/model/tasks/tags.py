@@ -17,7 +17,7 @@ from gssl.model.predictions import TagPrediction
 from gssl.model.predictor import Predictor
 from gssl.model.results import Label
 from gssl.trust.intervals import Evidence
-from gssl.trust.report import Report, tag_report
+from gssl.trust.report import Report, Splits, tag_report
 
 
 def cutoffs(probabilities: Floats, least: float) -> Floats:
@@ -115,15 +115,14 @@ class Tags:
         labels: Labels,
         least: Floats | float,
         precision: float,
-        by: str | None,
-        groups: Sequence[str],
+        splits: Splits,
     ) -> Report:
-        """Return the check's figures, with a cut-off for that `precision`, and split by the documents' `groups`."""
+        """Return the check's figures, with a cut-off for that `precision`, and within each of the `splits`."""
         chosen, _ = self._sure_enough(blind, least)
         given = given_tags(labels)
         by_tag = {tag: _yes_or_no(labels, given[:, i], blind[:, i], chosen[:, i]) for i, tag in enumerate(self.named)}
         as_decided = self.evidence(blind, labels, least)
-        found = tag_report(as_decided, self.evidence(blind, labels, 0), by_tag, precision, by, groups)
+        found = tag_report(as_decided, self.evidence(blind, labels, 0), by_tag, precision, splits)
         return replace(found, tag_cutoffs=self.shown_cutoffs)
 
     @property

@@ -1,11 +1,15 @@
 """The three answers that guide labelling, and labels for new texts."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from gssl.corpus.labelling.sampling import note_offered
+from gssl.progress import Listener, listening
 from gssl.service.context import CorpusName, TheCorpus, TheService
 from gssl.service.marks import Marker
 from gssl.service.requests import NewTexts, ReviewQueue
@@ -30,9 +34,19 @@ Top = Annotated[int, Query(ge=1, le=500)]
 
 
 @router.post("/predict")
-def predict(corpus: TheCorpus, body: NewTexts) -> list[TagPrediction] | list[Prediction]:
+def predict(corpus: TheCorpus, body: NewTexts, response: Response) -> list[TagPrediction] | list[Prediction]:
     """Label new texts by the last propagation, without storing them. Each id is the text's place, from 0."""
-    return corpus.predict(body.texts, ids=range(len(body.texts)), min_confidence=body.min_confidence)
+    with notes_in_header(response):
+        return corpus.predict(body.texts, ids=range(len(body.texts)), min_confidence=body.min_confidence)
+
+
+@contextmanager
+def notes_in_header(response: Response) -> Iterator[None]:
+    """Put the block's notes, such as one on unlike texts, into the header Gssl-Note, percent-encoded."""
+    with listening(listener := Listener()):
+        yield
+    if listener.notes:
+        response.headers["Gssl-Note"] = quote(" ".join(listener.notes), safe=" ,.:", errors="replace")
 
 
 @router.get("/suggest")
@@ -66,11 +80,12 @@ def queue(service: TheService, name: CorpusName, body: ReviewQueue) -> list[Sugg
     leases = service.review_leases
     shared = service.suggestions(name, body.find)
     with shared.turn:
-        needed = body.top + len(body.kept) + leases.count_of_others(name, body.person)
+        held = leases.of_others(name, body.person).union(body.kept)
+        needed = body.top + len(held)
         by_id = {row.id: row for row in shared.at_least(needed, asked_at)}
         dealt = leases.deal(name, body.person, set(body.kept), body.top, list(by_id))
     if body.find is not None:
-        note_offered(service.open_corpus(name).reader(), body.find, dealt)
+        note_offered(service.open_corpus(name).reader(), body.find, dealt, held | leases.of_others(name, body.person))
     return shortened([by_id[id] for id in dealt])
 
 

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from gssl.corpus.labelling import sampling
 from gssl.service.context import TheCorpus, TheService
-from gssl.service.requests import Draw, Queue
+from gssl.service.requests import Draw, GivenCheck, Queue
 from gssl.service.routes.review import shortened
 from gssl.service.schemas import CheckQueue, CheckState, Search
 from gssl.trust.html import as_html
@@ -16,7 +16,7 @@ from gssl.trust.html import as_html
 router = APIRouter(tags=["trust"])
 
 Precision = Annotated[float | None, Query(ge=0.01, le=0.9999, description="For the cut-off. Default: 0.95.")]
-By = Annotated[str | None, Query(description="One of the user's other columns, to split the shares by.")]
+By = Annotated[list[str] | None, Query(description="The user's other columns, to split the shares by.")]
 
 
 @router.get("/check")
@@ -37,6 +37,13 @@ def draw_check(corpus: TheCorpus, body: Draw) -> CheckState:
     with corpus.writing():
         if body.drawn is None or body.drawn == check_state(corpus, 1).drawn:
             corpus.check(body.size)
+    return check_state(corpus)
+
+
+@router.put("/check/given")
+def use_given_labels(corpus: TheCorpus, body: GivenCheck) -> CheckState:
+    """Say that the given labels are a random sample or a whole batch, so that they serve as the check."""
+    corpus.check(given=body.given)
     return check_state(corpus)
 
 

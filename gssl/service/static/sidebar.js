@@ -27,9 +27,9 @@ function estimate({ estimate, no_estimate }) {
   if (!estimate) {
     return h("section.estimate", h("h2", "Accuracy"), h("p.muted", no_estimate ?? "Only a random check tells the accuracy."));
   }
-  return h("section.estimate", h("h2", "Estimated accuracy"),
+  return h("section.estimate", h("h2", estimate.of_whole_lists ? "Lists of tags exactly right" : "Estimated accuracy"),
     h("p", h("strong", percent(estimate.accuracy)), ` ${percent(estimate.low)} to ${percent(estimate.high)}`),
-    h("p.muted", `95% interval, from ${count(estimate.held_out, "checked document")}`));
+    h("p.muted", `95% interval, from ${count(estimate.held_out, estimate.from_given ? "given label" : "checked document")}`));
 }
 
 function unfamiliar({ unfamiliar: part }) {

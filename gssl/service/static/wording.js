@@ -27,6 +27,7 @@ const ON_THE_PAGE = [
   [/add --label-separator ''/g, "set “Several labels” to “A cell is one label”"],
   [/add --label-separator '(.+?)'/g, (_, mark) => `set “Several labels” to “${mark === "\\n" ? "On separate lines" : `Separated by ${mark}`}”`],
   [/`gssl classes --no-tags` turns that off/g, "You can turn that off under Classes"],
+  [/run `gssl check --given` instead/g, "say so under Check instead"],
   [/use --partial/g, "tick “The classes cover only a part”"],
   [/add --no-header[^.]*\..*/g, "tick “The first row is a document”."],
   [/ with --corpus/g, " from the first page"],

@@ -2,9 +2,9 @@
 
 import * as api from "../api.js";
 import { Deck } from "../deck.js";
-import { button, changes, complain, empty, failure, fill, h, inTurn, onSubmit, waiting } from "../dom.js";
+import { button, changes, complain, confirmed, empty, failure, fill, h, inTurn, onSubmit, waiting } from "../dom.js";
 import { person } from "../stored.js";
-import { number } from "../wording.js";
+import { count, number } from "../wording.js";
 
 const USUAL_SIZE = 200;
 const BATCH = 8; // few, since the documents that one person holds and leaves count as skipped
@@ -63,9 +63,20 @@ export function check(workspace, _place, signal) {
         button("Answer them", () => deck.moveTo(deck.items.findIndex(isOpen)), { class: "primary" }), report);
     }
     const form = h("form.buttons", { onsubmit: onSubmit(drawMore) }, size, h(drawn ? "button" : "button.primary", drawn ? "Draw more" : "Draw"));
-    if (drawn) return empty("The check is answered", "Draw more for narrower intervals, or after loading new documents.", report, form);
+    if (drawn) return empty("The check is answered", "Draw more for narrower intervals, or after loading new documents.", report, form, givenButtons());
     return empty("How far can the labels be trusted?",
-      "Label a random sample, with the predictions hidden. From 200 documents, the report gives the accuracy to within about 6 points, and each class's share.", form);
+      "Label a random sample, with the predictions hidden. From 200 documents, the report gives the accuracy to within about 6 points, and each class's share.", form, givenButtons());
+  }
+
+  function givenButtons() {
+    const { given, report } = workspace.overview;
+    if (!given) return null;
+    const use = (isGiven) => workspace.send("PUT", "check/given", { given: isGiven })
+      .then(() => (location.hash = workspace.link("report")), complain);
+    const text = `Say so only if your ${count(given, "label")} are a random sample or a whole batch. Examples that you picked would flatter every figure.`;
+    const ask = async () => (await confirmed("Use your labels as the check?", text, "They are")) && use(true);
+    return h("div.buttons.own-line", button("My labels are a whole batch, or a random sample", ask),
+      report?.is_given && button("They are not", () => use(false), { class: "quiet" }));
   }
 
   workspace.on("labels", draw, signal);

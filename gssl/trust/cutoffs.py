@@ -1,0 +1,171 @@
+"""The confidence from which predictions are shown to keep a precision, stratum by stratum."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gssl.arrays import Floats, Mask, Places
+from gssl.trust.check import GIVEN
+from gssl.trust.intervals import Evidence
+
+RISK = 0.05  # that a cut-off's promise is broken
+STARTS = 1, 3, 7  # of the search for a cut-off, in multiples of the least sample that could show the precision
+DIGITS = 4  # of a confidence, as it is shown
+MOST_THRESHOLDS = 300
+TO_COME = 10  # times the given labels: the documents to come, over all of which those must show the precision
+PLANNING_Z = 2.6  # standard errors by which a sample should pass, to do so more often than not
+
+
+class Cutoff(NamedTuple):
+    """The `confidence` from which a check shows that at least the share `precision` of the predictions is right."""
+
+    precision: float
+    confidence: float  # the highest of the strata's
+    coverage: float  # of the documents without a given label
+
+
+class SafeConfidences(NamedTuple):
+    """What a check shows of one precision."""
+
+    least: Floats  # (documents,) the confidence from which each one's prediction is safe; infinite if none is
+    cutoff: Cutoff | None
+    waiting: int  # documents without a label, in the checked strata that have no cut-off
+    more_needed: int | None  # about so many more answers would show one for them; None if none would
+
+
+def least_sample(precision: float) -> int:
+    """Return the number of predictions that would just show `precision` in a large corpus, if all were right.
+
+    It is the least n with precision^n <= RISK / len(STARTS).
+    """
+    return int(np.ceil(np.log(RISK / len(STARTS)) / np.log(precision)))
+
+
+def safe_confidences(evidence: Evidence, precision: float) -> SafeConfidences:
+    """Find each stratum's cut-off for `precision`, from its own answers alone.
+
+    If the given labels serve as the check, their cut-off also holds for the later documents that are like them, unless
+    those have answers that show a cut-off of their own, or that speak against this one.
+    """
+    sample = evidence.sample
+    least = np.full(len(evidence.truth), np.inf)
+    found = []
+    waiting = 0
+    more_needed = []
+    inherited = None
+    for number in np.unique(sample.strata[sample.documents]).tolist():
+        members = sample.strata == number
+        is_given = sample.is_given and number == GIVEN
+        counts = _Counts.of(evidence, members, is_given)
+        threshold = counts.lowest_safe(precision)
+        if is_given and threshold is not None:
+            inherited = threshold
+            least[sample.is_like_given] = threshold
+        if threshold is not None:
+            least[members] = threshold
+            found.append(threshold)
+        elif inherited is None or counts.speak_against(inherited, precision):
+            least[members] = np.inf
+            waiting += int(np.count_nonzero(members & evidence.targets))
+            more_needed.append(counts.more_needed(precision))
+    is_safe = evidence.targets & (evidence.guesses >= 0) & (evidence.confidence >= least)
+    cutoff = Cutoff(precision, max(found), float(is_safe.sum() / evidence.targets.sum())) if is_safe.any() else None
+    return SafeConfidences(least, cutoff, waiting, sum(filter(None, more_needed)) or None)
+
+
+@dataclass(frozen=True)
+class _Counts:
+    """The predictions of one stratum at or above each threshold. The arrays go by falling threshold."""
+
+    thresholds: Floats
+    sampled: Places
+    sampled_wrong: Places  # a skipped document counts as wrong
+    skipped: Places
+    labelled: Places  # in the sample or not
+    labelled_wrong: Places
+    unlabelled: Places
+    answers: int  # in the whole sample, with or without a prediction
+
+    @classmethod
+    def of(cls, evidence: Evidence, members: Mask, is_given: bool) -> "_Counts":
+        is_sampled = np.zeros_like(members)
+        is_sampled[evidence.sample.documents] = True
+        predicted = members & (evidence.guesses >= 0)
+        sampled = predicted & is_sampled
+        thresholds = np.unique(np.floor(evidence.confidence[sampled] * 10**DIGITS) / 10**DIGITS)
+        thresholds = thresholds[:: -(-len(thresholds) // MOST_THRESHOLDS) or 1][::-1]
+
+        def count(chosen: Mask) -> Places:
+            first = np.searchsorted(-thresholds, -evidence.confidence[chosen])
+            return np.cumsum(np.bincount(first, minlength=len(thresholds) + 1))[:-1]
+
+        has_label = evidence.truth >= 0
+        unlabelled = count(predicted & ~has_label)
+        if is_given:
+            unlabelled = np.maximum(unlabelled, TO_COME * count(sampled))
+        return cls(
+            thresholds=thresholds,
+            sampled=count(sampled),
+            sampled_wrong=count(sampled & ~evidence.is_right),
+            skipped=count(sampled & ~has_label),
+            labelled=count(predicted & has_label),
+            labelled_wrong=count(predicted & has_label & ~evidence.is_right),
+            unlabelled=unlabelled,
+            answers=int(np.count_nonzero(members & is_sampled)),
+        )
+
+    def lowest_safe(self, precision: float) -> float | None:
+        """Return the lowest threshold from which the unlabelled documents are shown to keep `precision`, or None.
+
+        A threshold passes if so few errors would hardly be sampled, were there just too many among the unlabelled
+        (the hypergeometric test). Thresholds are tested from high to low, until one fails (fixed-sequence testing, as
+        in Learn then Test). The first tests have few documents, and one error would end them, so the risk is split
+        among several starts.
+        """
+        from scipy.stats import hypergeom  # it takes half a second to load
+
+        if not len(self.thresholds):
+            return None
+        too_many = np.floor((1 - precision) * self.unlabelled + 1e-9).astype(int) + 1
+        total = self.labelled + self.unlabelled
+        p_values = hypergeom.cdf(self.sampled_wrong, total, self.labelled_wrong + too_many, self.sampled)
+        holds = (self.unlabelled == 0) | (p_values <= RISK / len(STARTS))
+        starts = np.searchsorted(self.sampled, np.multiply(STARTS, least_sample(precision))).clip(max=len(holds) - 1)
+        ends = [start + np.argmin([*holds[start:], False]) - 1 for start in starts if holds[start]]
+        return float(self.thresholds[max(ends)]) if ends and self.unlabelled[max(ends)] else None
+
+    def speak_against(self, threshold: float, precision: float) -> bool:
+        """Say whether the answers from that threshold up have more errors than `precision` allows, beyond chance."""
+        from scipy.stats import binom
+
+        above = np.count_nonzero(self.thresholds >= threshold)
+        if not above:
+            return False
+        answers = self.sampled[above - 1] - self.skipped[above - 1]
+        errors = self.sampled_wrong[above - 1] - self.skipped[above - 1]
+        return bool(binom.sf(errors - 1, answers, 1 - precision) < RISK)
+
+    def more_needed(self, precision: float) -> int | None:
+        """Guess how many more answers would show `precision`, if they went on as so far. None means that none would.
+
+        With the share p right above a threshold, n = z^2 p (1 - p) / (p - precision)^2 predictions would do there.
+        A gap between p and the precision that is less than p's standard error counts as that.
+        """
+        answered = self.sampled - self.skipped
+        right = self.sampled - self.sampled_wrong
+        shares = (right + 0.5) / (answered + 1)
+        # A few sure predictions are always right by chance.
+        is_hopeful = (shares > precision) & (answered >= min(20, self.answers / 2))
+        if not is_hopeful.any():
+            return None
+        shares = shares[is_hopeful]
+        # One error fails the first start, and then the second must be reached.
+        least = least_sample(precision) * np.where(right == answered, STARTS[0], STARTS[1])[is_hopeful]
+        variances = shares * (1 - shares)
+        gaps = np.maximum(shares - precision, np.sqrt(variances / answered[is_hopeful]))
+        needed = np.maximum(PLANNING_Z**2 * variances / gaps**2, least)
+        more = (needed * self.answers / self.sampled[is_hopeful]).min() - self.answers
+        more = max(more, self.answers / 2, 10)  # the best of many thresholds looks better than it is
+        rounded = int(float(f"{more:.2g}"))
+        return rounded if rounded < self.unlabelled[-1] else None
