@@ -75,7 +75,10 @@ class Evidence:
             known = members & ~targets
             is_for_next_batch = (self.truth >= 0).all()
             size = len(answers) if is_for_next_batch else _effective_size(len(answers), members.sum())
-            bounds = np.array([value, least, wilson(least, size)[0], most, wilson(most, size)[1]])
+            half_step = 0.5 / size  # the continuity correction, without which a few answers say too much
+            low, _ = wilson(max(least - half_step, 0), size)
+            _, high = wilson(min(most + half_step, 1), size)
+            bounds = np.array([value, least, low, most, high])
             right = bounds * members.sum() - np.count_nonzero(self.is_right & known)
             counts.append(right.clip(0, np.count_nonzero(members & targets)))
             unchecked &= ~members

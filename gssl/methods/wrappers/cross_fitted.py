@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gssl.arrays import TINY, Floats, Mask, row_sums, shares
+from gssl.arrays import Floats, Mask, row_sums, shares
 from gssl.features import Features
 from gssl.methods.base import Labels, Method, Scores, with_given
 from gssl.methods.wrappers.subsampled import Predict
 
 PARTS = 3  # each costs a run of the method, which learns from the answers in the other parts
 PARTS_OF_GIVEN = 5  # where all labels are answers, so that a run lacks fewer of them
-METHOD_WEIGHT = 0.6  # in the geometric mean with its imitation
+METHOD_WEIGHT = 0.6  # in the mean with its imitation
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class CrossFitted:
             if found.words is not None:
                 word_scores.append(found.words)
         if as_new is not None and labels.check.is_given:
-            documents = _averaged(documents, as_new, are_tags=labels.tags)
+            documents = _averaged(documents, as_new)
         words = shares(np.sum(word_scores, axis=0)) if word_scores else None
         return Scores(documents, words, documents[labels.given], unfamiliar, as_new)
 
@@ -71,19 +71,7 @@ class CrossFitted:
         return self.imitate(features, known.without(members), others)(features.only(members))
 
 
-def _averaged(own: Floats, imitated: Floats, *, are_tags: bool) -> Floats:
-    """Return the weighted geometric mean of two (documents, classes) probabilities. A row of zeros has no say.
-
-    Each tag is a choice of its own, between yes and no. Single labels share one, with "none of these".
-    """
-
-    def mean(one: Floats, other: Floats) -> Floats:
-        return one.clip(0) ** METHOD_WEIGHT * other.clip(TINY) ** (1 - METHOD_WEIGHT)
-
-    yes = mean(own, imitated)
-    if are_tags:
-        total = yes + mean(1 - own, 1 - imitated)
-    else:
-        total = row_sums(yes) + mean(1 - row_sums(own), 1 - row_sums(imitated))
+def _averaged(own: Floats, imitated: Floats) -> Floats:
+    """Return the weighted mean of two (documents, classes) probabilities, where neither row is all zeros."""
     has_both = (row_sums(own) > 0) & (row_sums(imitated) > 0)
-    return np.where(has_both, yes / total.clip(TINY), own).astype(np.float32)
+    return np.where(has_both, METHOD_WEIGHT * own + (1 - METHOD_WEIGHT) * imitated, own)
