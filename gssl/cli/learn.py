@@ -191,6 +191,8 @@ def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
         ]
     lines += ["", str(summary.estimate or summary.no_estimate)]
     lines += checked.findings[1:] if checked else []
+    if checked and checked.trade_table:
+        lines += ["", checked.trade_table, ""]
     if summary.has_whole_batch:
         lines.append(f"If your labels are a whole batch, use them as the check: gssl check --given --corpus {name}")
     if summary.changed is not None:

@@ -1,6 +1,6 @@
 """The confidence from which predictions are shown to keep a precision, stratum by stratum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ STARTS = 1, 3, 7  # of the search for a cut-off, in multiples of the least sampl
 DIGITS = 4  # of a confidence, as it is shown
 MOST_THRESHOLDS = 300
 TO_COME = 10  # times the given labels: the documents to come, over all of which those must show the precision
-PLANNING_Z = 2.6  # standard errors by which a sample should pass, to do so more often than not
+MORE_ANSWERS = 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32  # times those so far: the sizes that advice considers
 
 
 class Cutoff(NamedTuple):
@@ -118,19 +118,13 @@ class _Counts:
     def lowest_safe(self, precision: float) -> float | None:
         """Return the lowest threshold from which the unlabelled documents are shown to keep `precision`, or None.
 
-        A threshold passes if so few errors would hardly be sampled, were there just too many among the unlabelled
-        (the hypergeometric test). Thresholds are tested from high to low, until one fails (fixed-sequence testing, as
-        in Learn then Test). The first tests have few documents, and one error would end them, so the risk is split
-        among several starts.
+        Thresholds get the hypergeometric test from high to low, until one fails (fixed-sequence testing, as in Learn
+        then Test). The first tests have few documents, and one error would end them, so the risk is split among
+        several starts.
         """
-        from scipy.stats import hypergeom  # it takes half a second to load
-
         if not len(self.thresholds):
             return None
-        too_many = np.floor((1 - precision) * self.unlabelled + 1e-9).astype(int) + 1
-        total = self.labelled + self.unlabelled
-        p_values = hypergeom.cdf(self.sampled_wrong, total, self.labelled_wrong + too_many, self.sampled)
-        holds = (self.unlabelled == 0) | (p_values <= RISK / len(STARTS))
+        holds = self._holds(precision)
         starts = np.searchsorted(self.sampled, np.multiply(STARTS, least_sample(precision))).clip(max=len(holds) - 1)
         ends = [start + np.argmin([*holds[start:], False]) - 1 for start in starts if holds[start]]
         return float(self.thresholds[max(ends)]) if ends and self.unlabelled[max(ends)] else None
@@ -147,25 +141,37 @@ class _Counts:
         return bool(binom.sf(errors - 1, answers, 1 - precision) < RISK)
 
     def more_needed(self, precision: float) -> int | None:
-        """Guess how many more answers would show `precision`, if they went on as so far. None means that none would.
-
-        With the share p right above a threshold, n = z^2 p (1 - p) / (p - precision)^2 predictions would do there.
-        A gap between p and the precision that is less than p's standard error counts as that.
-        """
+        """Guess how many more answers would show `precision`, if they went on as so far. None means that none would."""
         answered = self.sampled - self.skipped
-        right = self.sampled - self.sampled_wrong
-        shares = (right + 0.5) / (answered + 1)
+        error_rates = (self.sampled_wrong - self.skipped + 0.5) / (answered + 1)
         # A few sure predictions are always right by chance.
-        is_hopeful = (shares > precision) & (answered >= min(20, self.answers / 2))
-        if not is_hopeful.any():
-            return None
-        shares = shares[is_hopeful]
-        # One error fails the first start, and then the second must be reached.
-        least = least_sample(precision) * np.where(right == answered, STARTS[0], STARTS[1])[is_hopeful]
-        variances = shares * (1 - shares)
-        gaps = np.maximum(shares - precision, np.sqrt(variances / answered[is_hopeful]))
-        needed = np.maximum(PLANNING_Z**2 * variances / gaps**2, least)
-        more = (needed * self.answers / self.sampled[is_hopeful]).min() - self.answers
-        more = max(more, self.answers / 2, 10)  # the best of many thresholds looks better than it is
-        rounded = int(float(f"{more:.2g}"))
-        return rounded if rounded < self.unlabelled[-1] else None
+        is_hopeful = (error_rates < 1 - precision) & (answered >= min(20, self.answers / 2))
+        # Half a standard error lower, or a rate just under the limit would ask for thousands on the word of a few.
+        error_rates = (error_rates - np.sqrt(error_rates / answered.clip(1)) / 2).clip(0)
+        for factor in MORE_ANSWERS:
+            if factor * self.answers >= self.unlabelled.max(initial=0):
+                break
+            added = np.minimum(factor * self.sampled, self.unlabelled).astype(int)
+            added_wrong = np.round(error_rates * added).astype(int)
+            then = replace(
+                self,
+                sampled=self.sampled + added,
+                sampled_wrong=self.sampled_wrong + added_wrong,
+                labelled=self.labelled + added,
+                labelled_wrong=self.labelled_wrong + added_wrong,
+                unlabelled=self.unlabelled - added,
+            )
+            # One error fails the first start, and then the second must be reached.
+            start = least_sample(precision) * np.where(then.sampled_wrong == 0, STARTS[0], STARTS[1])
+            if (is_hopeful & (then.sampled >= start) & (then.unlabelled > 0) & then._holds(precision)).any():
+                return int(float(f"{max(factor * self.answers, 10):.2g}"))
+        return None
+
+    def _holds(self, precision: float) -> Mask:
+        """Say for each threshold whether so few errors would hardly be sampled, were the unlabelled just too wrong."""
+        from scipy.stats import hypergeom  # it takes half a second to load
+
+        too_many = np.floor((1 - precision) * self.unlabelled + 1e-9).astype(int) + 1
+        total = self.labelled + self.unlabelled
+        p_values = hypergeom.cdf(self.sampled_wrong, total, self.labelled_wrong + too_many, self.sampled)
+        return (self.unlabelled == 0) | (p_values <= RISK / len(STARTS))

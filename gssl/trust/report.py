@@ -186,16 +186,25 @@ class Report:
                 f"no cut-off yet. {outlook}"
             )
             return [promise, exception] if self.waiting else [promise]
-        points = [f"{point.coverage:.0%} of the documents, {point.precision} right" for point in self.trade]
-        trade = [f"As far as is known, labelling the surest first gives: {'; '.join(points)}."] if points else []
-        return [f"No cut-off is shown to keep {precision} precision yet. {outlook}", *trade]
+        return [f"No cut-off is shown to keep {precision} precision yet. {outlook}"]
+
+    @property
+    def trade_table(self) -> str:
+        """Where no cut-off holds, a table of coverage against precision as far as it is known; or else nothing."""
+        if self.cutoff or not self.trade:
+            return ""
+        rows = [
+            [f"the surest {point.coverage:.0%}", f"{point.confidence:.2f}", str(point.precision)]
+            for point in self.trade
+        ]
+        return table([["documents", "from confidence", "right"], *rows])
 
     def __str__(self) -> str:
         rows = [["class", "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
         for label, figures in self.classes.items():
             intervals = [str(each or "not known") for each in figures[2:5]] * bool(self.checked)
             rows.append([shown(str(label)), f"{figures.given:,}", f"{figures.predicted:,}", *intervals])
-        parts = ["\n".join(map(shown, self.findings)), table(rows)]
+        parts = ["\n".join(map(shown, self.findings)), *filter(None, [self.trade_table]), table(rows)]
         for by, groups in self.splits.items():
             for name, group in groups.items():
                 title = shown(f"{by}: {name} ({group.documents:,} documents, {group.checked:,} checked)")

@@ -166,6 +166,6 @@ def test_without_a_cutoff_the_report_shows_the_trade(gssl):
     gssl("check", "--corpus", name, "--given")
     report = gssl("report", "--corpus", name).stdout
     assert re.search(r"No cut-off is shown to keep 95% precision yet. About \d+ more answers would settle it", report)
-    assert re.search(r"surest first gives: .*100% of the documents, 100.0% \(", report)
+    assert re.search(r"the surest 100% +[\d.]+ +100.0% \(", report)
     result = gssl("run", save("april.csv", foreign(40)), "--corpus", name)
     assert "new rows are unlike" in result.stderr and "may be wrong" in result.stderr

@@ -57,7 +57,7 @@ def test_finding_one_class(page, api, name):
 
 
 def test_given_labels_serve_as_the_check(page, api, name):
-    api.run("/jobs/ingest", {"documents": generated.topical(150, labelled=40)}, corpus=name)
+    api.run("/jobs/ingest", {"documents": generated.topical(600, labelled=40)}, corpus=name)
     visit(page, api, corpus=name, view="check")
     press(page, "My labels are a whole batch, or a random sample")
     press(page, "They are")
