@@ -26,7 +26,8 @@ class CrossFitted:
 
     `imitate` fits the linear model for new texts. With it, each part is also scored as if it were new, by a model
     of the other parts. Where the given labels are the check, the two scores are averaged: with that many labels, the
-    linear model knows best which predictions are safe.
+    linear model knows best which predictions are safe. The unlabelled documents then get a run with all labels, as in
+    cross-validation, so that they do not go without a fifth of what the user knows.
     """
 
     method: Method
@@ -58,6 +59,11 @@ class CrossFitted:
             if found.words is not None:
                 word_scores.append(found.words)
         if as_new is not None and labels.check.is_given:
+            rest = ~labels.observed
+            if rest.any():
+                found = self.method.scores(features, labels)
+                documents[rest] = found.documents[rest]
+                as_new[rest] = self._as_new(features, labels, found.documents, rest)
             documents = _averaged(documents, as_new)
         words = shares(np.sum(word_scores, axis=0)) if word_scores else None
         return Scores(documents, words, documents[labels.given], unfamiliar, as_new)
