@@ -18,13 +18,15 @@ def create_model_app(model: SavedModel, settings: Settings) -> FastAPI:
     model.predictions(["0"], ["a"])  # what cannot be loaded fails now, and the first request is as quick as the others
     app = guarded_app(settings)
 
-    @app.post("/predict", response_model=list[TagPrediction] | list[Prediction])
+    # The schema only describes the answer, since an estimator's classes may also be numbers.
+    @app.post("/predict", responses={200: {"model": list[TagPrediction] | list[Prediction]}})
     def predict(body: NewTexts, response: Response) -> Any:
         """Label new texts. Each id is the text's place, from 0."""
         ids = list(map(str, range(len(body.texts))))
         texts = [joined_text([text]) for text in body.texts]  # with the limits of any other source
         with notes_in_header(response):
-            return model.predictions(ids, texts, least=body.min_confidence)
+            rows = model.predictions(ids, texts, least=body.min_confidence)
+        return [row._asdict() for row in rows]
 
     @app.get("/health")
     def health() -> dict[Literal["status"], Literal["ok"]]:

@@ -9,6 +9,7 @@ import gssl
 from gssl import GraphClassifier
 from gssl.errors import InputError, NotFoundError
 from gssl.trust.html import as_html
+from tests.stored import tagged
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +88,15 @@ def test_one_class_is_found_from_its_members_alone_and_the_report_says_when_to_s
     assert [model.report(read={"rare": some}).searches["rare"].reached for some in (read[:80], read)] == [False, True]
     with pytest.raises(NotFoundError, match="'rare'"):
         model.suggest(find="absent")
+
+
+def test_given_tags_serve_as_the_check_and_the_headline_counts_whole_lists():
+    texts, truth = zip(*tagged(400), strict=True)
+    labels = [*truth[:300], *[None] * 100]
+    model = GraphClassifier(embedding=None).fit(texts, labels)
+    assert "whole batch" in model.no_estimate_
+    model.set_params(min_precision=0.9).fit(texts, labels, check=model.check(given=True))
+    assert "exactly right lists of tags" in str(model.estimate_)
+    assert "have exactly the right tags" in as_html(model.report(), "tags")
+    for found in (model.transduction_[300:], model.predict(texts[300:])):
+        assert np.mean([tags == true for tags, true in zip(found, truth[300:], strict=True)]) > 0.8

@@ -112,7 +112,7 @@ def test_another_encoding_is_read_by_name_and_otherwise_refused(save, name, enco
 
 
 def test_a_bad_byte_far_into_the_file_is_refused(save):
-    with pytest.raises(InputError, match=r"not UTF-8 text, near .*caf\\xe9"):
+    with pytest.raises(InputError, match="not UTF-8 text, near '.*caf\ufffd'"):
         sources.read(save(b"text\n" + (b"fine " * 200 + b"\n") * 2000 + b"caf\xe9\n"))
 
 

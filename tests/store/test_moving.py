@@ -53,7 +53,8 @@ def test_a_corpus_and_a_classifier_save_the_same_model(corpus, model_file, tmp_p
 
 def test_a_model_holds_no_text_and_no_pickle(model_file):
     with zipfile.ZipFile(model_file) as archive, np.load(archive.open("predictor.npz"), allow_pickle=False) as arrays:
-        _, terms, _ = json.loads(arrays["arr_0"].tobytes())
+        _, terms, _, (counted_words, counts, *_) = json.loads(arrays["arr_0"].tobytes())
+        assert min(counts) > 1 and not any(" " in word for word in counted_words)
         assert all(array.dtype != object for array in arrays.values()) and max(len(term.split()) for term in terms) <= 2
 
 
