@@ -144,9 +144,12 @@ def test_texts_ids_labels_and_names_stay_text(page, api):
 def test_a_label_that_is_refused_goes_back(page, api, driver, small):
     visit(page, api, corpus=small, view="documents", q="f2")
     expect(page.locator(".card .id")).to_have_text("f2")
+    for path in ("corpus", "pulse"):  # or the page may see the removal at work, and list the documents anew
+        page.route(f"**/{path}?*", lambda route: route.abort())
     Corpus(small, driver).remove("f2")
     page.keyboard.press("1")
     expect(page.get_by_role("alert")).to_contain_text("The label of f2 was not saved")
+    page.unroute_all()
     expect(page.locator(".rows li")).to_contain_text("removed")
 
 
