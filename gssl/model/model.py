@@ -175,13 +175,16 @@ class Model:
         if not self.settings.min_precision:
             return self.settings.min_confidence
         scored = self._blind() if self.as_new is None else self.as_new
-        evidence = self.task.evidence(scored, self._checked_labels, 0)
-        cutoff = safe_confidences(evidence, self.settings.min_precision).cutoff
+        cutoff = self._safe_for(scored).cutoff
         return max(self.settings.min_confidence, cutoff.confidence if cutoff else UNREACHABLE)
 
     @cached_property
     def _safe(self) -> SafeConfidences:
-        evidence = self.task.evidence(self._blind(), self._checked_labels, 0)
+        return self._safe_for(self._blind())
+
+    def _safe_for(self, blind: Floats) -> SafeConfidences:
+        """Find the confidences from which these probabilities, which no own label has reached, keep the precision."""
+        evidence = self.task.evidence(blind, self._checked_labels, 0)
         return safe_confidences(evidence, self.settings.min_precision)
 
     @cached_property

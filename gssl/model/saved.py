@@ -139,9 +139,9 @@ class SavedModel:
                 return Result(given, 1.0, "given", given)
             label, confidence = decision.row(place)
             if label not in (None, []):
-                return Result(_as_names(label), confidence, "predicted", _as_names(label))
+                return Result(as_label(label), confidence, "predicted", as_label(label))
             guess, chance = task.best_guess(probabilities[place], label, float(decision.confidence[place]))
-            return Result((), chance, "none", _as_names(guess))
+            return Result((), chance, "none", as_label(guess))
 
         source.sheet.write(map(result, range(len(source.ids))), out, None if self.cutoffs is None else self.tag_style)
 
@@ -192,8 +192,3 @@ class SavedModel:
         classes = self.classes
         places = {name: place for place, name in enumerate(classes)}
         return np.eye(len(classes) + 1, dtype=np.float32)[[places.get(name, -1) for name in self.learned], :-1]
-
-
-def _as_names(label: Any) -> tuple[str, ...]:
-    """Return a class or a list of tags as a label. An estimator's classes may be numbers, and no tag is no label."""
-    return as_label(label) if label not in (None, []) else ()

@@ -1,5 +1,10 @@
-"""The confidence from which predictions are shown to keep a precision, stratum by stratum."""
+"""The confidence from which predictions are shown to keep a precision, stratum by stratum.
 
+A check is a random sample that a person has labelled. A stratum is one of the groups of documents that it samples
+apart, such as those that arrived after its first draw.
+"""
+
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -74,6 +79,13 @@ def safe_confidences(evidence: Evidence, precision: float) -> SafeConfidences:
     return SafeConfidences(least, cutoff, waiting, sum(filter(None, more_needed)) or None)
 
 
+def _thresholds(confidences: Floats) -> Floats:
+    """Return the confidences to test, from high to low: each as it is shown, or every so many if they are too many."""
+    distinct = np.unique(np.floor(confidences * 10**DIGITS) / 10**DIGITS)
+    step = max(math.ceil(len(distinct) / MOST_THRESHOLDS), 1)
+    return distinct[::step][::-1]
+
+
 @dataclass(frozen=True)
 class _Counts:
     """The predictions of one stratum at or above each threshold. The arrays go by falling threshold."""
@@ -93,10 +105,10 @@ class _Counts:
         is_sampled[evidence.sample.documents] = True
         predicted = members & (evidence.guesses >= 0)
         sampled = predicted & is_sampled
-        thresholds = np.unique(np.floor(evidence.confidence[sampled] * 10**DIGITS) / 10**DIGITS)
-        thresholds = thresholds[:: -(-len(thresholds) // MOST_THRESHOLDS) or 1][::-1]
+        thresholds = _thresholds(evidence.confidence[sampled])
 
         def count(chosen: Mask) -> Places:
+            """Count the `chosen` documents at or above each threshold."""
             first = np.searchsorted(-thresholds, -evidence.confidence[chosen])
             return np.cumsum(np.bincount(first, minlength=len(thresholds) + 1))[:-1]
 
@@ -125,9 +137,14 @@ class _Counts:
         if not len(self.thresholds):
             return None
         holds = self._holds(precision)
-        starts = np.searchsorted(self.sampled, np.multiply(STARTS, least_sample(precision))).clip(max=len(holds) - 1)
-        ends = [start + np.argmin([*holds[start:], False]) - 1 for start in starts if holds[start]]
-        return float(self.thresholds[max(ends)]) if ends and self.unlabelled[max(ends)] else None
+        sizes_at_starts = np.multiply(STARTS, least_sample(precision))
+        starts = np.searchsorted(self.sampled, sizes_at_starts).clip(max=len(holds) - 1)
+        failures = np.append(np.flatnonzero(~holds), len(holds))
+        # From a start that holds, the search goes on to the threshold before the next failure.
+        ends = [failures[failures > start][0] - 1 for start in starts if holds[start]]
+        if not ends or not self.unlabelled[max(ends)]:
+            return None
+        return float(self.thresholds[max(ends)])
 
     def speak_against(self, threshold: float, precision: float) -> bool:
         """Say whether the answers from that threshold up have more errors than `precision` allows, beyond chance."""
@@ -164,7 +181,8 @@ class _Counts:
             # One error fails the first start, and then the second must be reached.
             start = least_sample(precision) * np.where(then.sampled_wrong == 0, STARTS[0], STARTS[1])
             if (is_hopeful & (then.sampled >= start) & (then.unlabelled > 0) & then._holds(precision)).any():
-                return int(float(f"{max(factor * self.answers, 10):.2g}"))
+                more = max(factor * self.answers, 10)
+                return int(float(f"{more:.2g}"))  # to two digits, since it is a guess
         return None
 
     def _holds(self, precision: float) -> Mask:
