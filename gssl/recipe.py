@@ -75,6 +75,9 @@ class Recipe:
     broad_fading: float = 0.2  # the power of its further examples, by which a broad class is left to the stack
     likeness_slope: float = 10  # with partial classes, from the scores of the kernel regression to log odds
 
+    # Two levels
+    theme_weight: float = 0.3  # of a run on the themes, beside the sums of their sub-themes
+
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms
     name_views: tuple[float, ...] = 0.5, 1, 0.5, 1.5  # weights of the name's words, a walk, the topics and shared words

@@ -31,7 +31,7 @@ DETACH DELETE n;
 UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
 MATCH (n)-[r]-(other)
-WHERE NOT (r:is_in|followed_by|in_group|typical AND (other.gssl IS NOT NULL OR other:GsslClass))
+WHERE NOT (r:is_in|followed_by|in_group|typical|has_parent AND (other.gssl IS NOT NULL OR other:GsslClass))
 RETURN collect([elementId(r), type(r)]);
 
 // Other than documents and words.

@@ -37,7 +37,8 @@ WITH d, coalesce(given, d.predicted_label) AS label,
   CASE WHEN given IS NOT NULL THEN 'given' WHEN predicted IS NULL THEN 'none' ELSE 'predicted' END AS source;
 
 // name: filtered
-WHERE ($label IS NULL OR $label IN [] + label OR ($label = $none AND label = [] AND source = 'given'))
+WHERE ($label IS NULL OR any(name IN [$label] + $subthemes WHERE name IN [] + label)
+    OR ($label = $none AND label = [] AND source = 'given'))
   AND ($source IS NULL OR source = $source)
   AND ($min_confidence IS NULL OR confidence >= $min_confidence)
   AND ($max_confidence IS NULL OR confidence <= $max_confidence)

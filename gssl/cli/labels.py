@@ -43,6 +43,7 @@ def label(
 @click.option("--remove", metavar="CLASS", help="Clear all its labels.")
 @click.option("--add", metavar="CLASS", help="Name a class before it has a label, or describe one.")
 @click.option("--description", metavar="TEXT", help="With --add: what its documents are about, in their own words.")
+@click.option("--move", nargs=2, metavar="CLASS THEME", help="Make it a sub-theme of THEME, or with '' of none.")
 @click.option("--tags/--no-tags", default=None, help="Whether a document may have several labels.")
 @out_option
 def classes(
@@ -51,14 +52,15 @@ def classes(
     remove: str | None,
     add: str | None,
     description: str | None,
+    move: tuple[str, str] | None,
     tags: bool | None,
     out: Path | None,
 ) -> None:
-    """List the classes, or rename, merge or remove one."""
+    """List the classes, or rename, merge, move or remove one."""
     from gssl.sources.tables import write_table
 
-    if sum(option is not None for option in (rename, remove, add)) > 1:
-        raise click.UsageError("Give one of --rename, --remove and --add.")
+    if sum(option is not None for option in (rename, remove, add, move)) > 1:
+        raise click.UsageError("Give one of --rename, --remove, --add and --move.")
     if description is not None and add is None:
         raise click.UsageError("Name the class to describe with --add.")
     corpus = open_corpus(corpus_name)
@@ -66,10 +68,16 @@ def classes(
         corpus.allow_tags(tags)
     if add is not None:
         corpus.add_class(add, description)
+    elif move:
+        corpus.move_class(*move)
     elif rename or remove is not None:
         count = corpus.rename_class(*rename or (remove or "", None))
         click.echo(f"Labels changed: {count:,}. `gssl undo` takes that back.", err=True)
-    write_table(("class", "given", "predicted"), corpus.classes(), out)
+    sizes = corpus.classes()
+    if parents := corpus.parents():
+        write_table(("class", "given", "predicted", "parent"), [(*row, parents.get(row.label)) for row in sizes], out)
+    else:
+        write_table(("class", "given", "predicted"), sizes, out)
 
 
 @click.command()

@@ -20,11 +20,10 @@ from gssl.cli.options import (
     source_options,
 )
 from gssl.cli.paper_options import CommandWithPaperOptions
+from gssl.cli.summary import print_groups, print_summary
 
 if TYPE_CHECKING:
-    from gssl.corpus import Corpus, Summary
-
-LISTED_CLASSES = 30
+    from gssl.corpus import Summary
 
 
 @click.command(cls=CommandWithPaperOptions)
@@ -54,9 +53,9 @@ def run(source: str | None, corpus_name: str | None, out: Path | None, detach: b
 
     summary = asking_to_detach(run_corpus, detach)
     if summary.groups is None:
-        _report(corpus, summary, out)
+        print_summary(corpus, summary, out)
     else:
-        _report_groups(corpus, summary, out)
+        print_groups(corpus, summary, out)
 
 
 @click.command(cls=CommandWithPaperOptions)
@@ -69,7 +68,7 @@ def propagate(corpus_name: str, out: Path | None, **options: Any) -> None:
     --out gets all documents in your own columns, with their labels.
     """
     corpus = open_corpus(corpus_name)
-    _report(corpus, corpus.propagate(out=out, **named(options)), out)
+    print_summary(corpus, corpus.propagate(out=out, **named(options)), out)
 
 
 @click.command()
@@ -138,89 +137,7 @@ def predict(
         parts.check_output(source, out)
         return click.echo(label_parts(parts, saved, out, min_confidence))
     if all_columns:
-        classes = list(map(str, saved.classes))
-        return saved.write_sheet(read(source, saved.columns, classes, **named(options)), out, least=min_confidence)
+        return saved.write_sheet(read(source, saved.columns, saved.frame, **named(options)), out, least=min_confidence)
     documents = read(source, saved.columns, label_column="", **named(options))
     rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
-    return tables.write_rows(rows[0]._fields, rows, out, saved.tag_style)
-
-
-def _report(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
-    from shlex import quote
-
-    from gssl.cli.terminal import excerpt
-
-    seeds = f" Seed words: {summary.seed_words:,}." if summary.seed_words else ""
-    lines = [
-        f"Corpus {corpus.name!r}: {summary.documents:,} documents. {summary.given:,} given labels, "
-        f"{summary.predicted:,} predicted, {summary.unlabelled:,} left without.{seeds}",
-        "",
-    ]
-    listed = sorted(summary.classes, key=lambda row: -row.given - row.predicted)[:LISTED_CLASSES]
-    none = summary.none_of_these
-    smaller = len(summary.classes) - len(listed)
-    listed += [none] if none.given or none.predicted else []
-    table = [("tag" if summary.cutoffs else "class", "given", "predicted", "typical words")]
-    table += [
-        (excerpt(r.label, 40), f"{r.given:,}", f"{r.predicted:,}", excerpt(", ".join(r.words), 60)) for r in listed
-    ]
-    shares = [""] * len(table)
-    if checked := summary.report:
-        known = (getattr(checked.classes.get(row.label), "share", None) for row in listed)
-        shares = [f"{text:>22}  " for text in ["share (95% interval)", *(str(share or "") for share in known)]]
-    if cutoffs := summary.cutoffs:
-        cells = ["cut-off", *(f"{cutoffs[row.label]:.2f}" if row.label in cutoffs else "" for row in listed)]
-        shares = [f"{cell:>7}  {share}" for cell, share in zip(cells, shares, strict=True)]
-    width = max(len(row[0]) for row in table)
-    for (label, given, predicted, words), share in zip(table, shares, strict=True):
-        lines.append(f"  {label:{width}}  {given:>7}  {predicted:>9}  {share}{words}")
-    if smaller:
-        lines.append(f"  and {smaller:,} smaller classes")
-    if none.predicted and not summary.cutoffs:
-        lines += [
-            "",
-            f"Left without a label as none of these: {none.predicted:,}. To name a subject, label one of them.",
-        ]
-    name = quote(corpus.name)
-    if unfamiliar := summary.unfamiliar:
-        subject = excerpt(", ".join(unfamiliar.words), 60)
-        lines += [
-            "",
-            f"No example is near {unfamiliar.documents:,} documents, about: {subject}.",
-            f"Their labels are unsure. `gssl suggest --corpus {name}` asks about them first.",
-        ]
-    lines += ["", str(summary.estimate or summary.no_estimate)]
-    lines += checked.findings[1:] if checked else []
-    if checked and checked.trade_table:
-        lines += ["", checked.trade_table, ""]
-    if summary.has_whole_batch:
-        lines.append(f"If your labels are a whole batch, use them as the check: gssl check --given --corpus {name}")
-    if summary.changed is not None:
-        lines.append(f"Predictions changed since the last propagation: {summary.changed:,}.")
-    lines.append(f"Labels: {out}" if out else f"Labels: gssl predictions --corpus {name} --out labels.csv")
-    if corpus.browser_url:
-        lines.append(f"Neo4j Browser: {corpus.browser_url} (`gssl db open --corpus {name}` shows how to log in)")
-    click.echo("\n".join(lines), err=str(out) == "-")
-
-
-def _report_groups(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
-    from shlex import quote
-
-    from gssl.cli.terminal import excerpt
-
-    lines = [f"Corpus {corpus.name!r}: {summary.documents:,} documents, and none has a class yet.", ""]
-    if summary.groups:
-        lines.append(f"  {'size':>7}  telling words")
-        lines += [f"  {group.size:>7,}  {excerpt(', '.join(group.words), 90)}" for group in summary.groups]
-        lines += [
-            "",
-            "Next, name these groups on the page: `gssl serve`, and then Groups.",
-            f"`gssl discover --corpus {quote(corpus.name)}` lists their typical documents.",
-        ]
-    else:
-        lines.append("They share too few words to form groups. Label some on the page: `gssl serve`.")
-    lines.append(
-        f"Or label a few rows of {out or 'the file'} and run it again; --label-column names a column of labels.\n"
-        "Or, if you know your classes, give their names with --classes FILE."
-    )
-    click.echo("\n".join(lines), err=str(out) == "-")
+    return tables.write_rows(rows[0]._fields, rows, out, saved.tag_style, saved.parents)

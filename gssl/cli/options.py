@@ -117,7 +117,7 @@ encoding_option = click.option("--encoding", metavar="NAME", help="Of the file, 
 file_options = _together(
     encoding_option,
     click.option(
-        "--format", metavar="NAME", help="csv, tsv, jsonl, json, xlsx, parquet, ris, or txt for a text a line."
+        "--format", metavar="NAME", help="csv, tsv, jsonl, json, xlsx, parquet, ris, nbib, or txt for a text a line."
     ),
     click.option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
     click.option("--no-header", is_flag=True, help="The first row is a document. Name the columns by number."),
@@ -149,7 +149,13 @@ text_options = _together(
     click.option("--preset", type=click.Choice(PRESETS, case_sensitive=False), help="thesis: its cut vocabulary."),
 )
 ingest_options = _together(
-    click.option("--label-column", metavar="NAME", help="Default: as last time, or label. An empty cell is no label."),
+    click.option(
+        "--label-column",
+        multiple=True,
+        metavar="NAME",
+        help="Default: as last time, or label. An empty cell is no label. Repeat it for tags in several columns.",
+    ),
+    click.option("--parent-column", metavar="NAME", help="The theme above each label, if you code on two levels."),
     label_options,
     click.option(
         "--link",
@@ -179,7 +185,9 @@ learning_options = _together(
     click.option(
         "--seed-words", metavar="FILE", help="Labels for words, in the columns word and label. They are kept."
     ),
-    click.option("--classes", metavar="FILE", help="Names that need no label, in the columns class and description."),
+    click.option(
+        "--classes", metavar="FILE", help="Names that need no label, in the columns class, description and parent."
+    ),
     click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave less sure ones unlabelled."),
     click.option(
         "--min-precision",

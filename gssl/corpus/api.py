@@ -30,11 +30,13 @@ from gssl.corpus.tables.sheet import Out, separator_of, write_corpus, write_sour
 from gssl.errors import InputError, NotReadyError
 from gssl.graph import Blocks, Tokens, tokenize
 from gssl.labels.classes import TYPED_NOW, Naming
+from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.labels.label import as_label, listed
 from gssl.model.predictions import Predictions, TagPrediction
 from gssl.model.results import Doubt, Explanation, Group, Point, Suggestion, Summary, Word
 from gssl.progress import note
 from gssl.sources import Columns, Documents, FileOptions, LabelRows, LabelSource, SourceOptions, read, read_label_rows
+from gssl.sources.classes import read_parents
 from gssl.sources.streams import size_on_disk
 from gssl.sources.tables import check_output
 from gssl.store import Connection
@@ -93,7 +95,7 @@ class Corpus:
 
         `settings` are method, options, embedding, min_confidence, min_precision and partial. Those left out stay as in
         the last propagation, unless `reset_options`. `classes` names classes that need no label: a list, a mapping to
-        descriptions, or a file. `out` gets the whole corpus as a `sheet`.
+        descriptions, or a file. `parents` maps classes to their themes. `out` gets the whole corpus as a `sheet`.
         """
         from gssl.corpus.propagating.propagation import propagate
 
@@ -126,7 +128,7 @@ class Corpus:
 
         settings = {name: options.pop(name) for name in SETTINGS & options.keys()}
         request = self._request(settings, seed_words, out, source)
-        load = self._prepare(source, options)
+        load = self._prepare(source, options, request)
         with self.writing() as writer:
             load = under_stored_ids(writer, load)
 
@@ -159,7 +161,7 @@ class Corpus:
     ) -> Predictions:
         """Label new texts by the last propagation, without storing them."""
         inputs.check_options(options, SourceOptions)
-        options["label_column"] = ""
+        options |= {"label_column": "", "parent_column": ""}
         documents = read(source, *self._memory(source), **options)
         return self.model().predictions(documents.ids, documents.texts, vectors, min_confidence)
 
@@ -263,6 +265,14 @@ class Corpus:
     def add_class(self, name: str, description: str | None = None) -> str:
         """Name or describe a class. Its words then lead to its documents. Returns its stored spelling."""
         return classes.add(self.change(self.author), name, description)
+
+    def parents(self) -> dict[str, str]:
+        """Return the theme of each class that has one."""
+        return Ledger.read(self.reader()).classes.parents
+
+    def move_class(self, name: str, parent: str | None) -> None:
+        """Make the class a sub-theme of `parent`, which may be a new class. With None, it has no parent any more."""
+        classes.move(self.change(self.author), read_parents({name: parent}))
 
     def allow_tags(self, on: bool = True) -> None:
         """Let a document have several labels, or only one again."""
@@ -493,10 +503,7 @@ class Corpus:
 
     def read_source(self, source: Any, **options: Unpack[SourceOptions]) -> Documents:
         """Read and check a source by the columns that the corpus remembers, without storing it."""
-        if isinstance(source, Documents):
-            return source
-        remembered, names = self._memory(source)
-        return read(source, remembered, names if remembered.names else (), **options)
+        return self._read_source(source, options)
 
     def reader(self) -> Reader:
         """Return a reader for work that needs no lock, once the corpus is whole and in today's format."""
@@ -514,18 +521,26 @@ class Corpus:
                 with self.writing() as writer:
                     settle(writer)
 
-    def _memory(self, source: Any) -> tuple[Columns, list[str]]:
-        """Return the corpus's columns and class names. No server is started for a source that does not exist."""
+    def _read_source(self, source: Any, options: Any, request: "PropagationRequest | None" = None) -> Documents:
+        """Read a source against the corpus's classes, and those that the `request` is about to name."""
+        if isinstance(source, Documents):
+            return source
+        remembered, frame = self._memory(source)
+        frame = frame if remembered.names else NO_CLASSES
+        return read(source, remembered, request.in_frame(frame) if request else frame, **options)
+
+    def _memory(self, source: Any) -> tuple[Columns, CodeFrame]:
+        """Return the corpus's columns and classes. No server is started for a source that does not exist."""
         if self._database.never_started or (size := size_on_disk(source)) is None:
-            return Columns(), []
+            return Columns(), NO_CLASSES
         record = read_record(self._database.connect(size), self.name)
         if not record or record.must_be_discarded:
-            return Columns(), []
+            return Columns(), NO_CLASSES
         columns = Columns.from_json(record.columns)
         ledger = Ledger.read(Reader(self.connection, record))
         if ledger.tags or columns.label_separator:
             columns = replace(columns, label_separator=separator_of(columns, ledger))
-        return columns, ledger.classes.names
+        return columns, ledger.classes.frame
 
     def _request(
         self, settings: Mapping[str, Any], seed_words: Any, out: Out, source: Any = None
@@ -538,7 +553,7 @@ class Corpus:
         seeds = LabelRows({}) if seed_words is None else read_label_rows(seed_words, "word")
         return PropagationRequest.of(seeds, self.author, **settings)
 
-    def _prepare(self, source: Any, options: Any) -> Load:
+    def _prepare(self, source: Any, options: Any, request: "PropagationRequest | None" = None) -> Load:
         """Read and check the source, or the user's own nodes if it is None, and return it as a `Load`.
 
         If the local server then takes more than a second to start, the texts are split into words meanwhile.
@@ -556,7 +571,7 @@ class Corpus:
         elif options.get("nodes") or options.get("write"):
             raise InputError("--nodes takes the place of a source, and --write goes with it. Give one or the other.")
         else:
-            documents = self.read_source(source, **options)
+            documents = self._read_source(source, options, request)
         load = Load(documents, settings, permissions, options.get("author") or self.author, own_nodes)
         if not self._database.may_need_starting:
             return load

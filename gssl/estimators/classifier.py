@@ -20,11 +20,14 @@ from gssl.estimators.columns import (
     column,
     common_spellings,
     described_classes,
+    flags_of,
     has_tags,
+    in_layout,
     in_spelling,
     label_array,
     label_column,
     link_groups,
+    parents_of,
     text_column,
 )
 from gssl.estimators.loaded import LoadedModel
@@ -37,6 +40,7 @@ from gssl.model.decision import shown
 from gssl.model.model import Model
 from gssl.model.names import idle_advice, with_hints
 from gssl.model.results import Doubt, Explanation, Group, Label
+from gssl.model.saved import SavedModel
 from gssl.model.settings import LearningSettings
 from gssl.progress import warn
 from gssl.review.audit import audit
@@ -44,8 +48,10 @@ from gssl.review.discover import discover
 from gssl.review.explain import explain
 from gssl.review.find import likeliest_members, progress
 from gssl.review.suggest import suggest
+from gssl.sources.columns import Columns
 from gssl.sources.months import months_or_values
 from gssl.sources.tag_cells import likely_separator
+from gssl.sources.tag_layout import TagLayout
 from gssl.sources.values import as_text
 from gssl.text import TextSettings
 from gssl.text.guess import misreading, other_language
@@ -69,12 +75,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     min_confidence : a text predicted with less gets None.
     partial : the classes cover only a part of the texts. A single class implies it.
     classes : names of classes, or {name: description}. They need no label.
+    parents : {class: its theme}. Both levels are learned. A label may also be a theme alone.
     min_precision : predict only where the `check` passed to `fit` shows that this share is right.
 
     Attributes
     ----------
     classes_ : (classes,) the labels, sorted, without gssl.NONE.
     transduction_ : (texts,) each text's given or predicted label, or None.
+    themes_ : (texts,) the theme of each of those. A class without a parent is its own.
     label_distributions_ : (texts, classes) probabilities. What a row lacks to 1 is the chance of none of these.
     confidence_ : (texts,) the largest of them.
     held_out_ : (texts, classes) a labelled text's probabilities while its label was hidden. NaN for the others.
@@ -85,7 +93,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     cutoffs_ : with tags, (classes,) the probability from which each is given; or else None.
 
     With lists as labels, each text gets a list of tags. `label_distributions_` then has each tag's own probability,
-    and `confidence_` the chance that the whole list is right.
+    and `confidence_` the chance that the whole list is right. Lists of 0 and 1 are tags by their places, and come back
+    as such lists.
     """
 
     def __init__(
@@ -102,6 +111,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         min_confidence: float = 0.0,
         partial: bool = False,
         classes: Any = None,
+        parents: Mapping[Any, Any] | None = None,
         min_precision: float = 0.0,
     ) -> None:
         self.language = language
@@ -115,6 +125,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.min_confidence = min_confidence
         self.partial = partial
         self.classes = classes
+        self.parents = parents
         self.min_precision = min_precision
 
     def fit(self, X: Any, y: Any = None, *, check: Check | None = None) -> Self:
@@ -127,11 +138,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         warn_of_numbered_gaps(y)
         model = Model.learn(*self._inputs(X, y, check)).require_classes()
         self._model = model
+        self._flags = flags_of(y)
         if model.idle_classes:
             warnings.warn(idle_advice(model.idle_classes), stacklevel=2)
         self.cutoffs_ = model.task.cutoffs
         self.classes_ = label_array(model.labels.named)
-        self.transduction_ = label_array(model.documents.labels)
+        self.transduction_ = in_layout(model.documents.labels, self._flags)
+        self.themes_ = label_array(model.themes.documents.labels) if model.themes else self.transduction_
         self.confidence_ = model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
         self.held_out_ = np.full(self.label_distributions_.shape, np.nan, np.float32)
@@ -158,24 +171,25 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         If `embedding` was an array, pass the new texts' `vectors` too.
         """
         check_is_fitted(self)
-        return LoadedModel(self._model.saved).predict_proba(X, vectors=vectors)
+        return LoadedModel(self._saved).predict_proba(X, vectors=vectors)
 
     def predict(self, X: Any, *, vectors: Any = None) -> NDArray[Any]:
         """Return a label for each new text, or None if no class fits. The fitted texts' are in `transduction_`."""
         check_is_fitted(self)
-        return LoadedModel(self._model.saved).predict(X, vectors=vectors)
+        return LoadedModel(self._saved).predict(X, vectors=vectors)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model alone, for `gssl.load` and `gssl predict --model`."""
         check_is_fitted(self)
-        self._model.saved.save(path)
+        self._saved.save(path)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy of `predict` on the texts that have a label in `y`.
 
         A prediction of None is right only for gssl.NONE. A list of tags is right if it has exactly the right ones.
         """
-        predicted = self.predict(X).tolist()
+        check_is_fitted(self)
+        predicted = LoadedModel(self._model.saved).predict(X).tolist()
         truth = as_classes(label_column(y), self.classes_)
         if self.cutoffs_ is None:
             predicted = [NONE if label is None else label for label in predicted]
@@ -262,6 +276,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return audit(self._model, top)
 
+    @property
+    def _saved(self) -> SavedModel:
+        return replace(self._model.saved, columns=Columns(tag_layout=self._flags or TagLayout()))
+
     def _texts_and_settings(self, X: Any) -> tuple[list[str], TextSettings, LearningSettings]:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)
         settings = LearningSettings(
@@ -284,12 +302,15 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         features = Features.from_texts(texts, text_settings, groups=link_groups(self.links, X, len(texts)))
         typed_seeds = self._typed_seed_words()
         described = described_classes(self.classes)
+        if flags := flags_of(y):  # every place is a class, even one that no list has yet
+            described = dict.fromkeys(range(flags.width), "") | described
         spelled = common_spellings([*labels, *typed_seeds.values(), *described], common_spellings(labels).values())
         labels = [in_spelling(label, spelled) for label in labels]
         typed_seeds = {word: in_spelling(label, spelled) for word, label in typed_seeds.items()}
         seed_words = stored_words(typed_seeds, text_settings, features.blocks.words, features.phrase_counts)
         declared = {in_spelling(name, spelled): (words,) for name, words in described.items()}
         known = Labels.of(labels, seed_words, features.blocks.words, declared, tags=has_tags(labels))
+        known = known.under(parents_of(self.parents, known.named))
         if not known.tags and (joint := likely_separator([c for c in known.named if isinstance(c, str)])):
             warnings.warn(f"Labels such as {joint.example!r} look like joined tags. Give tags as lists.", stacklevel=3)
         if check and any(stratum.order.max(initial=0) >= len(texts) for stratum in check.strata):

@@ -1,7 +1,7 @@
 """Lists, arrays and pandas objects to the plain columns that the learner takes."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import chain
 from typing import Any
 
@@ -11,8 +11,11 @@ from scipy import sparse
 
 from gssl.errors import InputError, some
 from gssl.graph.blocks import memberships
+from gssl.labels.frame import check_two_levels
 from gssl.labels.spelling import class_words, spellings
 from gssl.limits import NONE, with_none_spelled
+from gssl.sources.tag_layout import TagLayout
+from gssl.sources.ticks import flag_layout
 
 _CAST_GAPS = {"nan", "None", "<NA>"}
 
@@ -74,6 +77,8 @@ def label_column(values: Any) -> list[Any]:
     NaN becomes "nan" in an array of strings, so there "nan" is no label. Elsewhere it is a class, unless `astype(str)`
     left it in most rows.
     """
+    if flags_of(values):
+        return _flagged_places(values)
     labels = column(values, "labels", lists=True)
     if has_tags(labels):
         return as_tags(labels)
@@ -83,6 +88,57 @@ def label_column(values: Any) -> list[Any]:
     if fills_most:
         gaps = _CAST_GAPS
     return [None if label in gaps else label for label in labels]
+
+
+def flags_of(values: Any) -> TagLayout | None:
+    """Return the layout of labels that are lists of 0 and 1, or the rows of such a matrix; or else None."""
+    return flag_layout([row for row in _rows(values) if row is not None])
+
+
+def _rows(values: Any) -> list[Any]:
+    """Return the rows of a matrix or a column of lists, with None for an unlabelled one; or else no rows."""
+    if sparse.issparse(values):
+        values = values.toarray()
+    if len(getattr(values, "shape", ())) == 2:
+        values = np.asarray(values)
+    if isinstance(values, str | Mapping) or not isinstance(values, Collection) or getattr(values, "shape", 1) == ():
+        return []
+
+    def row(value: Any) -> list[Any] | None:
+        items = list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
+        is_gap = bool(items) and all(
+            isinstance(item, Hashable) and _plain(item, "labels") in (None, -1) for item in items
+        )
+        return None if is_gap else [item.item() if isinstance(item, np.generic) else item for item in items]
+
+    return list(map(row, values)) if any(isinstance(value, list | np.ndarray) for value in values) else []
+
+
+def _flagged_places(values: Any) -> list[list[int] | None]:
+    return [row and np.flatnonzero(row).tolist() for row in _rows(values)]
+
+
+def in_layout(labels: Sequence[Any], flags: TagLayout | None) -> NDArray[Any]:
+    """Return the `labels` as an array. With `flags`, each list of tags becomes a list of 0 and 1."""
+    if flags is None:
+        return label_array(labels)
+    places = range(flags.width)
+    return label_array(
+        [None if tags is None else [flags.yes if i in tags else flags.no for i in places] for tags in labels]
+    )
+
+
+def parents_of(parents: Any, classes: Iterable[Any]) -> dict[Any, Any]:
+    """Check a mapping from classes to their parents, and return it in the spellings of the `classes`."""
+    if not isinstance(parents, Mapping | None):
+        raise InputError(f"Give `parents` as {{class: parent}}, not as a {type(parents).__name__}.")
+    names = column(list(parents or ()), "classes")
+    themes = column(list((parents or {}).values()), "parents")
+    spelled = common_spellings([*names, *themes], classes)
+    pairs = zip(names, themes, strict=True)
+    found = {in_spelling(name, spelled): in_spelling(theme, spelled) for name, theme in pairs if theme is not None}
+    check_two_levels(found)
+    return found
 
 
 def common_spellings(labels: Iterable[Any], stored: Iterable[Any] = ()) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gssl.estimators.columns import label_array, text_column
+from gssl.estimators.columns import in_layout, label_array, text_column
 from gssl.model.parts import Parts, Progress, label_parts
 from gssl.model.saved import SavedModel
 
@@ -27,7 +27,10 @@ class LoadedModel:
 
     def predict(self, X: Any, *, vectors: Any = None, min_confidence: float | None = None) -> NDArray[Any]:
         """Return each text's label or list of tags, or None if no class fits."""
-        return label_array(self._model.decide(text_column(X), vectors, min_confidence)[0].labels)
+        decision, _ = self._model.decide(text_column(X), vectors, min_confidence)
+        layout = self._model.columns.tag_layout
+        has_places = layout.shape == "flags" and all(isinstance(name, int) for name in self._model.classes)
+        return in_layout(decision.labels, layout if has_places else None)
 
     def predict_parts(self, source: str | Path, out: str | Path, **options: Any) -> Progress:
         """Write a file of predictions into the folder `out` for each table in `source`. A rerun skips finished ones."""

@@ -12,6 +12,7 @@ from itertools import count
 from typing import Any, Literal
 
 from gssl.errors import InputError
+from gssl.labels.frame import CodeFrame, Pair, check_two_levels
 from gssl.labels.label import Label, label_of
 from gssl.labels.spelling import check_class_count, class_key, class_words
 from gssl.limits import NONE
@@ -30,11 +31,13 @@ class Class:
     place: int | None = None  # in the list of classes, which gives it a key and a colour; None if it is not listed
     description: str | None = None  # None unless it was named by itself, and not only by a label
     described_as: str | None = None  # the name whose words lead to its documents, beside the description
+    parent: int | None = None  # its theme
     is_apart: bool = False  # it had no label when it was merged with another, so its words go on as a subject
     merged_into: int | None = None
     is_removed: bool = False
     former_names: tuple[str, ...] = ()
     former_merges: tuple[int, ...] = ()  # all that it was ever merged into, with NONE_ID for a removal
+    former_parents: tuple[int, ...] = ()
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Class":
@@ -127,6 +130,35 @@ class Classes:
                 wordings[0] = f"{wordings[0]} {words}".lstrip()
         return {name: tuple(wordings) for name, wordings in found.items()}
 
+    @property
+    def parents(self) -> dict[str, str]:
+        """The name of each listed sub-theme's theme.
+
+        A merge may put a theme into a sub-theme. That then counts as a theme, so that there are only two levels.
+        """
+        found = {}
+        for each in self.listed:
+            theme = None if each.parent is None else self.become(each.parent)
+            if theme and theme.place is not None:
+                found[each.name] = theme.name
+        themes = {theme for name, theme in found.items() if name != theme}
+        return {name: theme for name, theme in found.items() if name not in themes or name == theme}
+
+    @property
+    def frame(self) -> CodeFrame:
+        """The classes as a reader of files needs them, with the names and the themes that they had earlier."""
+        former_pairs: dict[tuple[str, str], str] = {}
+        new_names: dict[str, str] = {}
+        for each in sorted(self, key=lambda each: each.place is not None):  # so that the listed ones have the last word
+            now = self.become(each.id)
+            names = [*each.former_names, each.name]
+            if now and now.place is not None:
+                new_names |= dict.fromkeys(map(class_key, names), now.name)
+            for theme in self._themes_ever(each):
+                former_pairs |= {Pair(theme, name).key: name for name in names}
+        new_names |= {class_key(name): name for name in self.names}
+        return CodeFrame(self.names, self.parents, former_pairs, new_names)
+
     def become(self, id: int) -> Class | None:
         """Return the class that this one is now a part of, or itself, or None if it was removed."""
         found = self[id]
@@ -190,11 +222,29 @@ class Classes:
                 self._change(now.id, place=self._free_place())
 
     def unlist(self, ids: Iterable[int]) -> None:
-        """Take these classes off the list, unless they have words that lead to documents."""
+        """Take these classes off the list, unless they have words that lead to documents, or sub-themes."""
         described = self.wordings
-        for id in ids:
-            if id != NONE_ID and self[id].name not in described:
+        for id in sorted(ids, key=lambda id: self[id].parent is None):  # sub-themes first
+            if id != NONE_ID and self[id].name not in {*described, *self.parents.values()}:
                 self._change(id, place=None)
+
+    def move(self, parents: Mapping[str, str | None], naming: Naming, *, only_new: bool = False) -> None:
+        """Put each class under that parent, or under none. With `only_new`, one that ever had a parent stays.
+
+        A class or a parent that is new is listed. A third level is refused.
+        """
+        wanted = self.parents
+        for name, parent in parents.items():
+            (id,) = self.identified((name,), naming)
+            now = self.become(id)
+            if now is None or now is _NONE or (only_new and (self[id].is_gone or self._themes_ever(now))):
+                continue
+            theme = self.become(self.identified((parent,), naming)[0]) if parent else None
+            self.enlist([now.id, theme.id] if theme else [now.id])
+            self._set_parent(now.id, theme.id if theme else None)
+            wanted[now.name] = theme.name if theme else now.name
+        check_two_levels(wanted)
+        check_class_count(self.names)
 
     def describe(self, id: int, name: str | None, description: str | None) -> None:
         """Let the words of `name` and `description` lead to the class's documents. Two Nones take that back."""
@@ -273,6 +323,7 @@ class Classes:
             if was.name != now.name:
                 self.rename(was.id, was.name)
             self.describe(was.id, was.described_as, was.description)
+            self._set_parent(was.id, was.parent)
             self._change(was.id, merged_into=was.merged_into, is_removed=was.is_removed, is_apart=was.is_apart)
             if was.place is not None and now.place is None:
                 self._change(was.id, place=self._free_place(was.place))
@@ -290,6 +341,18 @@ class Classes:
     def _change(self, id: int, **changes: Any) -> None:
         self._by_id[id] = replace(self[id], **changes)
         self._by_key = None
+
+    def _set_parent(self, id: int, parent: int | None) -> None:
+        former = self[id]
+        if former.parent not in (None, parent):
+            self._change(id, former_parents=_with(former.former_parents, former.parent))
+        self._change(id, parent=parent)
+
+    def _themes_ever(self, each: Class) -> set[str]:
+        """Return all names under which the class's theme may ever have been shown."""
+        ids = [id for id in (*each.former_parents, each.parent) if id is not None]
+        related = [*ids, *(merged for id in ids for merged in self[id].former_merges)]
+        return {name for id in related for name in (self[id].name, *self[id].former_names)}
 
     def _free_place(self, wanted: int = 0) -> int:
         taken = {each.place for each in self}

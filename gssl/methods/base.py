@@ -1,8 +1,9 @@
 """What every method is given, and what it returns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import cached_property
+from itertools import chain, compress
 from types import MappingProxyType
 from typing import Any, Protocol
 
@@ -36,6 +37,7 @@ class Labels:
     # For each class that was named by itself, its words, and then those of each subject that a merge left apart.
     declared: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)
     hints: sparse.csr_array | None = None  # (documents, classes) how far each stands for those words, in labels
+    parents: Mapping[Any, Any] = field(default_factory=dict)  # the theme of each class that has one
 
     @classmethod
     def of(
@@ -64,11 +66,7 @@ class Labels:
             raise InputError(
                 f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}. Are they ids?"
             )
-        try:
-            classes.sort()
-        except TypeError:
-            classes.sort(key=lambda label: (type(label).__name__, str(label)))
-        classes += [NONE] * (NONE in named)
+        classes = _in_order(classes) + [NONE] * (NONE in named)
         rows = np.repeat(np.flatnonzero(observed), list(map(len, given)))
 
         def matrix(rows: Any, labels: Iterable[Any], height: int) -> sparse.csr_array:
@@ -81,7 +79,7 @@ class Labels:
 
     def __eq__(self, other: Any) -> bool:
         """The hints are left out, since they follow from the rest."""
-        plain = "classes", "phrases", "check", "tags", "declared"
+        plain = "classes", "phrases", "check", "tags", "declared", "parents"
         if self.documents.shape != other.documents.shape or any(getattr(self, n) != getattr(other, n) for n in plain):
             return False
         arrays = "observed", "documents", "words"
@@ -106,6 +104,43 @@ class Labels:
     def has_words(self) -> Mask:
         """(classes,) whether a seed, or its name, leads to documents."""
         return self.seeds.sum(axis=0) + (0 if self.hints is None else self.hints.sum(axis=0)) > 0
+
+    def under(self, parents: Mapping[Any, Any]) -> "Labels":
+        """Return the labels with those of the `parents` that concern their classes."""
+        return replace(self, parents={name: parents[name] for name in self.named if name in parents})
+
+    @cached_property
+    def theme_members(self) -> Floats:
+        """(classes, the classes of `by_theme`) 1 where a class is in a theme, or is that theme."""
+        return theme_members(self.classes, self.parents)[1]
+
+    @cached_property
+    def by_theme(self) -> "Labels":
+        """The labels with each class replaced by its theme."""
+        themes, members = theme_members(self.classes, self.parents)
+        summing = sparse.csr_array(members.astype(int))
+        return replace(
+            self,
+            classes=themes,
+            documents=(self.documents @ summing).sign(),
+            words=self.words @ summing,
+            phrases={phrase: int(members[number].argmax()) for phrase, number in self.phrases.items()},
+            declared={},
+            hints=None if self.hints is None else self.hints @ summing,
+            parents={},
+        )
+
+    @property
+    def is_divided(self) -> Mask:
+        """(classes,) whether a class is a theme with a sub-theme that something leads to."""
+        is_in_use = self.documents.sum(axis=0) + self.has_words > 0
+        themes = {self.parents.get(name) for name in compress(self.classes, is_in_use)}
+        return np.array([name in themes and name not in self.parents for name in self.classes], bool)
+
+    @property
+    def has_theme_alone(self) -> Mask:
+        """(documents,) whether a document's label is a divided theme, so that its sub-theme is not known."""
+        return (self.documents @ self.is_divided > 0) & (not self.tags)
 
     def classes_of(self, document: int) -> list[Any]:
         """Return the classes that a document was given."""
@@ -205,6 +240,23 @@ class Method(Protocol):
 
     def scores(self, features: Features, labels: Labels) -> Scores:
         """Return the probabilities of all documents. Every class of the `labels` has an example."""
+
+
+def theme_members(classes: Sequence[Any], parents: Mapping[Any, Any]) -> tuple[list[Any], Floats]:
+    """Return the themes of the `classes` in order, and a (classes, themes) matrix with a 1 at each one's theme.
+
+    A class without a parent is its own theme.
+    """
+    own_themes = [parents.get(name, name) for name in classes]
+    themes = _in_order(set(own_themes) - {NONE}) + [NONE] * (NONE in own_themes)
+    return themes, one_hot(own_themes, themes).toarray().astype(np.float32)
+
+
+def _in_order(classes: Collection[Any]) -> list[Any]:
+    try:
+        return sorted(classes)
+    except TypeError:
+        return sorted(classes, key=lambda label: (type(label).__name__, str(label)))
 
 
 def _classes_in(labels: Iterable[Any]) -> list[Any]:

@@ -30,7 +30,8 @@ def in_subjects(labels: Labels) -> tuple[Labels, Floats]:
             declared[name, len(further)] = (words,)
             further.append(number)
 
-    classes = [*named, *(name for name in declared if name not in named), *labels.classes[len(named) :]]
+    added = [name for name in declared if name not in named]
+    classes = [*named, *added, *labels.classes[len(named) :]]
     places = [classes.index(name) for name in labels.classes]
     widening = sparse.eye_array(len(classes), dtype=labels.documents.dtype, format="csr")[places]
     parted = replace(
@@ -41,5 +42,6 @@ def in_subjects(labels: Labels) -> tuple[Labels, Floats]:
         phrases={phrase: places[number] for phrase, number in labels.phrases.items()},
         declared=declared,
         hints=None,
+        parents={**labels.parents, **{name: labels.parents.get(name[0], name[0]) for name in added if labels.parents}},
     )
     return parted, np.eye(len(named) + 1, dtype=np.float32)[[*range(len(named)), *further, len(named)]]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from gssl.model.scoring import complete_scores, lack_of_classes
 from gssl.model.settings import LearningSettings, check_precision
 from gssl.model.tasks import SingleLabels, Tags, Task
 from gssl.model.tasks.tags import cutoffs
+from gssl.model.themes import Themes, with_themes_alone
 from gssl.model.typical import can_name_a_subject, subject_words, telling_terms, typical_places, typical_texts
 from gssl.model.unlike import described
 from gssl.model.word_scores import word_scores
@@ -109,7 +110,29 @@ class Model:
     @cached_property
     def documents(self) -> Decision:
         """Each document's given or predicted label, with its confidence."""
+        if self.labels.tags or not self.themes:
+            return self._sure_classes
+        return with_themes_alone(self._sure_classes, self.themes.documents)
+
+    @cached_property
+    def _sure_classes(self) -> Decision:
         return self.task.decide_corpus(self.probabilities, self.labels.observed, self.least_confidence)
+
+    @cached_property
+    def themes(self) -> "Model | None":
+        """The same model on the level of the themes, or None if no class has a parent."""
+        if not self.labels.parents:
+            return None
+        themes = Themes.of(self.labels.named, self.labels.parents)
+        summed = partial(themes.summed, tags=self.labels.tags)
+        return replace(
+            self,
+            labels=self.labels.by_theme,
+            probabilities=summed(self.probabilities),
+            method_words=None if self.method_words is None else themes.summed(self.method_words),
+            held_out=summed(self.held_out),
+            as_new=None if self.as_new is None else summed(self.as_new),
+        )
 
     def best_guess(self, document: int) -> tuple[Label | None, float | None]:
         """Return the likeliest label of a document that got none, with its confidence; or else two Nones."""
@@ -135,7 +158,14 @@ class Model:
     @cached_property
     def predictor(self) -> Predictor:
         """A small linear model that imitates these probabilities, and so labels new texts."""
-        fitted = self.task.imitation(self.features, self.labels.observed, self.probabilities)
+        probabilities = self.probabilities
+        is_alone = self.labels.has_theme_alone
+        if is_alone.any():  # these documents teach their likely sub-themes, and no class beside those
+            themes = Themes.of(self.labels.named, self.labels.parents)
+            is_subtheme = np.isin(np.arange(len(self.outcomes)), np.flatnonzero(~self.labels.is_divided))
+            probabilities = probabilities.copy()
+            probabilities[is_alone] = themes.within(self._blind()[is_alone], probabilities[is_alone], is_subtheme)
+        fitted = self.task.imitation(self.features, self.labels.observed & ~is_alone, probabilities)
         words, rows = self.features.words
         return replace(fitted, reference=Reference.of(words, rows[self._was_there & ~self._drift.is_unlike]))
 
@@ -151,6 +181,8 @@ class Model:
             embedding,
             needs_function=function is not None,
             has_cutoff=self.settings.has_cutoff,
+            parents=self.labels.parents,
+            least_for_themes=self.themes.least_for_new_texts if self.themes else 0,
         )
 
     @cached_property
@@ -237,7 +269,8 @@ class Model:
         if not self.labels.observed[self.labels.check.drawn].any():
             return None
         precision = self.settings.min_precision or USUAL_PRECISION
-        return self.task.report(self._blind(), self._checked_labels, self.least_confidence, precision, {})
+        found = self.task.report(self._blind(), self._checked_labels, self.least_confidence, precision, {})
+        return replace(found, themes=self.themes.checked if self.themes else None, parents=self.labels.parents)
 
     def report(self, precision: float | None = None, splits: Splits | None = None) -> Report:
         """Return the check's figures, with each class's words and examples, and a cut-off for that `precision`.
@@ -253,7 +286,8 @@ class Model:
             if label in classes:
                 examples = typical_texts(self.features, self.probabilities[:, column])
                 classes[label] = classes[label]._replace(words=words, examples=examples)
-        return replace(found, classes=classes)
+        themes = self.themes.report(precision, splits) if self.themes else None
+        return replace(found, classes=classes, themes=themes, parents=self.labels.parents)
 
     @property
     def estimate(self) -> Estimate | None:
@@ -272,6 +306,7 @@ class Model:
             return None
         # A class's only label cannot be hidden, and must not count as a miss.
         hidden = np.isin(self.labels.given, np.concatenate([[], *self.labels.folds(1)]))
+        hidden &= ~self.labels.has_theme_alone[self.labels.given]
         right = self.task.are_right(self.held_out, self.labels) & hidden
         fact = held_out_fact(int(right.sum()), int(hidden.sum()), len(hidden))
         return f"{fact} Your labels look like a whole batch, which can serve as one." if self.has_whole_batch else fact
@@ -302,6 +337,10 @@ class Model:
         given = [*self.labels.documents.sum(axis=0).tolist(), 0]
         sizes, predicted = self.task.sizes(self.probabilities, self.labels.observed, self.least_confidence)
         *classes, none_of_these = map(ClassSummary, self.outcomes, given, sizes, self._typical_words())
+        themes = self.themes.summary() if self.themes else None
+        if themes:
+            alone = zip(self._sure_classes.labels, self.documents.labels, strict=True)
+            predicted += sum(label is None and theme is not None for label, theme in alone)
         return Summary(
             documents=len(self.ids),
             given=len(self.labels.given),
@@ -316,6 +355,7 @@ class Model:
             unfamiliar=self.unfamiliar,
             unlike=self.unlike,
             has_whole_batch=self.has_whole_batch,
+            themes=themes.classes if themes else [],
         )
 
     def _typical_words(self) -> list[list[str]]:

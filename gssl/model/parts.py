@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from gssl.cluster import for_each
 from gssl.errors import InputError
+from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.model.saved import SavedModel
 from gssl.progress import Listener, listening, stage, warn
 from gssl.sources import Columns, Documents, read
@@ -71,10 +72,10 @@ class Parts:
         all_columns = bool(reading.pop("all_columns", False))
         return cls(path if path.is_dir() else path.parent, files, columns, reading, all_columns)
 
-    def read(self, file: Path, **more: Any) -> Documents:
+    def read(self, file: Path, frame: CodeFrame = NO_CLASSES, **more: Any) -> Documents:
         """Read one part. `more` adds to the options that all parts are read with."""
         with listening(None):  # or each part would repeat the first one's notes
-            return read(file, self.columns, **{**self.options, **more})
+            return read(file, self.columns, frame, **{**self.options, **more})
 
     def check_output(self, source: str | Path, out: Path) -> None:
         """Refuse an `out` that is no folder, or that would have the results written over the parts."""
@@ -108,7 +109,7 @@ class _Labelling:
         )
         file_options = [self.parts.options.get(name) for name in ("encoding", "format", "sheet")]
         about = [model.learned, model.least_confidence, model.embedding, self.least, columns, file_options, self.known]
-        about += [model.has_cutoff, self.parts.all_columns]
+        about += [model.has_cutoff, self.parts.all_columns, list(model.parents.items()), model.least_for_themes]
         described = json.dumps(about, sort_keys=True, default=str).encode()
         return hashlib.sha256(model.predictor.to_bytes() + described).hexdigest()
 
@@ -135,7 +136,11 @@ class _Labelling:
     def label(self, file: Path) -> tuple[int, list[str]]:
         """Write a part's labels and then its stamp. Return how many documents it has, and any notes on them."""
         stamp = self.stamp(file)  # before reading, so that a part which changes meanwhile is labelled again
-        documents = self.parts.read(file) if self.parts.all_columns else self.parts.read(file, label_column="")
+        documents = (
+            self.parts.read(file, self.model.frame)
+            if self.parts.all_columns
+            else self.parts.read(file, label_column="", parent_column="")
+        )
         labels_path = self.labels_path(file)
         stamp_path = self.stamp_path(file)
         labels_path.parent.mkdir(parents=True, exist_ok=True)
@@ -155,7 +160,7 @@ class _Labelling:
         for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
             if id in self.known and self.known[id].text_id == text_id(text):
                 rows[place] = self.known[id].prediction
-        write_rows(rows[0]._fields, rows, path, self.model.tag_style)
+        write_rows(rows[0]._fields, rows, path, self.model.tag_style, self.model.parents)
 
 
 def label_parts(

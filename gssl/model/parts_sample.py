@@ -8,6 +8,7 @@ from typing import Any
 
 from gssl.cluster import for_each
 from gssl.errors import InputError, some
+from gssl.labels.frame import NO_CLASSES
 from gssl.labels.label import listed
 from gssl.model.parts import Parts
 from gssl.progress import stage
@@ -51,6 +52,8 @@ class PartsSample:
         chosen = set(heapq.nsmallest(size, candidates, key=_hash))
 
         sample = cls(size, columns=documents.columns, documents=len(documents.ids))
+        frame = NO_CLASSES.with_parents(documents.parents)
+        has_themes = bool(documents.sheet.layout.labels.parent)
         for row, (id, text, label) in enumerate(zip(documents.ids, documents.texts, documents.labels, strict=True)):
             if not label and id not in chosen:
                 continue
@@ -59,7 +62,12 @@ class PartsSample:
                 for column, values in documents.links.items()
             }
             rows = sample.labelled if label else sample.others
-            rows[id] = {"text": text, "label": listed(label, documents.tags), "links": links}
+            # Each part knows only its own sub-themes, so their names are settled once all parts are read.
+            themes = list(map(frame.theme_of, label))
+            names = [frame.short_name(name) for name in label if name in frame.parents] if has_themes else label
+            rows[id] = {"text": text, "label": listed(tuple(names), documents.tags), "others": links}
+            if has_themes:
+                rows[id]["others"] = links | {documents.columns.parent: listed(tuple(themes), documents.tags)}
         return sample
 
     @property
@@ -88,17 +96,18 @@ class PartsSample:
         """Return the rows as records under the parts' own column names, and the options to read them by."""
         columns = self.columns
         id_column = columns.id or "id"
-        label_column = columns.label or "label"
+        label_column = "label" if columns.further_labels else columns.label or "label"
         text_column, *more_text_columns = columns.texts  # the texts are joined already, so the others stay empty
         empty = dict.fromkeys(more_text_columns)
         records = [
-            {id_column: id, text_column: row["text"], **empty, label_column: row["label"], **row["links"]}
+            {id_column: id, text_column: row["text"], **empty, label_column: row["label"], **row["others"]}
             for id, row in (self.others | self.labelled).items()
         ]
         options = {
             "id_column": id_column,
             "text_column": columns.texts,
             "label_column": label_column,
+            "parent_column": columns.parent,
             "link": columns.links,
             "label_separator": columns.label_separator,
         }

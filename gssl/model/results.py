@@ -1,6 +1,6 @@
 """What a Model answers. GraphClassifier, Corpus and the service pass these on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gssl.errors import shown
@@ -147,6 +147,7 @@ class Summary:
     unfamiliar: Unfamiliar | None = None
     unlike: Unlike | None = None  # the later documents that are unlike those which were checked
     has_whole_batch: bool = False  # the given labels look like one, and could serve as the check
+    themes: list[ClassSummary] = field(default_factory=list)  # if any class has a parent, with all that is under each
 
     @property
     def unlabelled(self) -> int:

@@ -3,8 +3,8 @@
 import json
 import zipfile
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -17,6 +17,7 @@ from gssl.cluster import for_each
 from gssl.errors import InputError, some
 from gssl.features.embedding import own_vectors, vectors_of_new
 from gssl.features.model_files import POOLED
+from gssl.labels.frame import CodeFrame
 from gssl.labels.label import as_label
 from gssl.limits import check_number
 from gssl.model.decision import Decision
@@ -24,6 +25,7 @@ from gssl.model.predictions import Predictions
 from gssl.model.predictor import Predictor
 from gssl.model.results import Label
 from gssl.model.tasks import SingleLabels, Tags, Task
+from gssl.model.themes import Themes, with_themes_alone
 from gssl.model.unlike import described
 from gssl.progress import warn
 from gssl.sources import Documents
@@ -37,7 +39,7 @@ KIND = "model"
 FORMAT_VERSION = 2
 TEXTS_AT_ONCE = 20_000  # for one worker
 EMBEDDED_AT_ONCE = 1000  # likewise, where the texts need an embedding
-_SAVED_COLUMNS = "id", "texts", "label", "no_header", "label_separator"
+_SAVED_COLUMNS = "id", "texts", "label", "further_labels", "parent", "no_header", "label_separator", "tag_layout"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,8 @@ class SavedModel:
     needs_function: bool = False  # it learned with one, which no file can hold
     columns: Columns = Columns()  # where the corpus's files had their ids and texts
     has_cutoff: bool = False  # the user wants only safe labels, so rows that are unlike the corpus get none
+    parents: Mapping[Label, Label] = field(default_factory=dict)  # the theme of each class that has one
+    least_for_themes: float = 0  # the confidence from which a text that is too unsure for a class gets its theme
 
     @property
     def classes(self) -> list[Label]:
@@ -114,11 +118,18 @@ class SavedModel:
         scores, drift = self._scored(texts, vectors)
         probabilities = task.completed(scores, len(task.named))
         has_cutoff = self.has_cutoff if least is None else least > 0
-        needed = np.full(len(texts), self.least_confidence if least is None else least, np.float64)
+        barred = np.where(drift.is_unlike & has_cutoff, np.inf, 0)
         if unlike := described(drift, self.predictor.reading.settings):
             warn(unlike.sentence(are_withheld=has_cutoff))
-            needed[drift.is_unlike & has_cutoff] = np.inf
-        return task.decide(probabilities, needed), probabilities
+        needed = barred + (self.least_confidence if least is None else least)
+        if not self.parents or self.cutoffs is not None:
+            return task.decide(probabilities, needed), probabilities
+
+        themes = Themes.of(self.classes, self.parents)
+        probabilities = themes.agreeing(probabilities)
+        needed_by_themes = barred + (self.least_for_themes if least is None else least)
+        alone = SingleLabels(themes.names).decide(themes.summed(probabilities), needed_by_themes)
+        return with_themes_alone(task.decide(probabilities, needed), alone), probabilities
 
     def predictions(
         self, ids: Sequence[str], texts: Sequence[str], vectors: Any = None, least: float | None = None
@@ -143,7 +154,14 @@ class SavedModel:
             guess, chance = task.best_guess(probabilities[place], label, float(decision.confidence[place]))
             return Result((), chance, "none", as_label(guess))
 
-        source.sheet.write(map(result, range(len(source.ids))), out, None if self.cutoffs is None else self.tag_style)
+        tags = None if self.cutoffs is None else self.tag_style
+        source.sheet.write(map(result, range(len(source.ids))), out, tags, self.frame.with_parents(source.parents))
+
+    @property
+    def frame(self) -> CodeFrame:
+        """Its classes, as a reader of files needs them."""
+        parents = {str(name): str(theme) for name, theme in self.parents.items()}
+        return CodeFrame([*map(str, self.classes), *parents.values()], parents)
 
     @property
     def tag_style(self) -> TagStyle:
@@ -160,7 +178,9 @@ class SavedModel:
             "embedding": self.embedding if isinstance(self.embedding, str) else None,
             "needs_function": self.needs_function,
             "has_cutoff": self.has_cutoff,
-            "columns": {name: getattr(self.columns, name) for name in _SAVED_COLUMNS},
+            "columns": {name: value for name, value in asdict(self.columns).items() if name in _SAVED_COLUMNS},
+            "parents": list(self.parents.items()),
+            "least_for_themes": self.least_for_themes,
         }
         with writing_archive(Path(path), KIND, FORMAT_VERSION, about) as archive:
             archive.writestr(zipfile.ZipInfo("predictor.npz"), self.predictor.to_bytes())
@@ -181,6 +201,8 @@ class SavedModel:
                 about["needs_function"],
                 Columns.from_json(json.dumps(about["columns"])),
                 about.get("has_cutoff", False),
+                dict(about.get("parents", ())),
+                about.get("least_for_themes", 0),
             )
             terms, columns = predictor.words.shape
             has_all_terms = terms == len(predictor.names) == len(predictor.telling)

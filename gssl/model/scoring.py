@@ -15,12 +15,14 @@ from gssl.methods.wrappers.cross_fitted import CrossFitted
 from gssl.methods.wrappers.held_out import WithHeldOut
 from gssl.methods.wrappers.shelved import Shelved
 from gssl.methods.wrappers.subsampled import Predict, Subsampled
+from gssl.methods.wrappers.two_levels import WithThemes
 from gssl.model.decision import with_none
 from gssl.model.merged import in_subjects
 from gssl.model.names import with_hints
 from gssl.model.settings import LearningSettings
 from gssl.model.tasks import SingleLabels, Tags
 from gssl.model.telling import with_stop_word_evidence
+from gssl.model.themes import Themes
 
 
 class Completed(NamedTuple):
@@ -50,7 +52,7 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     method = _OnClassesInUse(method, settings)
     if not lack_of_classes(labels, settings):
         tests_new_texts = labels.check.is_given or settings.min_precision
-        method = CopiesAgree(CrossFitted(method, _imitation if tests_new_texts else None))
+        method = CopiesAgree(CrossFitted(WithThemes(method), _imitation if tests_new_texts else None))
     scores = method.scores(features, labels)
     assert scores.held_out is not None
 
@@ -59,12 +61,17 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     documents = scores.documents
     if not lack_of_classes(labels, settings):
         documents = with_given(documents, labels.documents)
+
+    def completed(probabilities: Floats) -> Floats:
+        rows = complete(probabilities, named)
+        return Themes.of(labels.named, labels.parents).agreeing(rows) if labels.parents and not labels.tags else rows
+
     return Completed(
-        documents=complete(documents, named),
+        documents=completed(documents),
         words=None if scores.words is None else with_given(with_none(scores.words, named), labels.words),
-        held_out=complete(scores.held_out, named),
+        held_out=completed(scores.held_out),
         unfamiliar=np.zeros(len(features), np.float32) if scores.unfamiliar is None else scores.unfamiliar,
-        as_new=None if scores.as_new is None else complete(scores.as_new, named),
+        as_new=None if scores.as_new is None else completed(scores.as_new),
     )
 
 

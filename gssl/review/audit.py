@@ -20,7 +20,11 @@ def audit(model: Model, top: int) -> list[Doubt]:
     may_be_doubted = ~np.isin(model.labels.given, np.setdiff1d(check.drawn, check.given))
     if isinstance(model.task, Tags):
         return _doubted_tags(model, model.task, may_be_doubted, max(top, 0))
-    return _doubted_classes(model, may_be_doubted, max(top, 0))
+    is_alone = model.labels.has_theme_alone[model.labels.given]
+    doubts = _doubted_classes(model, may_be_doubted & ~is_alone, max(top, 0))
+    if model.themes:  # a theme alone is doubted only for another theme
+        doubts += _doubted_classes(model.themes, may_be_doubted & is_alone, max(top, 0))
+    return sorted(doubts, key=lambda doubt: -doubt.score)[: max(top, 0)]
 
 
 def _doubted_classes(model: Model, may_be_doubted: Mask, top: int) -> list[Doubt]:

@@ -25,6 +25,7 @@ def likeliest_members(features: Features, labels: Labels, label: Any, top: int) 
 
     They are ranked by ridge regression, in which the members weigh as much as all outsiders together.
     """
+    labels = _at_level_of(labels, label)
     named = labels.in_use()[0].named
     if label not in named:
         others = f"The classes are: {some(named, 20)}." if named else "There is no class yet."
@@ -48,6 +49,12 @@ def likeliest_members(features: Features, labels: Labels, label: Any, top: int) 
 
 def progress(labels: Labels, label: Any, suggested: Sequence[int]) -> Search:
     """Say how far the search for a class has come, after the `suggested` documents were offered in that order."""
+    labels = _at_level_of(labels, label)
     members = labels.documents @ np.array([label == each for each in labels.classes], int) > 0
     answers = [bool(members[i]) if labels.observed[i] else None for i in dict.fromkeys(suggested)]
     return search(answers, int(members.sum()), len(labels.given), len(members) - len(labels.given))
+
+
+def _at_level_of(labels: Labels, label: Any) -> Labels:
+    """A search for a theme is one for any of its sub-themes."""
+    return labels.by_theme if label in labels.parents.values() else labels

@@ -74,7 +74,10 @@ class Upload(File, Loading):
 
     text_column: Names = Field([], description="Default: as last time, or text. Several are joined.")
     id_column: Name | None = Field(None, description="Default: as last time, or id. If empty, ids come from the texts.")
-    label_column: Name | None = Field(None, description="Default: as last time, or label.")
+    label_column: Annotated[list[Name], Field(max_length=MAX_CLASSES)] = Field(
+        [], description="Default: as last time, or label. Several columns hold tags."
+    )
+    parent_column: Name | None = Field(None, description="The theme above each label.")
     link: Names = Field([], description="Relate documents that share a value in these columns.")
     person: Key | None = None
     who: Key | None = Field(None, description="A name for the history.")
@@ -105,6 +108,9 @@ class Propagation(StrictRequest):
     partial: StrictBool | None = Field(None, description="The classes cover only a part of the corpus.")
     classes: Tags | dict[Name, Description | None] | None = Field(
         None, description="Names that need no label, or a description for each. They replace those named before."
+    )
+    parents: Annotated[dict[Name, Name | None], Field(max_length=MAX_CLASSES)] | None = Field(
+        None, description="The theme of each of these classes."
     )
 
 
@@ -172,6 +178,13 @@ class NewClass(Undoable):
 
     name: Name
     description: Description | None = Field(None, description="What its documents are about, in their own words.")
+
+
+class Moving(Undoable):
+    """A class to put under a theme."""
+
+    name: Name
+    parent: Name | None = Field(description="It may be a new class. Null leaves the class without a parent.")
 
 
 class Tagging(StrictRequest):

@@ -89,6 +89,7 @@ class Overview(Listed):
     class_names: dict[int, str | None] = Field(
         description="By id, what each class that there ever was has become. Null for a removed one."
     )
+    parents: dict[str, str] = Field(description="The theme of each class that has one.")
     columns: list[str] = Field(description="The user's other columns.")
     format: str | None = Field(description="The ending of the last file that was loaded.")
     tags: bool = Field(description="A document may have several labels.")

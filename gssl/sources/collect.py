@@ -1,25 +1,29 @@
 """A table's rows to checked documents."""
 
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from gssl.errors import InputError, some
 from gssl.labels.files import Returned
+from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.labels.label import Label
+from gssl.labels.spelling import label_key
 from gssl.progress import note, stage
 from gssl.sources.columns import ColumnLayout, Columns, MissingColumn, Place
 from gssl.sources.formulas import unguarded
 from gssl.sources.header import HEADER_SEARCH_ROWS, Row, Table, headerless_advice, is_blank
 from gssl.sources.identity import ids_from_texts
-from gssl.sources.label_cells import LabelCells
+from gssl.sources.label_columns import LabelColumns, key_cell, with_further_tags
 from gssl.sources.own_output import ResultColumns
 from gssl.sources.sheet import Sheet
 from gssl.sources.spool import Spool, spooled_rows, spooled_texts
 from gssl.sources.tag_cells import TagStyle
+from gssl.sources.tag_layout import TagLayout
 from gssl.sources.values import MAX_LINK, MAX_TEXT, Unreadable, as_category, as_id, as_text, within
 
 LinkValues = tuple[str, ...]  # of one document in one linked column, sorted
@@ -45,6 +49,7 @@ class Documents:
     file: str | None = None  # its name, without the folder
     location: str | None = None  # equal for each load of one file, and for no other file
     tags: bool = False  # it shows that a document may have several labels
+    parents: Mapping[str, str] = field(default_factory=dict)  # the theme of each sub-theme that is new to the corpus
     is_whole: bool = False  # it is all that there is, so a label that it no longer has was cleared
 
     @property
@@ -55,7 +60,7 @@ class Documents:
     @property
     def plain_labels(self) -> dict[str, Label]:
         """By id, the label cells of the rows that are not gssl's own output. It is empty without a label column."""
-        has_column = self.sheet.layout.label or self.is_whole
+        has_column = self.sheet.layout.labels.first or self.is_whole
         rows = enumerate(zip(self.ids, self.labels, strict=True)) if has_column else ()
         return {document_id: label for row, (document_id, label) in rows if row not in self.returned}
 
@@ -65,44 +70,74 @@ class Documents:
         return {self.ids[row]: returned for row, returned in self.returned.items()}
 
 
-def collect(table: Table, asked: Columns, remembered: Columns, classes: Collection[str] = ()) -> Documents:
+def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame = NO_CLASSES) -> Documents:
     """Read and check every row of `table`, and return its documents.
 
-    `asked` holds the columns that the user named now. `remembered` and `classes` are those of the corpus that the table
-    is meant for. The texts and the other cells go to a temporary file, and stay out of memory.
+    `asked` holds the columns that the user named now. `remembered` and `frame` are the columns and the classes of the
+    corpus that the table is meant for. The texts and the other cells go to a temporary file, and stay out of memory.
     """
     if table.has_header:  # before a large file is read
         _check_header(table, asked, remembered)
     rows = read_rows(table)
     if not rows:
         raise InputError("There are no documents in it. Give at least one text.")
-    label_place = ColumnLayout.of(table.names, asked, remembered, table.texts).label
+    label_place = ColumnLayout.of(table.names, asked, remembered, table.texts).labels.first
     all_cells = (cells for _, cells in rows)
     results = ResultColumns.find(table.names, all_cells, label_place, remembered.names, bool(remembered.names))
     user_places = [i for i in range(len(table.names)) if not results or i not in results.places]
     names = [table.names[i] for i in user_places]
-    layout = ColumnLayout.of(names, asked, remembered, table.texts)
+    layout = ColumnLayout.of(names, asked, remembered, table.texts, frame.names)
+    if table.questions and not layout.labels.first and asked.label is None:
+        raise InputError(f"It answers several questions: {some(table.questions, 20)}. Name one with --label-column.")
     if results and asked.label != "":
-        results.check_enough(has_labels=bool(layout.label), is_expected=bool(remembered.names))
-    reader = _RowReader(table, layout, user_places, results, LabelCells(table, asked, remembered, classes))
-    texts = spooled_texts(reader.texts(rows))
+        results.check_enough(has_labels=bool(layout.labels.first), is_expected=bool(remembered.names))
+
+    in_table = layout.labels.changed(lambda place: place._replace(at=user_places[place.at]))
+    label_columns = LabelColumns(table, rows, in_table, results, asked, remembered, frame)
+    layout = replace(layout, labels=label_columns.places.changed(lambda p: p._replace(at=user_places.index(p.at))))
+    has_tag_rows = remembered.tag_layout.shape == "rows"
+    may_repeat_ids = has_tag_rows or not frame.names or bool(remembered.label_separator and not results)
+    reader = _RowReader(table, rows, layout, user_places, results, label_columns, may_repeat_ids)
+    texts = spooled_texts(reader.texts())
     if not texts:
         raise InputError("There are no documents in it. Give at least one text.")
-    final_labels = reader.label_cells.finish(reader.labels, look_for_marks=not results)
+    final_labels = label_columns.finish(reader.labels, look_for_marks=not results)
     labels = [final_labels[label] for label in reader.labels]
-    columns = layout.columns(asked, remembered)
-    marks = reader.label_cells.unlabelled
-    label_type = reader.label_cells.type or remembered.label_type
-    columns = replace(columns, unlabelled=tuple(marks or ()) or None, label_type=label_type)
-    columns = replace(columns, separator=table.separator or remembered.separator)
+
+    tag_layout = label_columns.layout
+    if reader.further_rows and not has_tag_rows:
+        note(f"{reader.further_rows:,} rows repeat an id and its text with another label. They are read as its tags.")
+    if tag_layout.shape == "cell" and (reader.further_rows or has_tag_rows):
+        tag_layout = TagLayout(shape="rows")
+    cells = label_columns.cells
+    columns = replace(
+        layout.columns(asked, remembered, tag_layout),
+        unlabelled=tuple(cells.unlabelled or ()) or None,
+        label_type=cells.type or remembered.label_type,
+        separator=table.separator or remembered.separator,
+        survey_header=table.survey_header or remembered.survey_header,
+    )
     _note_gaps(names, layout, texts, asked, reader.formulas)
+    if asked.label and not any(labels) and not reader.returned:
+        note(f"The label column {some(place.name for place in layout.labels.labels)} holds no label.")
     has_ids = any(reader.ids) or bool(asked.id)
     ids = reader.checked_ids() if has_ids else ids_from_texts(texts, [labels, *reader.links.values()])
     types = [table.types[i] for i in user_places] if table.types else ()
     layout = layout if has_ids else replace(layout, id=None)
-    sheet = Sheet(names, _OwnCells(rows, reader), layout, label_type, table.separator, types)
+    as_this_table = replace(columns, separator=table.separator, survey_header=table.survey_header)
+    sheet = Sheet(names, _OwnCells(rows, reader), layout, tag_layout, as_this_table, types)
+    tags = cells.tags or bool(reader.further_rows)
     return Documents(
-        ids, texts, labels, reader.links, sheet, columns, has_ids, reader.returned, tags=reader.label_cells.tags
+        ids,
+        texts,
+        labels,
+        reader.links,
+        sheet,
+        columns,
+        has_ids,
+        reader.returned,
+        tags=tags,
+        parents=label_columns.parents,
     )
 
 
@@ -119,58 +154,54 @@ def read_rows(table: Table) -> Spool[Row]:
     return spooled_rows(counted())
 
 
-@contextmanager
-def naming_row(table: Table, number: int) -> Iterator[None]:
-    """Start the message of any `InputError` from the block with the row's `number`, as in "Line 7: ..."."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{table.unit.capitalize()} {number}: {error}") from None
-
-
-def key_cell(place: Place | None, cells: Sequence[Any], table: Table) -> Any:
-    """Return the id, label or link value at `place` in a row, or None if there is no such column.
-
-    The apostrophe that keeps a spreadsheet from running a CSV cell is taken off.
-    """
-    cell = place.cell(cells) if place else None
-    return unguarded(cell) if table.separator and cell else cell
-
-
 class _RowReader:
     """Turns rows into texts, and gathers their ids, labels and links on the way.
 
-    `own` lists the places of the user's columns, which are all but gssl's `results`.
+    `own` lists the places of the user's columns, which are all but gssl's `results`. With `may_repeat_ids`, a row that
+    repeats an id and its text gives that document a further tag.
     """
 
     def __init__(
-        self, table: Table, layout: ColumnLayout, own: list[int], results: ResultColumns | None, label_cells: LabelCells
+        self,
+        table: Table,
+        rows: Spool[Row],
+        layout: ColumnLayout,
+        own: list[int],
+        results: ResultColumns | None,
+        label_columns: LabelColumns,
+        may_repeat_ids: bool,
     ) -> None:
         self.table = table
+        self.rows = rows
         self.layout = layout
         self.own = own
         self.results = results
-        self.label_cells = label_cells
+        self.label_columns = label_columns
+        self.may_repeat_ids = may_repeat_ids and bool(layout.labels.first)
         self.ids: list[str] = []
         self.labels: list[Label] = []
         self.links: dict[str, list[LinkValues]] = {name: [] for name in layout.links}
         self.returned: dict[int, Returned] = {}
         self.strays: set[int] = set()  # places of rows that are no documents
+        self.further_rows = 0  # among those, the ones that give a document a further tag
         self.formulas = 0  # without a value, in the other columns
         self._without_id: list[int] = []
         self._link_values: dict[LinkValues, LinkValues] = {}  # so that the rows of one group share one tuple
+        self._by_id: dict[str, int] = {}  # each document's place in `ids`
+        self._row_places = array("q")  # and in `rows`
 
-    def texts(self, rows: Spool[Row]) -> Iterator[str]:
+    def texts(self) -> Iterator[str]:
         """Yield the text of each row that is a document, and note the places of the others in `strays`."""
-        for place, (number, cells) in enumerate(rows):
+        for place, (number, cells) in enumerate(self.rows):
             try:
                 text = self._read(number, cells)
             except InputError:
-                with naming_row(self.table, number):
+                with self.table.naming_row(number):
                     raise
             if text is None:
                 self.strays.add(place)
             else:
+                self._row_places.append(place)
                 yield text
 
     def own_cells(self, cells: Sequence[Any]) -> Sequence[Any]:
@@ -204,16 +235,17 @@ class _RowReader:
             return place and place.cell(cells) if self.results else key_cell(place, cells, self.table)
 
         document_id = as_id(key(layout.id))
-        label = self.label_cells.clean(key(layout.label))
+        label, returned = self.label_columns.read(all_cells)
         text = joined_text([place.cell(cells) for place in layout.texts])
         if not document_id and not label and not text.strip() and layout.id:
             return None  # a stray note or a formula filled down, beside the table
+        if self.may_repeat_ids and document_id:
+            document = self._by_id.setdefault(document_id, len(self.ids))
+            if document < len(self.ids) and self._add_tags(document, cells, label, returned):
+                return None
         for column, place in layout.links.items():
             value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
-        returned = (
-            layout.label and self.results and self.results.returned(all_cells, label, self.label_cells.as_written)
-        )
         if returned:
             self.returned[len(self.ids)] = returned
             label = returned.own_label
@@ -224,6 +256,35 @@ class _RowReader:
         self.ids.append(document_id)
         self.labels.append(label)
         return text
+
+    def _add_tags(self, document: int, cells: Sequence[Any], label: Label, returned: Returned | None) -> bool:
+        """Add a further row's `label` to the `document` that has its id. Return False if it is no such row."""
+        _, all_first_cells = self.rows[self._row_places[document]]
+        first_cells = self.own_cells(all_first_cells)
+        first_returned = self.returned.get(document)
+        first_label = first_returned.label if first_returned else self.labels[document]
+        label_places = {place.at for place in self.layout.labels.all}
+        differing = [
+            place
+            for place, (first, cell) in enumerate(zip_longest(first_cells, cells))
+            if place not in label_places and not is_blank([cell]) and cell != first
+        ]
+        is_new_tag = bool(label and first_label) and label_key(label).isdisjoint(label_key(first_label))
+        if any(place.at in differing for place in self.layout.texts) or not (is_new_tag or returned or first_returned):
+            return False
+        if differing:
+            name = self.table.names[self.own[differing[0]]]
+            raise InputError(
+                f"It gives the id {self.ids[document]!r} a further tag, but differs from that id's first row in the "
+                f"column {name!r}. A document has one value in each column, so delete that column or make them alike."
+            )
+
+        both, row = with_further_tags(first_label, first_returned, label, returned)
+        self.labels[document] = row.own_label if row else both
+        if row:
+            self.returned[document] = row
+        self.further_rows += 1
+        return True
 
 
 @dataclass(frozen=True)
@@ -277,7 +338,7 @@ def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
 def _note_gaps(names: list[str], layout: ColumnLayout, texts: Sequence[str], asked: Columns, formulas: int) -> None:
     used = {place.at for place in [*layout.texts, layout.id, *layout.links.values()] if place}
     others = [name for i, name in enumerate(names) if i not in used and not is_blank([name])]
-    if others and not layout.label and asked.label is None:
+    if others and not layout.labels.first and asked.label is None:
         note(f"There is no column 'label'. If one of {some(others)} holds labels, name it with --label-column.")
     if not any(text.strip() for text in texts):
         note("Every text is blank. If another column holds the texts, name it with --text-column.")

@@ -74,9 +74,9 @@ def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> 
     names = [""] * from_r + [unguarded(name) or "" for name in next(rows)[1]]
     texts = {folded(choice[0]) for choice in sought.needed}
     least_cells = next((place for place, name in enumerate(names, 1) if folded(name) in texts), 1)
-    return Table(
-        names, below_survey_header(names, of_even_width(rows, names, least_cells)), "line", True, separator=separator
-    )
+    table = Table(names, of_even_width(rows, names, least_cells), "line", True, separator=separator)
+    is_web_of_science = names[0] == "PT" and {"TI", "AB"} <= set(names)
+    return replace(table, texts=("TI", "AB")) if is_web_of_science else below_survey_header(table)
 
 
 def _dialect(separator: str, first_line: str) -> dict[str, Any]:
@@ -121,8 +121,9 @@ def _without_escapes(line: str) -> str:
 
 
 def _has_even_tabs(lines: Iterator[str]) -> bool:
+    """Say whether each line is a whole row. Rows may end in one more tab than the header does."""
     tabs = next(lines).count("\t")
-    return all(line.count("\t") == tabs or line.isspace() for line in lines)
+    return all(tabs in (line.count("\t"), line.rstrip("\r\n").count("\t", 0, -1)) or line.isspace() for line in lines)
 
 
 def _is_unquoted(lines: Iterator[str], dialect: dict[str, Any]) -> bool:

@@ -11,9 +11,9 @@ from typing import IO, Any
 from gssl.errors import InputError
 from gssl.sources.delimited import read_delimited
 from gssl.sources.header import Sought, Table
-from gssl.sources.lines import read_lines, read_references
+from gssl.sources.lines import read_lines
 from gssl.sources.records import read_json
-from gssl.sources.streams import STANDARD_INPUT, first_bytes, lines_of, open_bytes, open_text
+from gssl.sources.streams import STANDARD_INPUT, first_bytes, lines_of, open_bytes, open_text, unzipped
 
 # The name of the reader for each suffix. `open_table` or `_read_text` must have a branch for each name.
 _KINDS = {
@@ -21,13 +21,17 @@ _KINDS = {
     **dict.fromkeys(["jsonl", "ndjson", "json"], "json"),
     **dict.fromkeys(["xlsx", "xlsm", "xlsb", "xls", "ods"], "workbook"),
     "parquet": "parquet",
-    "ris": "ris",
+    **dict.fromkeys(["ris", "nbib", "ciw"], "references"),
     "txt": "lines",
 }
 # A binary file's first four bytes choose its reader, whatever its suffix is.
 _SIGNATURES = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
 # Where the suffix does not tell, the first of these patterns that the file's start matches chooses the reader.
-_STARTS = {"json": rb'\A\s*(\{|\[\s*[\]{"])', "ris": rb"(?m)^TY  - ", "lines": rb"(?m)^__label__"}
+_STARTS = {
+    "json": rb'\A\s*(\{|\[\s*[\]{"])',
+    "references": rb"(?m)^TY  - |\A\s*(PMID- |FN .*\r?\nVR )",
+    "lines": rb'(?m)^"?__label__',
+}
 
 FORMATS = tuple(_KINDS)
 
@@ -56,10 +60,10 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
     sheet = options.get("sheet")
     if format and format not in _KINDS:
         raise InputError(f"{format!r} is not a format. Choose one of: {', '.join(FORMATS)}.")
-    with open_bytes(source) as stream:
+    with open_bytes(source) as outer, unzipped(outer, Path(source)) as (stream, path):
         if not first_bytes(stream, 1):
             raise InputError("It is empty. Check the export that made it.")
-        kind = _KINDS[format] if format else _kind(Path(source), stream)
+        kind = _KINDS[format] if format else _kind(path, stream)
         if sheet is not None and kind != "workbook":
             raise InputError("It is not a workbook, so it has no sheets. Leave out --sheet.")
         if kind == "workbook":
@@ -72,17 +76,20 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
             yield read_parquet(stream)
         else:
             with open_text(stream, options.get("encoding")) as text:
-                yield _read_text(text, kind, sought, Path(source))
+                yield _read_text(text, kind, sought, path)
 
 
 def _read_text(text: IO[str], kind: str, sought: Sought, path: Path) -> Table:
     """Open decoded `text` with the reader that `kind` names."""
     if kind == "delimited" and str(path) == STANDARD_INPUT and _is_one_text(text, sought):
         kind = "lines"
+    if kind == "references":
+        from gssl.sources.references import read_references
+
+        return read_references(text)
     readers = {
         "delimited": lambda: read_delimited(text, sought, or_lines=suffix(path) == "txt" and not sought.headerless),
         "json": lambda: read_json(text, sought),
-        "ris": lambda: read_references(text),
         "lines": lambda: read_lines(text),
     }
     return readers[kind]()
@@ -100,7 +107,7 @@ def _kind(path: Path, stream: IO[bytes]) -> str:
     start = first_bytes(stream, 1000).removeprefix(codecs.BOM_UTF8)
     if start[:4] in _SIGNATURES:
         return _SIGNATURES[start[:4]]
-    if start.startswith(b"__label__"):
+    if start.startswith((b"__label__", b'"__label__')):
         return "lines"
     if is_table(path):
         return _KINDS[suffix(path)]

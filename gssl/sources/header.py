@@ -1,9 +1,10 @@
 """What every reader gives, and finding a table's header among its first rows."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, pairwise
 from typing import Any
 from unicodedata import normalize
 
@@ -11,6 +12,7 @@ from gssl.errors import InputError, some
 from gssl.progress import note
 
 HEADER_SEARCH_ROWS = 50
+OPTION = " - "  # between a survey's question and one of its options, in the name of a column
 
 Row = tuple[int, Sequence[Any]]  # its number in the source, and its cells
 
@@ -28,6 +30,18 @@ class Table:
     types: Sequence[Any] = ()  # Parquet's, of each column
     sheets: Sequence[str] = ()  # of a workbook: the one that was read, and then the others
     in_memory: bool = False  # its lists are meant as lists; in a file, they may be the format's way to hold one label
+    questions: Sequence[str] = ()  # columns that each hold labels, of which the user must choose
+    survey_header: Mapping[str, tuple[str, str]] = field(
+        default_factory=dict
+    )  # each column's cells, if it has two rows
+
+    @contextmanager
+    def naming_row(self, number: int) -> Iterator[None]:
+        """Start the message of any `InputError` from the block with the row's `number`, as in "Line 7: ..."."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.unit.capitalize()} {number}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -46,6 +60,7 @@ class Sought:
     def fits(self, names: Iterable[object]) -> bool:
         """Say whether a header with these `names` has all the columns of one of the needed choices."""
         present = set(map(folded, names))
+        present |= {name.partition(OPTION)[0] for name in present}
         return any(present.issuperset(map(folded, choice)) for choice in self.needed)
 
     def lacks_header(self, header: "Header") -> bool:
@@ -117,20 +132,43 @@ def note_skipped(rows: Sequence[Sequence[object]]) -> None:
         note(f"Skipped the rows above the header: {some(titles, 3)}.")
 
 
-def below_survey_header(names: Sequence[str], rows: Iterator[Row]) -> Iterator[Row]:
-    """Yield `rows` without the rest of a survey's header.
+def below_survey_header(table: Table) -> Table:
+    """Return the table without the rest of a survey's header.
 
-    Qualtrics and SurveyMonkey go on with theirs for a row or two: the questions, and their own codes.
+    Qualtrics and SurveyMonkey go on with theirs for a row or two: the questions, and their own codes. A question with
+    tick boxes has its name above the first of several columns, and an option below each. Such a column is named after
+    both, as in "Topics - Price".
     """
+    has_options = any(name.strip() and not following.strip() for name, following in pairwise(table.names))
+    first = list(islice(table.rows, int(has_options)))
+    rows = _without_header_rows(table.names, chain(first, table.rows))
+    if not (first and _is_survey_header(table.names, first[0][1])):
+        return replace(table, rows=rows)
 
-    def is_header(cells: Sequence[Any]) -> bool:
-        return any(
-            re.match(r'\{"ImportId":|Open-Ended Response$', cell) or (name, cell) == ("ResponseId", "Response ID")
-            for name, cell in zip(names, map(str, cells), strict=False)
-        )
+    tops = [name.strip() for name in table.names]
+    options = [str(cell or "").strip() for cell in first[0][1]]
+    options += [""] * (len(tops) - len(options))
+    goes_on = [bool(option) and not top for top, option in zip(tops, options, strict=False)]
+    names = list(table.names)
+    question = ""
+    for place, top in enumerate(tops):
+        question = top or question
+        if any(goes_on[place : place + 2]) and options[place]:
+            names[place] = question + OPTION + options[place]
+    two_rows = {name: (top, option) for name, top, option in zip(names, table.names, options, strict=False)}
+    return replace(table, names=names, rows=rows, survey_header=two_rows if any(goes_on) else {})
 
+
+def _is_survey_header(names: Sequence[str], cells: Sequence[Any]) -> bool:
+    return any(
+        re.match(r'\{"ImportId":|Open-Ended Response$', cell) or (name, cell) == ("ResponseId", "Response ID")
+        for name, cell in zip(names, map(str, cells), strict=False)
+    )
+
+
+def _without_header_rows(names: Sequence[str], rows: Iterator[Row]) -> Iterator[Row]:
     first = list(islice(rows, 2))
-    count = max((number for number, (_, cells) in enumerate(first, 1) if is_header(cells)), default=0)
+    count = max((number for number, (_, cells) in enumerate(first, 1) if _is_survey_header(names, cells)), default=0)
     if count:
         note(f"Skipped the survey's {('second header row', 'second and third header rows')[count - 1]}.")
     yield from first[count:]

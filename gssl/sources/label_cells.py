@@ -1,10 +1,7 @@
 """A column of labels: what marks an unlabelled row, which cells hold tags, and which spellings are one class."""
 
-import re
-from ast import literal_eval
 from collections import Counter
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from gssl.errors import InputError, some
@@ -15,15 +12,13 @@ from gssl.progress import note
 from gssl.sources.cells import spelled
 from gssl.sources.columns import Columns
 from gssl.sources.formulas import unguarded
-from gssl.sources.header import Table
-from gssl.sources.tag_cells import likely_separator, split_cell
-from gssl.sources.values import MAX_LABEL, MAX_TEXT, NOT_FOUND, as_category, as_text
+from gssl.sources.header import Table, is_blank
+from gssl.sources.tag_cells import USUAL_SEPARATOR, likely_separator, list_layout, names_with_commas, split_tags
+from gssl.sources.tag_layout import TagLayout
+from gssl.sources.values import MAX_LABEL, MAX_TEXT, NOT_FOUND, Unreadable, as_category, as_text
 
 # How R, PostgreSQL, pandas, SQL and Python write a missing value.
 MISSING = {"NA", "N/A", "n/a", "\\N", "nan", "NaN", "<NA>", "NULL", "null", "None"}
-# A list of strings, as Python, numpy and JSON write one into a CSV cell.
-_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})[\s,]*)*\]")
 
 
 class LabelCells:
@@ -38,6 +33,8 @@ class LabelCells:
         self.unlabelled: Collection[str] | None = asked.unlabelled or remembered.unlabelled
         self.separator = remembered.label_separator if asked.label_separator is None else asked.label_separator
         self.tags = bool(asked.label_separator)  # whether the cells show that a document may have several labels
+        self.named_marks = self.unlabelled  # without those that the cells suggest
+        self.layout = TagLayout()  # of the column, once that is known
         self._in_memory = table.in_memory
         self._known = set(classes)
         self._is_delimited = bool(table.separator)
@@ -53,22 +50,49 @@ class LabelCells:
         """Return the label in a cell, in the cell's own spelling."""
         if cell is None or (type(cell) is str and not cell):  # most rows
             return ()
+        names = self.names(cell)
+        is_list = self._in_memory and isinstance(cell, list)
+        self.tags |= is_list
+        return self._shared(label_of(names)) if names or is_list else ()
+
+    def names(self, cell: Any) -> list[str]:
+        """Return the names of the classes in a cell, in their order and in the cell's own spelling."""
         items = self._items(cell)
-        names = {name for item in items if (name := self._name(item, cell))}
+        names = [name for item in items if (name := self._name(item, cell))]
         if len(items) == 1 and items[0] is cell:
-            self._whole |= names
+            self._whole.update(names)
         if len(self._classes) > MAX_CLASSES:
             self._check_joins()
             check_class_count(self._classes.values())
-        is_list = self._in_memory and isinstance(cell, list)
-        self.tags |= is_list or len(set(map(class_key, names)) - {NONE}) > 1
-        return self._shared(label_of(names)) if names or is_list else ()
+        self.tags |= len(set(map(class_key, names)) - {NONE}) > 1
+        return names
 
     def as_written(self, cell: Any) -> Label:
         """Return the label in a cell that gssl wrote, such as a best guess. It adds no class."""
         cell = unguarded(cell) if self._is_delimited else cell
-        names = [name for item in self._items(cell) if (name := as_category(item, MAX_TEXT, "best guess"))]
+        items = self._items(cell)
+        if self.layout.shape != "cell" and self.separator is None and items == [cell] and isinstance(cell, str):
+            items = split_tags(cell, USUAL_SEPARATOR, self._known, TagLayout())
+        names = [name for item in items if (name := as_category(item, MAX_TEXT, "best guess"))]
         return self._shared(label_of(names)) if names else ()
+
+    def is_mark(self, cell: Any) -> bool:
+        """Say whether a cell holds a value that stands for no label."""
+        return isinstance(cell, str | int | float) and _mark_key(str(cell).strip()) in {NOT_FOUND, *self._marks}
+
+    def find_marks(self, cells: Sequence[Any]) -> None:
+        """Take a value such as "NA" for an empty cell, if the `cells` of several columns have it in place of any."""
+        if self.unlabelled is None and not any(is_blank([cell]) for cell in cells):
+            marks = _marks([(str(cell).strip(),) for cell in cells], self._known)
+            self._marks.update(marks)
+            self.unlabelled = marks or None
+
+    def list_layout(self, cells: Collection[str], remembered: TagLayout) -> TagLayout:
+        """Return how the column's distinct `cells` spell a list, and learn which names have a comma in them."""
+        unknown = [cell for cell in cells if cell.strip() not in {*self._known, *MISSING, NONE}]
+        if (self.separator or "").strip() == ",":
+            self._known |= names_with_commas(unknown, self._known)
+        return list_layout(unknown, self.separator, remembered)
 
     def finish(self, labels: Collection[Label], *, look_for_marks: bool) -> dict[Label, Label]:
         """Return what each of the cleaned `labels` stands for, now that the whole column is known."""
@@ -108,14 +132,13 @@ class LabelCells:
     def _pieces(self, cell: str) -> list[str]:
         if self.separator == "" or cell.strip() in self._known or _mark_key(cell.strip()) in self._marks:
             return [cell]
-        if _LIST.fullmatch(cell.strip()):
-            with suppress(SyntaxError, ValueError):
-                return list(map(literal_eval, _QUOTED.findall(cell)))
-        if not self.separator or cell.strip() in {NOT_FOUND, *MISSING}:
+        if cell.strip() in {NOT_FOUND, *MISSING}:
             return [cell]
-        return [piece.strip() for piece in split_cell(cell, self.separator.strip() or self.separator, self._known)]
+        return split_tags(cell, self.separator, self._known, self.layout)
 
     def _name(self, item: Any, cell: Any) -> str | None:
+        if isinstance(item, Unreadable) and _mark_key(item) in self._marks:  # such as SPSS's #NULL!
+            return None
         spelling = NOT_FOUND if isinstance(item, str) and item == NOT_FOUND else as_text(item, "label")
         if spelling not in self._cleaned:
             if len(spelling) > MAX_LABEL:

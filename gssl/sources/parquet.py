@@ -45,12 +45,30 @@ def _table(schema: Any, batches: Iterable[Any]) -> Table:
         before = 0
         with _refusing_damage():
             for batch in batches:
-                columns = [map(plain_cell, column.to_pylist()) for column in batch.columns]
+                columns = [map(plain_cell, _in_microseconds(column).to_pylist()) for column in batch.columns]
                 numbered = enumerate(zip(*columns, strict=True), before + 1)
                 yield from (row for row in numbered if not is_blank(row[1]))
                 before += len(batch)
 
     return Table(schema.names, rows(), types=schema.types)
+
+
+def _in_microseconds(column: Any) -> Any:
+    """Cut nanoseconds off a column's times, since Python's own types cannot hold them."""
+    return column.cast(_without_nanoseconds(column.type), safe=False) if "[ns" in str(column.type) else column
+
+
+def _without_nanoseconds(kind: Any) -> Any:
+    types = pyarrow.types
+    if types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_without_nanoseconds(field.type)) for field in kind])
+    if types.is_list(kind) or types.is_large_list(kind):
+        return pyarrow.large_list(_without_nanoseconds(kind.value_type))
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if types.is_timestamp(kind):
+        return pyarrow.timestamp("us", kind.tz)
+    return pyarrow.duration("us") if types.is_duration(kind) else pyarrow.time64("us")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from gssl.errors import InputError
 from gssl.sources.cells import spelled
-from gssl.sources.columns import Columns, Place, find_all
+from gssl.sources.columns import Columns, LabelPlaces, Place, find_all
 from gssl.sources.formats import open_table
 from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
@@ -28,12 +28,13 @@ COLUMNS = 200
 CELL = 120  # characters
 READ_CELLS = 2_000_000  # in which to look for repeated ids; a later repeat is left for the load to find
 
-Role = Literal["text", "id", "label", "link"]
+Role = Literal["text", "id", "label", "parent", "link"]
 Rows = Sequence[Sequence[Any]]
 
 _USUAL_NAMES: dict[Role, str] = {
     "id": r"(.*[ _.]|response)?(id|no\.?|nr\.?|number|key|#)",
-    "label": r"(gssl_)*(label|class|category|topic|intent|tag)s?",
+    "label": r"(gssl_)*(label|class|category|topic|intent|tag|sub[ _-]?(theme|category|topic|code))s?",
+    "parent": r"gssl_parent|theme|category|topic",
 }
 
 
@@ -43,7 +44,7 @@ class Column(NamedTuple):
     name: str
     role: Role | None
     cells: list[str]
-    usual_role: Role | None  # "id" or "label" if a load takes it for that, unless it is told otherwise
+    usual_role: Role | None  # the role that a load gives it, unless it is told otherwise
 
 
 class Preview(NamedTuple):
@@ -90,7 +91,8 @@ def preview(path: Path, remembered: Columns, options: Mapping[str, Any]) -> Prev
 
 def _leaves(place: Place, rows: Sequence[Sequence[Any]]) -> list[Place]:
     cells = map(place.cell, rows)
-    keys = dict.fromkeys(key for cell in cells if isinstance(cell, dict) for key in cell)
+    objects = (item for cell in cells for item in (cell if isinstance(cell, list) else [cell]))
+    keys = dict.fromkeys(key for item in objects if isinstance(item, dict) for key in item)
     return [Place(f"{place.name}.{key}", place.at, (key,)) for key in keys] or [place]
 
 
@@ -121,15 +123,23 @@ def _roles(places: list[Place], rows: Rows, table: Table, remembered: Columns) -
     roles |= dict.fromkeys(ids[:1], "id")
 
     free = [place for place in places if place not in roles]
+    if find_all(remembered.label or "", table.names) and len(remembered.label_names) > 1:
+        found = LabelPlaces.of(table.names, Columns(), remembered)
+        return roles | {place: "parent" if place is found.parent else "label" for place in found.all}
     labels = [*_filled_by_gssl(free, rows, table.names), *_named_like("label", free, remembered)]
     labels.sort(key=lambda place: not _is_called(place, remembered.label))
+    subthemes = [place for place in labels if folded(place.name).startswith("sub")]
+    parents = [place for place in free if re.fullmatch(_USUAL_NAMES["parent"], folded(place.name))]
+    if subthemes and parents and not remembered.label:
+        return roles | {subthemes[0]: "label", parents[0]: "parent"}
     return roles | dict.fromkeys(labels[:1], "label")
 
 
 def _usual_roles(places: list[Place], remembered: Columns) -> dict[Place, Role]:
     """Return the columns that a load may take for the ids or the labels without being told to."""
     known: dict[Role, str | None] = {"id": remembered.id, "label": remembered.label}
-    return {
+    parents: dict[Place, Role] = {place: "parent" for place in places if _is_called(place, remembered.parent)}
+    return parents | {
         place: role
         for role, name in known.items()
         for place in _named_like(role, places, remembered)

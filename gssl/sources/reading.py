@@ -1,7 +1,7 @@
 """Documents and labels from a file, a folder, standard input or Python data."""
 
 import errno
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -10,6 +10,7 @@ from tempfile import gettempdir
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from gssl.errors import InputError
+from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.labels.label import Label
 from gssl.sources.cells import plain_cell
 from gssl.sources.collect import Documents, collect
@@ -46,17 +47,18 @@ class SourceOptions(FileOptions, total=False):
     ids: Sequence[Any] | None
     text_column: str | Sequence[str] | None
     id_column: str | None
-    label_column: str | None
+    label_column: str | Sequence[str] | None
+    parent_column: str | None
     link: str | Sequence[str] | None
 
 
 def read(
-    source: Any, remembered: Columns = _NOTHING, classes: Collection[str] = (), **options: Unpack[SourceOptions]
+    source: Any, remembered: Columns = _NOTHING, frame: CodeFrame = NO_CLASSES, **options: Unpack[SourceOptions]
 ) -> Documents:
     """Read the documents of a file, a folder, standard input ("-") or data in memory.
 
     The whole source is checked, so that a bad one is refused with an `InputError` before anything is written.
-    `remembered` and `classes` are the columns and classes of the corpus that it is meant for.
+    `remembered` and `frame` are the columns and classes of the corpus that it is meant for.
     """
     if isinstance(source, Documents):
         return source
@@ -65,13 +67,13 @@ def read(
     ids = options.get("ids")
     if not isinstance(source, str | PathLike):
         table = python_table(source, asked, remembered, labels, ids)
-        return collect(table, asked, remembered, classes)
+        return collect(table, asked, remembered, frame)
     if labels is not None or ids is not None:
         raise InputError("A file's labels and ids come from its columns. To pass one text, put it in a list.")
     with naming(source) as place:
         if place == STANDARD_INPUT or not Path(place).is_dir():
             with open_table(place, asked.sought(remembered), options) as table:
-                documents = collect(table, asked, remembered, classes)
+                documents = collect(table, asked, remembered, frame)
             columns = replace(documents.columns, format=suffix(Path(place)) or remembered.format)
             return _named(replace(documents, columns=columns), place)
         if parts := parquet_parts(Path(place)):
@@ -83,20 +85,20 @@ def read(
         else:
             table = read_folder(Path(place), options.get("encoding"))
             asked = Columns(unlabelled=("",), label_separator="")
-        return _named(collect(table, asked, remembered, classes), place)
+        return _named(collect(table, asked, remembered, frame), place)
 
 
 def read_label_rows(
     source: LabelSource | LabelRows,
     key: Literal["id", "word"] = "id",
     remembered: Columns = _NOTHING,
-    classes: Collection[str] = (),
+    frame: CodeFrame = NO_CLASSES,
     **options: Unpack[FileOptions],
 ) -> LabelRows:
     """Read labels for stored documents (`key` is "id") or words (`key` is "word").
 
     `source` is a mapping, a file with the columns `key` and `label`, or a sheet with the corpus's `remembered` columns.
-    The corpus's `classes` are never split into tags, or taken for a mark of no label.
+    The classes in the corpus's `frame` are never split into tags, or taken for a mark of no label.
     """
     if isinstance(source, LabelRows):
         return source
@@ -105,13 +107,13 @@ def read_label_rows(
         rows = ((number, list(map(plain_cell, pair))) for number, pair in enumerate(source.items(), 1))
         asked = Columns(label_separator=asked.label_separator)
         remembered = Columns(label_separator=remembered.label_separator)
-        return collect_labels(Table([key, "label"], rows, "entry", in_memory=True), key, asked, remembered, classes)
+        return collect_labels(Table([key, "label"], rows, "entry", in_memory=True), key, asked, remembered, frame)
     if not isinstance(source, str | PathLike):
         raise InputError(f"Labels are a mapping from {key} to label, not a {type(source).__name__}.")
     with naming(source) as place, open_table(place, sought_for_labels(key, asked, remembered), options) as table:
         if key == "id" and is_sheet(table.names, remembered):
-            return _named(LabelRows.of(collect(table, asked, remembered, classes)), place)
-        return _named(collect_labels(table, key, asked, remembered, classes), place)
+            return _named(LabelRows.of(collect(table, asked, remembered, frame)), place)
+        return _named(collect_labels(table, key, asked, remembered, frame), place)
 
 
 def read_labels(

@@ -6,11 +6,11 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from gssl.errors import InputError, some
+from gssl.sources import label_studio
 from gssl.sources.cells import plain_cell
 from gssl.sources.columns import find_all
 from gssl.sources.header import Row, Sought, Table, folded, is_blank
 from gssl.sources.json_values import JsonValues
-from gssl.sources.values import DISPUTED, Unreadable
 
 MAX_FIELDS = 16_384  # as in Excel
 _KEY_ORDERS_KEPT = 1000
@@ -78,11 +78,14 @@ def read_json(text: IO[str], sought: Sought) -> Table:
     records = _unpacked(first_record, sought) if len(first) == 1 else None
     if records is not None:
         return read_records(enumerate(records, 1), "record")
-    data = first_record.get("data")
-    if isinstance(data, dict) and "annotations" in first_record:
-        tasks = ((line, _with_chosen_label(task)) for line, task in chain(first, values))
-        texts = [name for name, value in data.items() if isinstance(value, str)]
-        return replace(read_records(tasks, "line"), texts=(f"data.{texts[0] if len(texts) == 1 else 'text'}",))
+    if label_studio.is_task(first_record):
+        project = label_studio.Project.of(task for _, task in chain(first, values))
+        text.seek(0)
+        tasks = ((line, project.with_columns(task)) for line, task in JsonValues(text))
+        texts = [name for name, value in first_record["data"].items() if isinstance(value, str)]
+        questions = project.questions if len(project.questions) > 1 else ()
+        usual_text = f"data.{texts[0] if len(texts) == 1 else 'text'}"
+        return replace(read_records(tasks, "line"), texts=(usual_text,), questions=questions)
     return read_records(chain(first, values), "line")
 
 
@@ -106,23 +109,3 @@ def _unpacked(whole: dict[str, Any], sought: Sought) -> list[Any] | None:
     tables = [value for value in lists if value and isinstance(value[0], dict)]
     fitting = [table for table in tables if sought.fits(table[0])] or tables
     return fitting[0] if len(fitting) == 1 else None
-
-
-def _choices(annotation: dict[str, Any]) -> tuple[Any, ...]:
-    """Return the distinct classes that one annotation of Label Studio chose, sorted."""
-    values = (result.get("value", {}) for result in annotation.get("result", ()))
-    return tuple(sorted({choice for value in values for choice in value.get("choices", ())}))
-
-
-def _with_chosen_label(task: dict[str, Any]) -> dict[str, Any]:
-    """A task of Label Studio, with what its annotators chose. A model's predictions there are no labels."""
-    try:
-        annotations = [each for each in task.get("annotations") or () if not each.get("was_cancelled")]
-        verdicts = set(map(_choices, annotations)) - {()}
-    except (AttributeError, TypeError):
-        verdicts = set()
-    label: Any = list(next(iter(verdicts), ()))
-    label = label if len(label) > 1 else next(iter(label), None)
-    if len(verdicts) > 1:  # which is no list of tags
-        label = Unreadable(DISPUTED + some(sorted(" and ".join(map(str, verdict)) for verdict in verdicts)))
-    return task if "label" in task else {**task, "label": label}

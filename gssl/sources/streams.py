@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 
-from gssl.errors import InputError
+from gssl.errors import InputError, some
 from gssl.sources.values import MAX_ROW
 
 STANDARD_INPUT = "-"
@@ -41,6 +42,27 @@ def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"The gzip data is cut short or damaged ({error}). Copy or compress it again.") from error
+
+
+@contextmanager
+def unzipped(stream: IO[bytes], path: Path) -> Iterator[tuple[IO[bytes], Path]]:
+    """Yield the one file in a zip archive, with its name. A workbook or any other stream is yielded as it is."""
+    if first_bytes(stream, 4) != b"PK\x03\x04" or not zipfile.is_zipfile(stream):
+        yield stream, path
+        return
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
+            if {"[Content_Types].xml", "mimetype"} & set(names):
+                yield stream, path
+                return
+            if len(names) != 1:
+                raise InputError(f"It is a zip archive of several files: {some(names)}. Unpack it, and give one.")
+            with archive.open(names[0]) as member, TemporaryFile() as copy:
+                shutil.copyfileobj(member, copy)
+                yield copy, Path(names[0])
+    except (zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
+        raise InputError(f"The zip archive cannot be read ({error}). Unpack it, and give the file in it.") from error
 
 
 def size_on_disk(source: object) -> int | None:

@@ -6,7 +6,7 @@ import shutil
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -79,12 +79,20 @@ def write_table(
 
 
 def write_rows(
-    header: Sequence[str], rows: Iterable[Sequence[Any]], out: str | Path | TextIO | None, tags: TagStyle | None = None
+    header: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    out: str | Path | TextIO | None,
+    tags: TagStyle | None = None,
+    parents: Mapping[str, str] | None = None,
 ) -> None:
     """Write results that may hold lists of tags, as `write_table` does, in a form that can be loaded again.
 
-    In a format without lists, `tags` says how to join them.
+    In a format without lists, `tags` says how to join them. If any class has one of the `parents`, a list of
+    predictions gets a last column `parent`, with the theme of each label.
     """
+    if parents and list(header[:4]) == ["id", "label", "confidence", "source"]:
+        header = [*header, "parent"]
+        rows = ([*row, _themes_of(row[1], parents)] for row in rows)
     style = tags or TagStyle()
     as_lists = holds_lists(out)
 
@@ -97,6 +105,12 @@ def write_rows(
         return value if as_lists else style.cell(list(map(str, value)))
 
     write_table(header, ([cell(*pair, row) for pair in zip(header, row, strict=True)] for row in rows), out)
+
+
+def _themes_of(label: Any, parents: Mapping[str, str]) -> Any:
+    if isinstance(label, list):
+        return sorted({parents.get(name, name) for name in label})
+    return parents.get(label, label)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gssl.errors import InputError, some
+from gssl.progress import note
 from gssl.sources.header import Row, is_blank
 
 QUOTING_RULE = 'A cell with a separator, quote or line break goes in quotes, with its own quotes doubled ("").'
@@ -20,7 +21,7 @@ def of_even_width(rows: Iterator[tuple[int, list[str]]], names: list[str], least
     width = None
     first_short_row = None
     has_empty_end = False
-    for line, row in rows:
+    for line, row in _without_headings(rows, named_width, least):
         if len(row) > 1 and row[-1] == names[-1] and [row[0].lstrip("\ufeff"), *row[1:]] == names:
             continue  # the header again, in files joined end to end
         if len(first_cell_shapes) < 2 and not (
@@ -42,6 +43,23 @@ def of_even_width(rows: Iterator[tuple[int, list[str]]], names: list[str], least
         if first_short_row and has_empty_end and not _is_keyed(first_cell_shapes):
             raise _ragged(*first_short_row, len(names), len(names))
         yield line, row[: len(names)]
+
+
+def _without_headings(rows: Iterator[tuple[int, list[str]]], width: int, text: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield the rows without the headings of sections, such as "not screened yet", and tell the user of those.
+
+    A heading is words in a cell of its own, after a whole row that starts with an id. It might also be the rest of that
+    row's last cell, so that cell must hold one word at most, and must not be the `text`.
+    """
+    before: list[str] = []
+    for line, row in rows:
+        follows_whole_row = len(before) >= width > text and " " not in before[width - 1].strip()
+        if len(row) == 1 and follows_whole_row and _shape(before[0]) == (True, 0) and not _shape(row[0])[0]:
+            note(f"Skipped the heading on line {line}: {some(row)}.")
+            before = []
+            continue
+        before = row
+        yield line, row
 
 
 def _shape(cell: str) -> tuple[bool, int]:

@@ -12,7 +12,7 @@ from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import Batch
 from gssl.store.nodes import Kind
 
-Action = Literal["label", "rename", "merge", "remove", "declare", "earlier"]
+Action = Literal["label", "rename", "merge", "remove", "declare", "move", "earlier"]
 
 _LAST = 2**62
 

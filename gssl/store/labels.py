@@ -6,6 +6,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from gssl.labels.classes import FROM_FILE
 from gssl.labels.history import StoredLabel
 from gssl.labels.label import Label, as_label, listed
 from gssl.limits import NONE
@@ -78,6 +79,18 @@ def set_tags(reader: Reader, on: bool) -> int:
         return 0
 
     return reader.transact(work)
+
+
+def add_parents(reader: Reader, parents: Mapping[str, str]) -> None:
+    """Put the sub-themes that a file brought under their themes. That is no step of the history."""
+
+    def work(run: Run) -> None:
+        ledger = Ledger.lock(run)
+        ledger.classes.move(parents, FROM_FILE, only_new=True)
+        ledger.save(run)
+
+    if parents:
+        reader.transact(work)
 
 
 def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ...]]) -> int:

@@ -26,6 +26,7 @@ class Filter:
     pieces: tuple[str, ...] = ()  # of the text, in any case
     cells: tuple[tuple[int, str], ...] = ()  # a column's place and its value, or the start of that and a *
     label: str | None = None
+    subthemes: tuple[str, ...] = ()  # of that label, which pass too
     source: Source | None = None
     min_confidence: float | None = None
     max_confidence: float | None = None

@@ -1,22 +1,28 @@
 """The report's pictures, as SVG. They carry their own colours, so the page needs no inline style."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any
 
 from gssl.trust.intervals import Interval
 from gssl.trust.recall import Search
 from gssl.trust.report import Report
+from gssl.trust.splits import GroupShares
 
 INK = "#2f55d4"  # curves and intervals
 WASH = "#c9d5f8"  # bars and bands
 LINE = "#dfe2e8"  # the grid
 MUTED = "#5f6878"  # the axes' text
 MARK = "#b3261e"  # the target and the cut-off
+PALETTE = "#2f55d4", "#e08a1e", "#2a9d8f", "#c2418f", "#7a5bc7", "#8a9a2b", "#4aa8e0", "#a3563a"  # the largest classes
 WIDTH = 640
 HEIGHT = 280
 LEFT = 62
 TOP = 12
 RIGHT = 24
 BOTTOM = 44
+ROW = 24  # the height of a bar, or of a line of the legend
+NAME_WIDTH = 150
 
 Scale = Callable[[float], float]
 
@@ -28,6 +34,45 @@ def bar(share: Interval, largest: float) -> str:
         f'<svg width="160" height="14" aria-hidden="true"><rect y="1" width="{value:.1f}" height="12" fill="{WASH}"/>'
         f'<path d="M{low:.1f} 3v8m0-4H{high:.1f}m0-4v8" stroke="{INK}" stroke-width="1.5" fill="none"/></svg>'
     )
+
+
+def split_bars(groups: Mapping[str, GroupShares], labels: Sequence[Any]) -> str:
+    """Draw a bar for each of the `groups`, with a part for each of the first `labels`, and one for all the others."""
+    coloured = dict(zip(labels, PALETTE, strict=False))
+    totals = [sum(share.value for share in (group.shares or {}).values()) for group in groups.values()]
+    scale = (WIDTH - NAME_WIDTH - RIGHT) / max(1, *totals)  # tags may add up to more than 1
+    parts = []
+    for row, (name, group) in enumerate(groups.items()):
+        top = ROW * row
+        parts.append(f'<text x="{NAME_WIDTH - 8}" y="{top + 14}" text-anchor="end">{_cut(name, 22)}</text>')
+        if not group.shares:
+            parts.append(f'<text x="{NAME_WIDTH}" y="{top + 14}">not known</text>')
+            continue
+        left = float(NAME_WIDTH)
+        for label in labels:
+            share = group.shares[label]
+            width = scale * share.value
+            parts.append(
+                f'<rect x="{left:.1f}" y="{top}" width="{width:.1f}" height="{ROW - 4}" stroke="#fff" '
+                f'fill="{coloured.get(label, LINE)}"><title>{escape(f"{label}: {share}")}</title></rect>'
+            )
+            if width > 32 and label in coloured:
+                parts.append(f'<text x="{left + 4:.1f}" y="{top + 14}" fill="#fff">{share.value:.0%}</text>')
+            left += width
+
+    legend = [*coloured.items(), *[("all others", LINE)] * (len(labels) > len(coloured))]
+    for place, (label, colour) in enumerate(legend):
+        line, column = divmod(place, 3)
+        x = column * WIDTH // 3
+        y = ROW * (len(groups) + line) + 8
+        parts.append(f'<rect x="{x}" y="{y}" width="12" height="12" fill="{colour}"/>')
+        parts.append(f'<text x="{x + 18}" y="{y + 11}">{_cut(str(label), 30)}</text>')
+    height = ROW * (len(groups) + (len(legend) + 2) // 3) + 8
+    return _picture("The shares in each group", [f'<g fill="{MUTED}" font-size="12">', *parts, "</g>"], height)
+
+
+def _cut(text: str, length: int) -> str:
+    return escape(text if len(text) <= length else f"{text[: length - 1]}…")
 
 
 def precision_curve(report: Report) -> str:
@@ -83,5 +128,5 @@ def _axes(
     return x, y, f'<g fill="{MUTED}" font-size="12">{"".join(parts)}</g>'
 
 
-def _picture(title: str, parts: Sequence[str]) -> str:
-    return f'<svg class="chart" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">{"".join(parts)}</svg>'
+def _picture(title: str, parts: Sequence[str], height: int = HEIGHT) -> str:
+    return f'<svg class="chart" viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{title}">{"".join(parts)}</svg>'

@@ -67,8 +67,8 @@ def as_html(report: Report, title: str, *, inline_style: bool = True) -> str:
         _tag("p", f"What its {report.documents:,} documents are about, and how sure that is. {date.today()}", "muted"),
         _tiles(report),
         *(_tag("p", sentence) for sentence in report.findings),
-        *_shares(report),
-        *(part for by in report.splits for part in _groups(report, by)),
+        *(_level(report.themes, "theme") if report.themes else []),
+        *_level(report, "sub-theme" if report.themes else "class"),
         *_curve(report),
         *(
             part
@@ -100,6 +100,8 @@ def _tiles(report: Report) -> Markup:
     if accuracy := report.accuracy:
         what = "of predicted lists have exactly the right tags" if report.tag_cutoffs else "of predictions are right"
         tiles.append(tile(f"{accuracy.value:.0%}", f"{what} ({accuracy.low:.0%} to {accuracy.high:.0%})"))
+    if report.themes and (accuracy := report.themes.accuracy):
+        tiles.append(tile(f"{accuracy.value:.0%}", f"are right by theme ({accuracy.low:.0%} to {accuracy.high:.0%})"))
     if cutoff := report.cutoff:
         tiles.append(
             tile(f"{cutoff.coverage:.0%}", f"can be labelled at {100 * cutoff.precision:g}% precision or better")
@@ -107,23 +109,20 @@ def _tiles(report: Report) -> Markup:
     return _tag("div", _join(tiles), "tiles")
 
 
-def _by_size(report: Report) -> list[Any]:
-    def size(label: Any) -> float:
-        figures = report.classes[label]
-        return figures.share.value if figures.share else figures.given + figures.predicted
-
-    return sorted(report.classes, key=size, reverse=True)
+def _level(report: Report, level: str) -> list[str]:
+    """Return the sections on the shares of what `level` names, such as "theme"."""
+    return [*_shares(report, level), *(part for by in report.splits for part in _groups(report, by, level))]
 
 
-def _shares(report: Report) -> list[str]:
-    ranked = [(label, report.classes[label]) for label in _by_size(report)]
+def _shares(report: Report, level: str) -> list[str]:
+    ranked = [(label, report.classes[label]) for label in report.by_size]
     if not report.checked:
         rows = [[label, f"{figures.given:,}", f"{figures.predicted:,}"] for label, figures in ranked]
-        return [_tag("h2", "Counts of labels, which are no shares"), _table(["class", "given", "predicted"], rows)]
+        return [_tag("h2", "Counts of labels, which are no shares"), _table([level, "given", "predicted"], rows)]
     largest = max((figures.share.high for _, figures in ranked if figures.share), default=1)
     rows = [
         [
-            label,
+            _with_theme(report, label),
             Markup(charts.bar(measured.share, largest)),
             _interval(measured.share, 1),
             _interval(measured.precision),
@@ -132,13 +131,13 @@ def _shares(report: Report) -> list[str]:
         for label, measured in ranked
         if measured.share
     ]
-    return [_tag("h2", "Each class's share"), _table(["class", "", "share", "precision", "recall"], rows)]
+    return [_tag("h2", f"Each {level}'s share"), _table([level, "", "share", "precision", "recall"], rows)]
 
 
-def _groups(report: Report, by: str) -> list[str]:
+def _groups(report: Report, by: str, level: str) -> list[str]:
     """Wide tables are cut into several, of a few classes each."""
     groups = report.splits[by]
-    labels = _by_size(report)
+    labels = report.by_size
 
     def cell(group: GroupShares, label: Any) -> Markup:
         share = _interval(group.shares[label] if group.shares else None, stacked=True)
@@ -153,11 +152,11 @@ def _groups(report: Report, by: str) -> list[str]:
             for name, group in groups.items()
         ]
         tables.append(_table([by, "documents", "checked", *some], rows))
-    moves = [f"In {name}, {label} {move}." for name, group in groups.items() for label, move in group.moved.items()]
-    if moves:
+    if moves := report.moves(by):
         text = "▲ and ▼ mark a share that differs from that of the month before by more than chance."
         tables += [_tag("p", text), _tag("ul", _join(_tag("li", move) for move in moves))]
-    return [_tag("h2", f"Shares by {by}"), *tables]
+    heading = f"Shares by {by}" if level == "class" else f"{level.capitalize()}s by {by}"
+    return [_tag("h2", heading), *([charts.split_bars(groups, labels)] if report.checked else []), *tables]
 
 
 def _curve(report: Report) -> list[str]:
@@ -178,7 +177,7 @@ def _confusion(report: Report) -> list[str]:
     counts = report.confusion
     if not counts:
         return []
-    labels = [label for label in _by_size(report) if label != NONE]
+    labels = [label for label in report.by_size if label != NONE]
     labels += [NONE] * any(NONE in pair for pair in counts)
     if len(labels) <= MATRIX_CLASSES:
         text = "The checked documents: rows are the answers, and columns the predictions."
@@ -194,10 +193,15 @@ def _confusion(report: Report) -> list[str]:
 def _classes(report: Report) -> list[str]:
     rows = [
         [label, ", ".join(figures.words), _tag("ul", _join(_tag("li", text) for text in figures.examples))]
-        for label in _by_size(report)
+        for label in report.by_size
         for figures in [report.classes[label]]
     ]
     return [_tag("h2", "What each class is about"), _table(["class", "typical words", "examples"], rows, "")]
+
+
+def _with_theme(report: Report, label: Any) -> Markup:
+    theme = report.parents.get(label)
+    return _join([label] if theme is None else [label, Markup("<br>"), _tag("small", theme)])
 
 
 def _interval(interval: Interval | None, digits: int = 0, *, stacked: bool = False) -> Markup:

@@ -71,6 +71,24 @@ class Report:
     searches: Mapping[Any, Search] = field(default_factory=dict)
     # Only with tags. A prediction is then right if it has exactly the right ones.
     tag_cutoffs: Mapping[Any, float] | None = None
+    # Only if classes have parents. All else is then of the sub-themes.
+    themes: "Report | None" = None
+    parents: Mapping[Any, Any] = field(default_factory=dict)
+
+    @property
+    def by_size(self) -> list[Any]:
+        """The classes, the largest first."""
+
+        def size(label: Any) -> float:
+            figures = self.classes[label]
+            return figures.share.value if figures.share else figures.given + figures.predicted
+
+        return sorted(self.classes, key=size, reverse=True)
+
+    def moves(self, column: str) -> list[str]:
+        """Return a sentence for each share that moved from one month of the `column` to the next."""
+        groups = self.splits[column]
+        return [f"In {name}, {label} {move}." for name, group in groups.items() for label, move in group.moved.items()]
 
     @property
     def by(self) -> str | None:
@@ -119,12 +137,16 @@ class Report:
         for figures in found["classes"].values():
             del figures["examples"]
         searches = {str(label): plain(each) | {"reached": each.reached} for label, each in self.searches.items()}
+        if self.themes:
+            found |= {"themes": self.themes.as_json(), "parents": plain(dict(self.parents))}
         return found | {"searches": searches} | ({"tag_cutoffs": plain(self.tag_cutoffs)} if self.tag_cutoffs else {})
 
     @property
     def findings(self) -> list[str]:
         """Sentences that say what is known, and what is not."""
         searches = [f"Searching for {label!r}: {search}" for label, search in self.searches.items()]
+        if self.themes and self.themes.checked and not self.checked:
+            return [*self.themes.findings, "Those figures are of the themes. No answer names a sub-theme.", *searches]
         if not self.checked:
             return [
                 "No check has been answered, so the accuracy, the classes' shares and a safe cut-off are not known. "
@@ -135,9 +157,12 @@ class Report:
                 *searches,
             ]
         sentences = [f"{self._sample_sentence} {self._accuracy_sentence}", *self._cutoff_sentences]
+        if self.themes:
+            sentences.append(f"By theme: {' '.join([self.themes._accuracy_sentence, *self.themes._cutoff_sentences])}")
         if self.skipped:
+            how = "were skipped, or have only a theme" if self.themes else "were skipped"
             sentences.append(
-                f"{self.skipped:,} drawn documents were skipped. They may be anything, which widens every interval."
+                f"{self.skipped:,} drawn documents {how}. They may be anything, which widens every interval."
             )
         if self.assumed:
             sentences.append(
@@ -200,18 +225,24 @@ class Report:
         return table([["documents", "from confidence", "right"], *rows])
 
     def __str__(self) -> str:
-        rows = [["class", "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
+        tables = [*self.themes._tables("theme"), *self._tables("sub-theme")] if self.themes else self._tables("class")
+        parts = ["\n".join(map(shown, self.findings)), *filter(None, [self.trade_table]), *tables]
+        return "\n\n".join(parts) + "\n\nIn brackets are 95% intervals." * bool((self.themes or self).checked)
+
+    def _tables(self, level: str) -> list[str]:
+        """Return the table of the classes, whose `level` heads its first column, and one for each group of a split."""
+        rows = [[level, "given", "predicted", *["share", "precision", "recall"] * bool(self.checked)]]
         for label, figures in self.classes.items():
             intervals = [str(each or "not known") for each in figures[2:5]] * bool(self.checked)
             rows.append([shown(str(label)), f"{figures.given:,}", f"{figures.predicted:,}", *intervals])
-        parts = ["\n".join(map(shown, self.findings)), *filter(None, [self.trade_table]), table(rows)]
+        tables = [table(rows)]
         for by, groups in self.splits.items():
             for name, group in groups.items():
                 title = shown(f"{by}: {name} ({group.documents:,} documents, {group.checked:,} checked)")
                 shares = [[f"  {shown(str(label))}", str(share)] for label, share in (group.shares or {}).items()]
                 moves = [f"  * {shown(str(label))} {move}" for label, move in group.moved.items()]
-                parts.append("\n".join([title, table(shares) if shares else "  not known", *moves]))
-        return "\n\n".join(parts) + "\n\nIn brackets are 95% intervals." * bool(self.checked)
+                tables.append("\n".join([title, table(shares) if shares else "  not known", *moves]))
+        return tables
 
 
 def report(

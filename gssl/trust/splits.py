@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -49,8 +49,8 @@ def split(
     """Return the shares within the commonest of the documents' `values`, or within the latest months, in order."""
     sizes = Counter(values)
     months = sorted(filter(_MONTH.fullmatch, sizes))
-    is_by_month = len(months) >= max(len(sizes) - 1, 1)  # some documents may lack a date
-    if is_by_month:
+    are_months = is_by_month(sizes)
+    if are_months:
         names = [*months[-MOST_GROUPS:], *sizes.keys() - months]
     else:
         names = sorted((name for name, _ in sizes.most_common(MOST_GROUPS)), key=_natural_order)
@@ -58,7 +58,7 @@ def split(
     numbers = np.array([place.get(value, len(names)) for value in values])
     groups = {name: numbers == number for number, name in enumerate([*names, OTHER_GROUPS])}
     has_label = evidence.truth >= 0
-    moves = _moves({name: groups[name] for name in months[-MOST_GROUPS:]}, has_label, members) if is_by_month else {}
+    moves = _moves({name: groups[name] for name in months[-MOST_GROUPS:]}, has_label, members) if are_months else {}
 
     sampled = evidence.sample.documents
     found = {}
@@ -68,6 +68,12 @@ def split(
             shares = shares_of(group) if checked else None
             found[name] = GroupShares(int(group.sum()), checked, shares, moves.get(name, {}))
     return found
+
+
+def is_by_month(values: Collection[str]) -> bool:
+    """Say whether the distinct `values` of a column are months. Some documents may lack a date."""
+    others = [value for value in values if not _MONTH.fullmatch(value) and value != OTHER_GROUPS]
+    return len(others) <= 1 and len(others) < len(values)
 
 
 def _natural_order(name: str) -> tuple[Any, ...]:

@@ -109,7 +109,7 @@ def test_a_known_tag_that_holds_the_separator_comes_back_whole(plain, odd):
     ],
 )
 def test_classes_as_people_save_them(save, name, content):
-    assert read_classes(save(content, name)) == {"billing": "Money matters", "login": ""}
+    assert read_classes(save(content, name)) == [("billing", "Money matters", None), ("login", "", None)]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_classes_as_people_save_them(save, name, content):
     [("a.txt", "billing\nlogin\n"), ("a.txt", "Class\nbilling\nlogin"), ("a.csv", "class\nbilling\nlogin")],
 )
 def test_a_plain_list_of_classes(save, name, content):
-    assert read_classes(save(content, name)) == {"billing": "", "login": ""}
+    assert read_classes(save(content, name)) == [("billing", "", None), ("login", "", None)]
 
 
 @pytest.mark.parametrize(

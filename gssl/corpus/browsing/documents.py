@@ -10,6 +10,7 @@ from gssl.store import search
 from gssl.store.access import Reader
 from gssl.store.documents import read_cells
 from gssl.store.labels import confirm
+from gssl.store.ledger import Ledger
 from gssl.store.nodes import find_nodes
 from gssl.store.search import DocumentLabels, Filter, Order, Source, labels_of_documents, some_documents
 from gssl.text import Analyzer
@@ -30,6 +31,7 @@ __all__ = [
     "some_documents",
     "with_cells",
     "with_search",
+    "with_subthemes",
 ]
 
 _SEARCH_PART = re.compile(r'["“„]([^"“”„]*)(?:["“”]|$)|([^\s"“”„]+)')  # quoted, or bare
@@ -71,6 +73,12 @@ def with_cells(reader: Reader, wanted: Filter, columns: Sequence[str], values: S
     """Add to the filter that each of these other `columns` of the user's has its value."""
     places = [other_column(reader, name) for name in columns]
     return replace(wanted, cells=tuple(zip(places, values, strict=True)))
+
+
+def with_subthemes(reader: Reader, wanted: Filter) -> Filter:
+    """Let the documents pass that have a sub-theme of the filter's label."""
+    parents = Ledger.read(reader).classes.parents
+    return replace(wanted, subthemes=tuple(name for name, theme in parents.items() if theme == wanted.label))
 
 
 def commonest_cells(reader: Reader, column: str, top: int) -> list[tuple[str, int]]:

@@ -11,6 +11,7 @@ from gssl.corpus.labelling.unfinished import Unfinished, all_or_nothing, finish
 from gssl.corpus.records.last_propagation import LastPropagation
 from gssl.errors import InputError, NotFoundError, NotReadyError, some
 from gssl.labels.classes import NONE_ID, Class, Classes
+from gssl.labels.frame import UNDER
 from gssl.labels.label import as_label
 from gssl.labels.spelling import class_counts, note_spellings
 from gssl.limits import NONE
@@ -42,6 +43,7 @@ def sizes(reader: Reader) -> list[ClassSize]:
     classes = Ledger.read(reader).classes
     seeded = class_counts(given_labels(reader, "features").values())
     present = {*(name for name, _ in counts), *seeded, *classes.wordings}
+    present |= {theme for name, theme in classes.parents.items() if name in present}
     names = [name for name in dict.fromkeys([*classes.names, *sorted(present)]) if name in present]
     return [ClassSize(name, counts[name, "given"], counts[name, "predicted"]) for name in names]
 
@@ -73,8 +75,21 @@ def declare(change: Change, described: Mapping[str, str | None], *, replacing: b
 
 def add(change: Change, typed: str, description: str | None) -> str:
     """Name or describe one class, and return its name as it is stored."""
-    ((name, text),) = read_classes({_checked(typed): description}).items()
+    ((name, text, _),) = read_classes({_checked(typed): description})
     return declare(change, {name: None if description is None else text})[0]
+
+
+def move(change: Change, parents: Mapping[str, str | None]) -> None:
+    """Put each class under that parent, or under none. A name that no class has makes a new one."""
+    check_new_classes(change, [(name,) for pair in parents.items() for name in pair if name])
+    old, new = next(iter(parents.items())) if len(parents) == 1 else (None, None)
+
+    def work(_: Run, ledger: Ledger) -> Piece | None:
+        earlier = Classes(ledger.classes)
+        ledger.classes.move(parents, change.naming)
+        return piece_of_classes("move", earlier, ledger.classes, old, new)
+
+    change.commit(work)
 
 
 def switch_tags(reader: Reader, on: bool) -> None:
@@ -112,10 +127,19 @@ def rename(writer: Writer, change: Change, typed_old: str, typed_new: str | None
             ledger.classes.describe(old.id, new, old.description)
         return piece_of_classes(action, earlier, ledger.classes, old.name, now.name if now else None, sizes[old.name])
 
+    if action == "rename" and new:
+        _rename_subthemes(writer, change, old.name, new)
     predicted = now.name if now and now.id != NONE_ID else None
     following = Unfinished("follow classes", old=old.name, new=predicted, is_rename=action == "rename")
     change.commit(work, partial(writer.transact, changes=record_of_change(writer, following)))
     return finish(writer)
+
+
+def _rename_subthemes(writer: Writer, change: Change, old: str, new: str) -> None:
+    """Give the theme's `new` name to the sub-themes that have its `old` one in front. Each is a change of its own."""
+    for name, theme in Ledger.read(writer).classes.parents.items():
+        if theme == old and name.startswith(old + UNDER):
+            rename(writer, Change(writer, change.author), name, new + name.removeprefix(old))
 
 
 def record_of_change(writer: Writer, following: Unfinished) -> dict[str, str]:

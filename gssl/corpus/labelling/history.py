@@ -90,7 +90,9 @@ def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
     step = Step.of(change._replace(undone=True), Ledger.read(reader).classes)
 
     # `kinds` says whether it labelled documents or words. It is empty for a change of the classes alone.
-    fits_one_transaction = change.action == "declare" or (change.pieces == 1 and change.kinds == {"documents"})
+    fits_one_transaction = change.action in ("declare", "move") or (
+        change.pieces == 1 and change.kinds == {"documents"}
+    )
     if fits_one_transaction:
         restored = reader.transact(partial(_undo_at_once, reader, change))
     else:
@@ -189,6 +191,10 @@ def _in_words(change: StoredChange, classes: Classes) -> str:
             return f"removed the class {change.old!r}"
         case "declare":
             return f"named the class {change.new!r}" if change.new else "named the classes"
+        case "move" if change.old:
+            return f"put {change.old!r} under {repr(change.new) if change.new else 'no theme'}"
+        case "move":
+            return "put classes under their themes"
     return "labels from before the history began"
 
 

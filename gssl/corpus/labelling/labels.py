@@ -10,6 +10,7 @@ from scipy import sparse
 from gssl.corpus.labelling.returned import file_key, new_cells, stored_ids
 from gssl.corpus.labelling.unfinished import all_or_nothing
 from gssl.errors import NotFoundError, NotReadyError, some
+from gssl.labels.frame import UNDER
 from gssl.labels.history import Cell
 from gssl.labels.label import Label, as_label
 from gssl.labels.spelling import check_class_count, class_counts, near_misses, note_spellings, respelled, spellings
@@ -20,7 +21,7 @@ from gssl.store.batches import Batch
 from gssl.store.change import Change, Labels
 from gssl.store.documents import read_texts
 from gssl.store.history import number_of
-from gssl.store.labels import class_sizes, set_tags
+from gssl.store.labels import add_parents, class_sizes, set_tags
 from gssl.store.ledger import Ledger
 from gssl.store.nodes import Kind, Nodes, all_nodes, find_nodes
 from gssl.store.phrases import create_phrases, delete_unlabelled_phrases
@@ -45,9 +46,12 @@ def check_new_classes(change: Change, labels: Collection[Label]) -> None:
     check_class_count({*sizes, *new})
     for name, meant in list(near_misses(new, sizes).items())[:5]:
         note(f"The class {name!r} looks like {meant!r} mistyped. If so, merge them with `gssl classes --rename`.")
+    frame = classes.frame
     for name in new:
         if (now := classes.name_now(name)) != name:
             note(f"{name!r} is a new class. The one that had that name is now {now!r}.")
+        elif UNDER not in name and (namesakes := frame.called(name)):
+            note(f"{name!r} is a new class. The sub-themes of that name are called {some(namesakes)}.")
 
 
 def allow_tags(reader: Reader) -> None:
@@ -103,6 +107,7 @@ def label_documents(change: Change, rows: LabelRows, writing: Writing, expected:
     if rows.tags:
         allow_tags(reader)
     relabel(change, "documents", labels, writing, expected=expected, cells=cells)
+    add_parents(reader, rows.parents)
     return len(labels) - len(change.refused)
 
 

@@ -112,12 +112,16 @@ def searches(reader: Reader) -> dict[str, Search]:
     """Return the progress of the search for each class that `suggest` was asked to find."""
     by_class = sought(reader)
     given = given_labels(reader, "documents") if by_class else {}
-    sizes = class_counts(given.values())
+    # A search for a theme is one for any of its sub-themes.
+    theme_of = Ledger.read(reader).classes.frame.theme_of
+    sizes = class_counts(tuple({*label, *map(theme_of, label)}) for label in given.values())
     read = len(given)
     found = {}
     for label, offers in sorted(by_class.items()):
         if sizes[label]:
-            answers = [label in offer.label if offer.label else None for offer in offers]
+            answers = [
+                label in (*offer.label, *map(theme_of, offer.label)) if offer.label else None for offer in offers
+            ]
             arrived = [offer.arrived for offer in offers]
             progress = search(answers, sizes[label], read, reader.record.documents - read, arrived)
             skipped = [offer.id for offer in offers if not offer.label][: progress.skipped]

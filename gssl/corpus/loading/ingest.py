@@ -25,6 +25,7 @@ from gssl.store.access import Writer
 from gssl.store.change import Change
 from gssl.store.documents import create_documents, set_cells, set_texts
 from gssl.store.history import Author
+from gssl.store.labels import add_parents
 from gssl.store.nodes import Counts, Handles
 from gssl.text import TextSettings
 from gssl.text.guess import misreading, other_language
@@ -73,6 +74,7 @@ def ingest(writer: Writer, load: Load, on_new_corpus: OnNewCorpus | None = None)
     _carry_out(writer, load, plan, settings, on_new_corpus)
     if source.tags:  # also where no row has changed
         allow_tags(writer)
+    add_parents(writer, source.parents)
     if not permissions.remove_missing:
         plan.note_missing()
     elif plan.missing:

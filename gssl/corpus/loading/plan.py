@@ -101,7 +101,7 @@ class Plan:
 
     @property
     def _file_key(self) -> str:
-        column = self.source.sheet.layout.label
+        column = self.source.sheet.layout.labels.first
         return file_key(self.source.location, column.name if column else "")
 
     def _compare_texts(self) -> None:
@@ -147,7 +147,8 @@ class Plan:
         now = self.columns
         if not was.texts or (was.texts, was.id or now.id, was.label or now.label) == (now.texts, now.id, now.label):
             return was.earlier
-        return *was.earlier, EarlierColumns(self.writer.record.next_document, was.texts[0], was.id, was.label)
+        label = was.label if was.tag_layout.shape == "cell" else None
+        return *was.earlier, EarlierColumns(self.writer.record.next_document, was.texts[0], was.id, label)
 
     def _check_edits(self, replace_texts: mismatch.ReplaceTexts | None) -> None:
         source = self.source

@@ -1,12 +1,13 @@
 """The user's own nodes as a source: each is a row, with some of its properties as the columns."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from gssl.corpus.records.own_nodes import OwnNodes
 from gssl.errors import InputError, some
+from gssl.labels.frame import CodeFrame
 from gssl.progress import note
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import plain_cell
@@ -22,7 +23,7 @@ USUAL_PROPERTY = "gssl_label"
 
 
 def read_nodes(
-    reader: Reader, options: Mapping[str, Any], remembered: Columns, classes: Collection[str]
+    reader: Reader, options: Mapping[str, Any], remembered: Columns, frame: CodeFrame
 ) -> tuple[Documents, OwnNodes]:
     """Read the user's nodes as a table, and return it with what the corpus is to remember of them.
 
@@ -44,9 +45,11 @@ def read_nodes(
         texts=tuple(_key(name, keys, "text") for name in asked.texts or remembered.texts or ["text"]),
         id=_id_key(reader, handles, keys, asked.id if asked.id is not None else remembered.id),
         label=_label_key(keys, asked.label, remembered.label, write),
+        further_labels=_further_label_keys(keys, asked, remembered),
+        parent=_parent_key(keys, asked.parent, remembered.parent),
         links=tuple(place.name for name in (*remembered.links, *linked_keys) if (place := find(name, keys))),
     )
-    names = list(dict.fromkeys(filter(None, [asked.id, *asked.texts, asked.label, *asked.links])))
+    names = list(dict.fromkeys(filter(None, [asked.id, *asked.texts, *asked.label_names, *asked.links])))
     if taken := {write, f"{write}_confidence"}.intersection([*names, "gssl"]):
         raise InputError(f"gssl reads the property {some(taken)}, so it cannot write there. Name another with --write.")
 
@@ -58,7 +61,7 @@ def read_nodes(
             yield len(found), cells
 
     try:
-        documents = collect(Table(names, numbered(), "node"), asked, remembered, classes)
+        documents = collect(Table(names, numbered(), "node"), asked, remembered, frame)
     except InputError as error:
         raise InputError(f"The nodes with the label {label!r}: {error}") from error
     links = {**documents.links, **{kind: _groups(reader, found, kind) for kind in relationships}}
@@ -124,6 +127,16 @@ def _label_key(keys: list[str], asked: str | None, remembered: str | None, write
         return asked and (asked if asked == remembered else _key(asked, keys, "label"))
     usual = find("label", keys)
     return remembered or (usual.name if usual and usual.name != write else "")
+
+
+def _further_label_keys(keys: list[str], asked: Columns, remembered: Columns) -> tuple[str, ...]:
+    if asked.label is None:
+        return remembered.further_labels
+    return tuple(_key(name, keys, "label") for name in asked.further_labels)
+
+
+def _parent_key(keys: list[str], asked: str | None, remembered: str | None) -> str | None:
+    return remembered if asked is None else asked and _key(asked, keys, "parent")
 
 
 def _groups(reader: Reader, handles: list[str], kind: str) -> list[LinkValues]:

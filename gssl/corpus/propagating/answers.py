@@ -17,7 +17,7 @@ def find(reader: Reader, memos: Memos, typed: str, top: int) -> list[Suggestion]
     """
     lesson = memos.current_lesson(reader)
     labels = lesson.labels()
-    label = spellings({typed: 1}, labels.named)[typed]
+    label = spellings({typed: 1}, [*labels.named, *labels.parents.values()])[typed]
     places = likeliest_members(lesson.features, labels, label, top)
     texts = {lesson.ids[place]: lesson.features.texts[place] for place in places}
     stored = {row.id: (row.predicted, row.confidence) for row in labels_of_documents(reader, list(texts))}

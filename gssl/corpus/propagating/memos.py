@@ -134,4 +134,4 @@ def _as_matrices(reader: Reader, snapshot: Snapshot, user_labels: UserLabels) ->
     labels = Labels.of(
         list(map(by_id.get, snapshot.documents.keys)), by_word, vocabulary, user_labels.wordings, tags=user_labels.tags
     )
-    return replace(labels, check=read_check(reader, snapshot.documents))
+    return replace(labels.under(user_labels.parents), check=read_check(reader, snapshot.documents))

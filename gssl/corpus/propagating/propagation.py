@@ -1,11 +1,11 @@
 """Learning from a corpus's labels, and writing the predictions to its graph."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from gssl.corpus.background import in_background
-from gssl.corpus.labelling.classes import declare
+from gssl.corpus.labelling.classes import declare, move
 from gssl.corpus.labelling.labels import allow_tags, check_new_classes, holding, relabel, stored_seeds
 from gssl.corpus.labelling.sampling import check_part
 from gssl.corpus.loading import upkeep
@@ -16,6 +16,7 @@ from gssl.corpus.propagating.snapshot import Compare, Snapshot
 from gssl.corpus.records.last_propagation import LastPropagation
 from gssl.corpus.records.user_labels import UserLabels
 from gssl.labels.classes import FROM_FILE
+from gssl.labels.frame import CodeFrame
 from gssl.model.model import Model
 from gssl.model.names import idle_advice
 from gssl.model.results import Summary
@@ -23,7 +24,7 @@ from gssl.model.settings import LearningSettings
 from gssl.model.unlike import described
 from gssl.progress import note
 from gssl.sources import LabelRows
-from gssl.sources.classes import read_classes
+from gssl.sources.classes import NamedClass, in_frame, read_classes, read_parents
 from gssl.store.access import Reader, Writer
 from gssl.store.change import Change, Labels
 from gssl.store.history import Author
@@ -34,7 +35,7 @@ from gssl.store.nodes import Nodes, all_nodes
 from gssl.store.picture import draw_classes
 
 # The keywords of a propagation, beside its seed words.
-SETTINGS = {*(each.name for each in fields(LearningSettings)), "reset_options", "classes"}
+SETTINGS = {*(each.name for each in fields(LearningSettings)), "reset_options", "classes", "parents"}
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,28 @@ class PropagationRequest:
     settings: LearningSettings
     named: set[str]  # of the settings; the others stay as they were
     seeds: LabelRows  # as they were typed
-    classes: Mapping[str, str] | None  # with their descriptions, in place of those that were named before
+    classes: Sequence[NamedClass] | None  # in place of those that were named before
+    parents: Mapping[str, str | None]
     author: Author
 
     @classmethod
     def of(
-        cls, seeds: LabelRows, author: Author, reset_options: bool = False, classes: Any = None, **settings: Any
+        cls,
+        seeds: LabelRows,
+        author: Author,
+        reset_options: bool = False,
+        classes: Any = None,
+        parents: Any = None,
+        **settings: Any,
     ) -> "PropagationRequest":
         """Check the user's keywords, and read any file of `classes`. With `reset_options`, no earlier setting stays."""
         named = SETTINGS if reset_options else set(settings)
         described = None if classes is None else read_classes(classes)
-        return cls(LearningSettings(**settings), named, seeds, described, author)
+        return cls(LearningSettings(**settings), named, seeds, described, read_parents(parents or {}), author)
+
+    def in_frame(self, frame: CodeFrame) -> CodeFrame:
+        """Return the corpus's `frame` with the classes that this request names."""
+        return in_frame(self.classes, frame)[1] if self.classes else frame
 
 
 def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_discover: bool = False) -> Summary:
@@ -63,8 +75,7 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
     A corpus without a class is refused, or with `or_discover` gets a summary of the groups that its documents form.
     """
     writer.require_whole()
-    if request.classes is not None:
-        declare(Change(writer, request.author, naming=FROM_FILE), request.classes, replacing=True)
+    _name_classes(writer, request)
     settings = stored_model.continued_settings(writer, request.settings, request.named)
     snapshot = _counted_snapshot(writer, memos, settings)
 
@@ -75,7 +86,7 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
     new_seeds = {word: classes.label_now(label, request.seeds.naming) for word, label in seeds.items()}
     user_labels = labels_now(writer, snapshot)
     seed_labels = {**user_labels.words, **new_seeds}
-    user_labels = replace(user_labels, words=seed_labels)
+    user_labels = replace(user_labels, words=seed_labels, parents=classes.parents)
     if user_labels.tags:
         allow_tags(writer)
 
@@ -91,6 +102,18 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
     summary = _store(writer, model.require_classes(), snapshot, request, seeds, user_labels)
     memos.features.save(writer.record.name)
     return summary
+
+
+def _name_classes(writer: Writer, request: PropagationRequest) -> None:
+    """Store the request's classes and parents."""
+    parents = dict(request.parents)
+    if request.classes is not None:
+        described, frame = in_frame(request.classes, Ledger.read(writer).classes.frame)
+        declare(Change(writer, request.author, naming=FROM_FILE), described, replacing=True)
+        names = set(map(frame.name_now, described))
+        parents = {name: theme for name, theme in frame.parents.items() if name in names} | parents
+    if parents:
+        move(Change(writer, request.author, naming=FROM_FILE), parents)
 
 
 def _counted_snapshot(writer: Writer, memos: Memos, settings: LearningSettings) -> Snapshot:

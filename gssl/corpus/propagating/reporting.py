@@ -13,8 +13,9 @@ from gssl.sources.tables import check_folder, replacing
 from gssl.store.access import Reader
 from gssl.trust.html import as_html
 from gssl.trust.report import Report
+from gssl.trust.workbook import write_workbook
 
-FORMATS = ".html", ".json", ".txt"
+FORMATS = ".html", ".xlsx", ".json", ".txt"
 
 
 def read_report(reader: Reader, memos: Memos, precision: float | None, by: Sequence[str]) -> Report:
@@ -33,12 +34,13 @@ def check_path(path: Path) -> None:
 
 def write_report(report: Report, title: str, path: Path) -> None:
     """Write the report in the format of the path's ending."""
-    match path.suffix.lower():
-        case ".html":
-            text = as_html(report, title)
-        case ".json":
-            text = json.dumps(report.as_json(), ensure_ascii=False, indent=1) + "\n"
-        case _:
-            text = f"{report}\n"
     with replacing(path) as file:
-        file.write(text.encode())
+        match path.suffix.lower():
+            case ".xlsx":
+                write_workbook(report, title, file)
+            case ".html":
+                file.write(as_html(report, title).encode())
+            case ".json":
+                file.write(json.dumps(report.as_json(), ensure_ascii=False, indent=1).encode() + b"\n")
+            case _:
+                file.write(f"{report}\n".encode())

@@ -33,7 +33,8 @@ def as_parts(model: Model, seeds: Mapping[str, Label]) -> dict[str, bytes]:
     """Return the parts to store, by name. `seeds` holds all the words' labels, also of those that no text holds now."""
     labels = model.labels
     given = {model.ids[i]: label_of(labels.classes_of(i)) for i in labels.given.tolist()}
-    said = UserLabels(given, {word: label for word, label in seeds.items() if label}, labels.declared, labels.tags)
+    words = {word: label for word, label in seeds.items() if label}
+    said = UserLabels(given, words, labels.declared, labels.tags, labels.parents)
     with one_blas_thread():  # the server is busy writing meanwhile
         predictor = model.predictor
     return {PREDICTOR_PART: predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)
@@ -53,6 +54,7 @@ def as_record(reader: Reader, model: Model) -> LastPropagation:
     """Return what the corpus's record is to say of this model's propagation."""
     settings = model.settings
     classes = Ledger.read(reader).classes
+    names = [*model.labels.named, *model.labels.parents.values()]
     return LastPropagation(
         method=StoredSettings(
             name=settings.method,
@@ -64,9 +66,10 @@ def as_record(reader: Reader, model: Model) -> LastPropagation:
             reads_layers=True,
         ),
         classes=model.labels.named,
-        class_ids={name: found.id for name in model.labels.named if (found := classes.find(name))},
+        class_ids={name: found.id for name in names if (found := classes.find(name))},
         next_document=reader.record.next_document,
         least_confidence=model.least_for_new_texts,
+        least_for_themes=model.themes.least_for_new_texts if model.themes else None,
         cutoffs=model.task.shown_cutoffs,
         estimate=asdict(model.estimate) if model.estimate else None,
         no_estimate=model.no_estimate,
@@ -77,13 +80,21 @@ def as_record(reader: Reader, model: Model) -> LastPropagation:
 
 def read_model(reader: Reader) -> SavedModel:
     """Read the last propagation's model for new texts, with its classes as they are called now."""
-    last = LastPropagation.of(reader.record).renamed(Ledger.read(reader).classes)
+    classes = Ledger.read(reader).classes
+    last = LastPropagation.of(reader.record).renamed(classes)
     settings = last_settings(reader, with_vectors=False)
     least = settings.min_confidence if last.least_confidence is None else last.least_confidence
     predictor = Predictor.from_bytes(read_part(reader, PREDICTOR_PART))
     columns = columns_of(reader)
     return SavedModel(
-        predictor, last.classes, least, settings.embedding_model, columns=columns, has_cutoff=settings.has_cutoff
+        predictor,
+        last.classes,
+        least,
+        settings.embedding_model,
+        columns=columns,
+        has_cutoff=settings.has_cutoff,
+        parents={name: theme for name, theme in classes.parents.items() if name in last.classes},
+        least_for_themes=least if last.least_for_themes is None else last.least_for_themes,
     )
 
 

@@ -37,6 +37,7 @@ class LastPropagation:
     next_document: int = 0  # the documents from this number on came later
     was_merged: bool = False  # a merge or a removal has since changed the stored predictions
     least_confidence: float | None = None  # for a new text to get a label, if that is not the settings' own
+    least_for_themes: float | None = None  # and for it to get a theme alone
     cutoffs: Mapping[str, float] | None = None  # by tag
     estimate: Any = None  # the fields of an Estimate
     no_estimate: str | None = None
@@ -76,6 +77,9 @@ class LastPropagation:
         if self.report and not self.was_merged:
             by_class = {self.own_name(name, classes): figures for name, figures in self.report["classes"].items()}
             report = {**self.report, "classes": by_class}
+            if themes := report.get("themes"):
+                by_theme = {self.own_name(name, classes): figures for name, figures in themes["classes"].items()}
+                report["themes"] = {**themes, "classes": by_theme}
         columns = [name and self._name_become(name, classes) for name in self.classes]
         # A graph of an earlier format may hold an estimate that is from no check.
         return replace(

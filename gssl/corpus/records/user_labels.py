@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from gssl.corpus.records.last_propagation import LastPropagation
 from gssl.errors import some
 from gssl.labels.label import Label, label_of
-from gssl.labels.spelling import class_key, label_key
+from gssl.labels.spelling import class_counts, class_key, label_key
 from gssl.labels.upgrade import old_label
 from gssl.progress import note
 from gssl.store.access import Reader
@@ -26,6 +26,7 @@ class UserLabels:
     words: Mapping[str, Label]
     wordings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the classes that need no label
     tags: bool = False
+    parents: Mapping[str, str] = field(default_factory=dict)  # the theme of each sub-theme
 
     @classmethod
     def now(cls, reader: Reader, documents: Mapping[str, Label] | None = None) -> "UserLabels":
@@ -34,7 +35,11 @@ class UserLabels:
         if documents is None:
             documents = given_labels(reader, "documents")
         tags = ledger.tags or any(len(label) > 1 for label in documents.values())  # several may be typed in Browser
-        return cls(documents, given_labels(reader, "features"), ledger.classes.wordings, tags)
+        words = given_labels(reader, "features")
+        wordings = ledger.classes.wordings
+        in_use = set(map(class_key, [*wordings, *class_counts([*documents.values(), *words.values()])]))
+        parents = {name: theme for name, theme in ledger.classes.parents.items() if class_key(name) in in_use}
+        return cls(documents, words, wordings, tags, parents)
 
     @classmethod
     def last_learned(cls, reader: Reader) -> "UserLabels":
@@ -49,17 +54,22 @@ class UserLabels:
             return {key: now[label] for key, label in found.items()}
 
         wordings = {last.own_name(name, classes): _as_tuple(words) for name, words in stored.wordings.items()}
-        return cls(renamed(stored.documents), renamed(stored.words), wordings, stored.tags)
+        parents = {
+            last.own_name(name, classes): last.own_name(theme, classes) for name, theme in stored.parents.items()
+        }
+        return cls(renamed(stored.documents), renamed(stored.words), wordings, stored.tags, parents)
 
     def to_bytes(self) -> bytes:
         """Write them as JSON, for `last_learned`."""
-        return json.dumps([self.documents, self.words, self.wordings, self.tags]).encode()
+        return json.dumps([self.documents, self.words, self.wordings, self.tags, self.parents]).encode()
 
     def changes_since(self, then: "UserLabels") -> int:
-        """Count the labels and the descriptions that differ, other than in spelling."""
+        """Count the labels, descriptions and themes that differ, other than in spelling."""
         pairs = (then.documents, self.documents), (then.words, self.words), (then.wordings, self.wordings)
         changes = sum(_differ(old.get(key, ()), new.get(key, ())) for old, new in pairs for key in {*old, *new})
-        return changes + (self.tags != then.tags)
+        moved = [name for name in {*then.parents, *self.parents} if then.parents.get(name) != self.parents.get(name)]
+        # A class that has just got its first label, or lost its last, is counted already.
+        return (changes or len(moved)) + (self.tags != then.tags)
 
 
 def changed_labels(reader: Reader) -> int:

@@ -38,4 +38,4 @@ def listing(reader: Reader, *, with_texts: bool = False) -> Listing:
 
 def write_rows(reader: Reader, header: Sequence[str], rows: Sequence[Any], out: Out) -> None:
     """Write any rows of results, with lists of tags as the corpus's own files have them."""
-    tables.write_rows(header, rows, out, tag_style(reader))
+    tables.write_rows(header, rows, out, tag_style(reader), Ledger.read(reader).classes.parents)

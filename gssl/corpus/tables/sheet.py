@@ -10,7 +10,7 @@ from gssl.errors import NotFoundError, some
 from gssl.labels.label import as_label
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
-from gssl.sources.columns import ColumnLayout, Place, find_all
+from gssl.sources.columns import ColumnLayout, LabelPlaces, Place, find_all
 from gssl.sources.header import folded
 from gssl.sources.identity import is_text_id
 from gssl.sources.months import months_or_values
@@ -36,12 +36,15 @@ class CellPlan:
         layout = source.sheet.layout
         self._rows = source.sheet.rows
         only_text = layout.texts[0] if len(layout.texts) == 1 else None
-        self._held = {place.at for place in (layout.label, only_text) if place and not place.path}
+        self._held = {place.at for place in (*layout.labels.all, only_text) if place and not place.path}
+        self._labels = source.labels
+        # Columns of names also show the order of a row's tags, which the document does not hold.
+        self._ordered = {place.at for place in layout.labels.labels if source.sheet.tag_layout.shape == "names"}
         self._id = layout.id.at if layout.id and not layout.id.path else None
         self.names = list(stored_names)
         self._places = []  # of each column in the source, and among the corpus's
         known = {key: place for place, key in enumerate(_keys(stored_names))}
-        roles = set(map(folded, [*source.columns.texts, source.columns.id or "", source.columns.label or ""]))
+        roles = set(map(folded, [*source.columns.texts, source.columns.id or "", *source.columns.label_names]))
         for index, (name, key) in enumerate(zip(source.sheet.names, _keys(source.sheet.names), strict=True)):
             # A later file may have its texts under the usual name. That is no further column.
             if key not in known and (key[0] in roles or index not in {*self._held, self._id}):
@@ -57,15 +60,16 @@ class CellPlan:
         """
         for row, (cells, before) in enumerate(zip(self._rows, stored, strict=True)):
             before = before or Cells("", [])
-            if (after := self._merged(cells, before)) != before:
+            held = self._held - self._ordered if len(self._labels[row]) > 1 else self._held
+            if (after := self._merged(cells, before, held)) != before:
                 yield row, after
 
-    def _merged(self, cells: Sequence[Any], before: Cells) -> Cells:
+    def _merged(self, cells: Sequence[Any], before: Cells, held: set[int]) -> Cells:
         lacking = len(self.names) - len(before.texts)
         types = [*before.types, *EMPTY * lacking]
         texts = [*before.texts, *[""] * lacking]
         for index, place in self._places:
-            cell = cells[index] if index < len(cells) and index not in self._held else None
+            cell = cells[index] if index < len(cells) and index not in held else None
             letter, text = spelled(cell)
             if text != texts[place] or letter != "s":  # a CSV file knows no types, so it changes none
                 is_own_id = index == self._id and letter == "s"
@@ -106,7 +110,7 @@ def write_source(reader: Reader, source: Documents, out: Out) -> None:
     stored = find_nodes(reader, "documents", source.ids)
     by_id = dict(zip(stored.keys, results_of(reader, stored), strict=True))
     results = (by_id.get(name, Result((), None, "none", ())) for name in source.ids)
-    source.sheet.write(results, out, tag_style(reader))
+    source.sheet.write(results, out, tag_style(reader), Ledger.read(reader).classes.frame)
 
 
 def write_corpus(reader: Reader, out: Out) -> None:
@@ -123,7 +127,11 @@ def write_corpus(reader: Reader, out: Out) -> None:
     has_ids = columns.id or not all(map(is_text_id, documents.keys))
     id = place(columns.id or ("id" if not find_all("id", names) else "gssl_id")) if has_ids else None
     texts = [found for name in columns.texts or ["text"] if place(name) for found in find_all(name, names)]
-    layout = ColumnLayout(texts, id, place(columns.label) if columns.label else None, {})
+    label_names = filter(None, [columns.label, *columns.further_labels])
+    label_places = [found for name in label_names if place(name) for found in find_all(name, names)]
+    labels = LabelPlaces(list(dict.fromkeys(label_places)), place(columns.parent) if columns.parent else None)
+    labels = labels.changed(lambda each: each._replace(is_in_list=bool(each.path) and columns.label_type == "j"))
+    layout = ColumnLayout(texts, id, labels, {})
 
     results = list(results_of(reader, documents))
     tags = tag_style(reader)
@@ -150,7 +158,9 @@ def write_corpus(reader: Reader, out: Out) -> None:
                         row[at] = value
             yield row
 
-    Sheet(names, rows(), layout, columns.label_type, columns.separator).write(results, out, tags)
+    Sheet(names, rows(), layout, columns.tag_layout, columns).write(
+        results, out, tags, Ledger.read(reader).classes.frame
+    )
 
 
 def tag_style(reader: Reader) -> TagStyle | None:

@@ -88,7 +88,10 @@ class SingleLabels:
         """Put the check's answers beside the `blind` probabilities, which no document's own label has reached."""
         guesses = winners(blind, least)
         guesses[guesses == len(self.named)] = UNKNOWN
-        return Evidence(labels.check.sample(labels.observed), class_numbers(labels.documents), blind, guesses)
+        truth = class_numbers(labels.documents)
+        drawn = labels.check.drawn
+        truth[drawn[labels.has_theme_alone[drawn]]] = UNKNOWN  # such an answer leaves the sub-theme open
+        return Evidence(labels.check.sample(labels.observed), truth, blind, guesses)
 
     def report(
         self,

@@ -67,6 +67,8 @@ def overview(corpus: TheCorpus) -> Overview:
     # A class that was typed in Browser has no stored place.
     unplaced = sorted({label for row in given for label in row.classes} - {*ledger.classes.names, NONE})
     in_use = {label for row in given for label in row.classes} | seeded | set(ledger.classes.wordings)
+    parents = ledger.classes.parents
+    in_use |= {theme for name, theme in parents.items() if name in in_use}
     return Overview(
         **dict(_listed(record)),
         given=sum(row.documents for row in given),
@@ -77,6 +79,7 @@ def overview(corpus: TheCorpus) -> Overview:
         emptied=[name for name in ledger.classes.names if name not in in_use],
         class_ids={each.name: each.id for each in ledger.classes.listed},
         class_names={each.id: now.name if (now := ledger.classes.become(each.id)) else None for each in ledger.classes},
+        parents=parents,
         columns=list(dict.fromkeys(columns.others.values())),
         format=columns.format,
         tags=ledger.tags,

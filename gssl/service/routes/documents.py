@@ -38,6 +38,8 @@ def _filter(
     if len(column) != len(value):
         raise InputError("Give one `value` for each `column`.")
     wanted = Filter(label=label, source=source, min_confidence=min_confidence, max_confidence=max_confidence)
+    if label is not None:
+        wanted = corpus.browse(documents.with_subthemes, wanted)
     return corpus.browse(documents.with_cells, wanted, column, value) if column else wanted
 
 

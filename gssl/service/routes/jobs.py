@@ -17,7 +17,7 @@ from gssl.service.context import CorpusName, Service, TheAuthor, TheService, aut
 from gssl.service.guard import PREVIEW_PATH, UPLOAD_PATH
 from gssl.service.requests import Dropping, File, Ingest, Propagation, Removal, TextChoices, Upload
 from gssl.service.schemas import Preview
-from gssl.sources.classes import read_classes
+from gssl.sources.classes import read_classes, read_parents
 from gssl.sources.preview import preview
 
 router = APIRouter(tags=["jobs"])
@@ -79,6 +79,8 @@ def propagate(service: TheService, name: CorpusName, body: Propagation | None = 
         raise InputError("A request cannot set the option 'memory'. Use `gssl propagate` on the server.")
     if body and body.classes:
         read_classes(body.classes)
+    if body and body.parents:
+        read_parents(body.parents)
     return service.jobs.submit(_known(service, name), "propagate", body.named() if body else {})
 
 

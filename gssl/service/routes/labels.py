@@ -15,6 +15,7 @@ from gssl.service.requests import (
     DocumentLabelChanges,
     Given,
     LabelChanges,
+    Moving,
     NewClass,
     Renaming,
     Tagging,
@@ -23,6 +24,7 @@ from gssl.service.requests import (
 )
 from gssl.service.schemas import ClassCount, Conflict, DocumentLabels, Labelled, Step, UndoResult
 from gssl.sources import read_label_rows
+from gssl.sources.classes import read_parents
 
 router = APIRouter(tags=["labels"])
 
@@ -100,6 +102,13 @@ def list_classes(corpus: TheCorpus) -> list[ClassCount]:
 def add_class(corpus: TheCorpus, author: TheAuthor, body: NewClass) -> dict[str, Any]:
     """Name a class before it has a label, or describe one. The answer has its stored `name`."""
     return {"name": classes.add(corpus.change(author, body.key), body.name, body.description)}
+
+
+@router.post("/classes/move")
+def move_class(corpus: TheCorpus, author: TheAuthor, body: Moving) -> dict[str, str]:
+    """Make a class a sub-theme of another. The answer has the theme of each class that has one."""
+    classes.move(corpus.change(author, body.key), read_parents({body.name: body.parent}))
+    return corpus.parents()
 
 
 @router.put("/tags", status_code=204)

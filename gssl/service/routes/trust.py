@@ -1,10 +1,11 @@
 """The check, the report, and searches for one class."""
 
 import re
+from io import BytesIO
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
 from gssl.corpus.labelling import sampling
 from gssl.service.context import TheCorpus, TheService
@@ -12,8 +13,11 @@ from gssl.service.requests import Draw, GivenCheck, Queue
 from gssl.service.routes.review import shortened
 from gssl.service.schemas import CheckQueue, CheckState, Search
 from gssl.trust.html import as_html
+from gssl.trust.workbook import write_workbook
 
 router = APIRouter(tags=["trust"])
+
+WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 Precision = Annotated[float | None, Query(ge=0.01, le=0.9999, description="For the cut-off. Default: 0.95.")]
 By = Annotated[list[str] | None, Query(description="The user's other columns, to split the shares by.")]
@@ -75,8 +79,20 @@ def report_file(
     """Give the report as one HTML file to pass on. Without `inline_style`, the caller applies the styles."""
     report = corpus.report(precision, by=by, renew=False)
     page = as_html(report, corpus.name, inline_style=inline_style)
-    stem = re.sub(r"[^\w-]+", "_", corpus.name, flags=re.A)
-    return HTMLResponse(page, headers={"Content-Disposition": f'inline; filename="{stem}-report.html"'})
+    return HTMLResponse(page, headers={"Content-Disposition": f'inline; filename="{_stem(corpus.name)}-report.html"'})
+
+
+@router.get("/report.xlsx", response_class=Response)
+def report_workbook(corpus: TheCorpus, precision: Precision = None, by: By = None) -> Response:
+    """Give the report as an Excel workbook, with charts."""
+    file = BytesIO()
+    write_workbook(corpus.report(precision, by=by, renew=False), corpus.name, file)
+    headers = {"Content-Disposition": f'attachment; filename="{_stem(corpus.name)}-report.xlsx"'}
+    return Response(file.getvalue(), headers=headers, media_type=WORKBOOK)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name, flags=re.A)
 
 
 @router.get("/searches")

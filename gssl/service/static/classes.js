@@ -29,8 +29,9 @@ export function colourAt(place) {
 
 export class Classes {
   /** From the corpus's overview. The order has null where a class was. With tags, a document may have several. */
-  constructor({ class_order: order = [], class_ids: ids = {}, class_names: namesById = {}, tags: areTags = false, emptied = [] } = {}, earlier) {
+  constructor({ class_order: order = [], class_ids: ids = {}, class_names: namesById = {}, tags: areTags = false, emptied = [], parents = {} } = {}, earlier) {
     Object.assign(this, { order, areTags, namesById, ids: new Map(Object.entries(ids)) });
+    this.parents = new Map(Object.entries(parents)); // the theme of each sub-theme
     this.seenIds = earlier?.seenIds ?? new Map(); // also of former names, which a picker or a card may still show
     this.ids.forEach((id, name) => this.seenIds.set(name, id));
     this.names = order.filter((name) => name !== null);
@@ -58,10 +59,29 @@ export class Classes {
     return names.length ? joined(names.filter((name) => name !== NONE)) : null;
   }
 
-  /** Rows that have a `label`, with those of no stored class last. */
+  /** A class without a parent is its own theme. */
+  themeOf = (name) => this.parents.get(name) ?? name;
+  isSubtheme = (name) => this.themeOf(name) !== name;
+  subthemesOf = (theme) => this.names.filter((name) => name !== theme && this.themeOf(name) === theme);
+
+  /** The `names` with each theme before its sub-themes. `compare` orders the themes, and the sub-themes of each. */
+  grouped(names, compare) {
+    return names.toSorted((one, other) =>
+      compare(this.themeOf(one), this.themeOf(other)) || this.isSubtheme(one) - this.isSubtheme(other) || compare(one, other));
+  }
+
+  /** Rows that have a `label`, grouped by theme, with those of no stored class last. */
   inOrder(rows) {
-    const place = ({ label }) => (this.order.includes(label) ? this.order.indexOf(label) : this.order.length);
-    return rows.toSorted((one, other) => place(one) - place(other));
+    const place = (name) => (this.order.includes(name) ? this.order.indexOf(name) : this.order.length);
+    const byName = new Map(rows.map((row) => [row.label, row]));
+    return this.grouped([...byName.keys()], (one, other) => place(one) - place(other)).map((name) => byName.get(name));
+  }
+
+  /** The same rows of sizes, in which a theme also counts the documents of its sub-themes. */
+  withThemeTotals(sizes) {
+    const total = (theme, key) => sizes.filter(({ label }) => this.themeOf(label) === theme).reduce((sum, size) => sum + size[key], 0);
+    return sizes.map((size) => (this.areTags || !this.subthemesOf(size.label).length
+      ? size : { ...size, given: total(size.label, "given"), predicted: total(size.label, "predicted"), confidence: null }));
   }
 
   /** The attributes that colour an element and all inside it. What has no place is grey. */

@@ -13,7 +13,7 @@ const gives = (name) => `gives “${name}”`;
  * Without `mayBeNew`, the person can only mean a class that exists, so the best match is highlighted at once. */
 export function picker(classes, answer, { withNone = true, mayBeNew = true, without, does = gives } = {}) {
   const offered = mayBeNew ? classes.inUse : classes.names;
-  const names = [...offered.toSorted((one, other) => one.localeCompare(other)), ...(withNone ? [NONE] : [])]
+  const names = [...classes.grouped(offered, (one, other) => one.localeCompare(other)), ...(withNone ? [NONE] : [])]
     .filter((name) => name !== without);
   let choices = [];
   let fresh = null; // the name of the new class among the choices
@@ -30,7 +30,8 @@ export function picker(classes, answer, { withNone = true, mayBeNew = true, with
     const typed = input.value.trim();
     const { same, like, related } = typed ? resembling(typed, names) : { same: [], like: names, related: [] };
     fresh = mayBeNew && typed && !same.length ? typed : null;
-    choices = [...same, ...like, ...related, ...(fresh ? [fresh] : [])];
+    const below = [...same, ...like].flatMap(classes.subthemesOf).filter((name) => names.includes(name));
+    choices = [...new Set([...same, ...like, ...below, ...related, ...(fresh ? [fresh] : [])])];
     const isPlainlyNew = fresh && !like.length && classes.allHaveKeys;
     if (same.length || (typed && !mayBeNew && like.length)) at = 0;
     else at = isPlainlyNew ? choices.length - 1 : -1;
@@ -69,9 +70,12 @@ export function picker(classes, answer, { withNone = true, mayBeNew = true, with
 
   function draw() {
     input.setAttribute("aria-activedescendant", at < 0 ? "" : `choice-${at}`);
+    // In the whole list, each theme heads its sub-themes. Among matches, a sub-theme names its theme.
+    const isGrouped = classes.parents.size > 0 && !input.value.trim();
+    const theme = (name) => !isGrouped && classes.isSubtheme(name) && h("bdi.muted", ` in ${classes.themeOf(name)}`);
     fill(list, choices.map((name, i) =>
-      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), onclick: () => take(name) },
-        name === fresh ? ["New class: ", h("strong", { dir: "auto" }, name)] : classes.chip(name))));
+      h("li", { role: "option", id: `choice-${i}`, "aria-selected": String(i === at), class: isGrouped && !classes.isSubtheme(name) && "theme", onclick: () => take(name) },
+        name === fresh ? ["New class: ", h("strong", { dir: "auto" }, name)] : [classes.chip(name), theme(name)])));
     fill(hint, hintText());
     if (at >= 0 && list.isConnected) list.children[at].scrollIntoView({ block: "nearest" });
   }

@@ -2,8 +2,8 @@
 
 import { fill, h, select } from "./dom.js";
 
-const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["id", "Id"], ["link", "Link"]];
-const SINGLE = ["label", "id"];
+const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["parent", "Theme of the label"], ["id", "Id"], ["link", "Link"]];
+const SINGLE = ["parent", "id"];
 
 export class Preview {
   #table = h("div.preview.panel");
@@ -36,7 +36,9 @@ export class Preview {
       choices.forEach((choice, i) => (choice.value = choice.dataset.role = columns[i].role ?? ""));
       const hasIds = columns.some(({ role }) => role === "id");
       const passedOver = guessed.find(({ role, usual_role }) => usual_role === "id" && !role);
-      fill(this.#remark, !hasIds && passedOver && `The column “${passedOver.name}” has repeats or gaps, so the ids come from the texts.`);
+      const labels = columns.filter(({ role }) => role === "label");
+      fill(this.#remark, !hasIds && passedOver && `The column “${passedOver.name}” has repeats or gaps, so the ids come from the texts. `,
+        labels.length > 1 && `${labels.length} columns hold labels, so a text may have several, as tags.`);
     };
     mark();
     fill(this.#table, h("table",
@@ -48,6 +50,7 @@ export class Preview {
   get options() {
     const named = (role) => [...new Set(this.#columns.filter((column) => column.role === role).map(({ name }) => name))];
     const one = (role) => named(role)[0] ?? (this.#columns.some(({ usual_role }) => usual_role === role) ? "" : null);
-    return { text_column: named("text"), label_column: one("label"), id_column: one("id"), link: named("link") };
+    const labels = named("label").length ? named("label") : one("label");
+    return { text_column: named("text"), label_column: labels, parent_column: one("parent"), id_column: one("id"), link: named("link") };
   }
 }

@@ -42,15 +42,16 @@ const share = (known) => known && h("span.share.muted", `${percent(known.value)}
 
 function classSizes({ overview, classes, link }) {
   const { documents, given, predicted } = overview;
-  const sizes = classes.inOrder(overview.classes).filter(({ label, predicted }) => predicted > 0 || !overview.emptied.includes(label));
+  const sizes = classes.withThemeTotals(classes.inOrder(overview.classes)).filter(({ label, predicted }) => predicted > 0 || !overview.emptied.includes(label));
   const largest = Math.max(1, ...sizes.map((size) => size.given + size.predicted));
   const row = (size) => {
-    const sure = size.predicted ? `, ${percent(size.confidence)} sure on average` : "";
+    const sure = size.predicted && size.confidence ? `, ${percent(size.confidence)} sure on average` : "";
     const title = `${size.label}: ${number(size.given)} given, ${number(size.predicted)} predicted${sure}`;
-    return h("li", h("a", { ...classes.colour(size.label), href: link("documents", { label: size.label }), title },
+    const figures = (!classes.isSubtheme(size.label) && overview.report?.themes) || overview.report;
+    return h("li", { class: classes.isSubtheme(size.label) && "subtheme" }, h("a", { ...classes.colour(size.label), href: link("documents", { label: size.label }), title },
       h("bdi", breakable(size.label)),
       h("span.muted", number(size.given), " / ", number(size.given + size.predicted)),
-      share(overview.report?.classes[size.label]?.share),
+      share(figures?.classes[size.label]?.share),
       h("span.bar", { "--share": (size.given + size.predicted) / largest },
         h("span", { "--share": size.given / Math.max(1, size.given + size.predicted) }))));
   };

@@ -23,7 +23,7 @@ const ON_THE_PAGE = [
   [/add --replace-texts (drop|keep)-labels/g, "set “Other texts under known ids” to “Replace, and $1 their labels”"],
   [/([Aa])dd --id-column ''/g, (_, a) => `${a === "A" ? "C" : "c"}hoose no column as the Id`],
   [/add --unlabelled ''/g, "set “No label” to “Only an empty cell”"],
-  [/add --unlabelled -1/g, "set “No label” to “-1”"],
+  [/add --unlabelled (-1|0)/g, "set “No label” to “$1”"],
   [/add --label-separator ''/g, "set “Several labels” to “A cell is one label”"],
   [/add --label-separator '(.+?)'/g, (_, mark) => `set “Several labels” to “${mark === "\\n" ? "On separate lines" : `Separated by ${mark}`}”`],
   [/`gssl classes --no-tags` turns that off/g, "You can turn that off under Classes"],

@@ -26,15 +26,31 @@ export function classes(workspace, _place, signal) {
     if (text !== null) workspace.change(`your description of “${label}”`, "POST", "classes", { name: label, description: text }).catch(complain);
   }
 
-  async function rename({ label, given }) {
+  /** Without the labels of its sub-themes, which a merge or a removal leaves alone. */
+  const ownLabels = (label) => count(workspace.overview.classes.find((size) => size.label === label)?.given ?? 0, "label");
+
+  async function rename({ label }) {
     const input = h("input", { value: label, required: true, maxlength: 200, dir: "auto" });
     queueMicrotask(() => input.select());
     const to = await dialog(`Rename “${label}”`, (answer) =>
       h("form.stack", { onsubmit: onSubmit(() => answer(input.value.trim())) }, h("label", "New name", input),
         h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Rename"))));
     const other = to && [...workspace.classes.names, NONE].find((each) => each !== label && folded(each) === folded(to));
-    if (!to || (other && !(await confirmed(`There is a class “${other}”`, `The ${count(given, "label")} of “${label}” would join it.`, "Merge them")))) return;
+    if (!to || (other && !(await confirmed(`There is a class “${other}”`, `The ${ownLabels(label)} of “${label}” would join it.`, "Merge them")))) return;
     change(label, to);
+  }
+
+  async function move({ label }) {
+    const { classes } = workspace;
+    const themes = classes.names.filter((name) => name !== label && !classes.isSubtheme(name));
+    const input = h("input", { value: classes.parents.get(label), maxlength: 200, dir: "auto" });
+    input.setAttribute("list", "themes");
+    queueMicrotask(() => input.select());
+    const parent = await dialog(`The theme of “${label}”`, (answer) =>
+      h("form.stack", { onsubmit: onSubmit(() => answer(input.value.trim())) }, h("label", "A class or a new name; or empty for none", input),
+        h("datalist", { id: "themes" }, themes.map((value) => h("option", { value }))),
+        h("div.buttons.end", button("Cancel", () => answer(null)), h("button.primary", "Save"))));
+    if (parent !== null) workspace.change(`your theme for “${label}”`, "POST", "classes/move", { name: label, parent: parent || null }).catch(complain);
   }
 
   async function merge({ label }) {
@@ -43,24 +59,24 @@ export function classes(workspace, _place, signal) {
     if (into !== null) change(label, into);
   }
 
-  async function remove({ label, given }) {
-    if (await confirmed(`Remove “${label}”?`, `This clears its ${count(given, "label")} and its seed words. The documents stay.`, "Remove it")) change(label, null);
+  async function remove({ label }) {
+    if (await confirmed(`Remove “${label}”?`, `This clears its ${ownLabels(label)} and its seed words. The documents stay.`, "Remove it")) change(label, null);
   }
 
   function row(size) {
     const { label, given, predicted, description, cutoff } = size;
     const [key, isStored] = [workspace.classes.keyOf(label), workspace.classes.names.includes(label)];
-    return h("tr", { "aria-label": label }, h("td.key", key && h("kbd", key)),
+    return h("tr", { "aria-label": label, class: workspace.classes.isSubtheme(label) && "subtheme" }, h("td.key", key && h("kbd", key)),
       h("td.main", h("a", { href: workspace.link("documents", { label }) }, workspace.classes.chip(label)), h("p.muted", { dir: "auto" }, description)),
       h("td.figure", { "data-unit": "given" }, number(given)), h("td.figure", { "data-unit": "predicted" }, number(predicted)),
       workspace.classes.areTags && h("td.figure", { "data-unit": "cut-off" }, cutoff && percent(cutoff)),
-      h("td.does", isStored && h("div.buttons.end", [["Describe", describe], ["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
+      h("td.does", isStored && h("div.buttons.end", [["Describe", describe], ["Theme", move], ["Rename", rename], ["Merge", merge], ["Remove", remove]].map(
         ([text, action]) => button(text, () => action(size), { class: "quiet" })))));
   }
 
   function draw() {
-    const sizes = workspace.isWhole ? workspace.classes.inOrder(workspace.overview.classes) : [];
-    if (!changed([sizes, workspace.classes.order, workspace.classes.areTags])) return;
+    const sizes = workspace.isWhole ? workspace.classes.withThemeTotals(workspace.classes.inOrder(workspace.overview.classes)) : [];
+    if (!changed([sizes, workspace.overview?.parents, workspace.classes.order, workspace.classes.areTags])) return;
     tags.checked = workspace.classes.areTags;
     const head = h("tr", h("th", "Key"), h("th", "Class"), h("th.figure", "Given"), h("th.figure", "Predicted"),
       tags.checked && h("th.figure", "Cut-off"), h("th"));

@@ -24,7 +24,8 @@ export function report(workspace, place, signal) {
     fill(actions);
     try {
       await workspace.catchUp();
-      const { cutoff } = await workspace.get("report", { precision: precision() });
+      const figures = await workspace.get("report", { precision: precision() });
+      const cutoff = figures.cutoff ?? figures.themes?.cutoff;
       const query = { corpus: workspace.name, precision: precision(), by: place.by || null };
       const file = await api.parsed("report.html", { ...query, inline_style: false });
       if (signal.aborted) return;
@@ -35,7 +36,8 @@ export function report(workspace, place, signal) {
         cutoff && applied !== Number(precision()) && button("Label only above this cut-off", () => apply(Number(precision()))),
         applied > 0 && button("Label all again", () => apply(0)),
         h("a", { href: workspace.link("check") }, checked ? "Check more" : "Do a check"),
-        button("Save the report", () => api.download(query, `${workspace.name}-report.html`, "report.html").catch(complain)));
+        button("Save the report", () => api.download(query, `${workspace.name}-report.html`, "report.html").catch(complain)),
+        button("Save for Excel", () => api.download(query, `${workspace.name}-report.xlsx`, "report.xlsx").catch(complain)));
     } catch (error) {
       fill(frame, failure(error, load));
     }
