@@ -29,7 +29,9 @@ def print_summary(corpus: "Corpus", summary: "Summary", out: Path | None) -> Non
     if summary.themes:
         lines += [*_class_table("theme", summary.themes, None, checked and checked.themes, {}), ""]
     level = "tag" if summary.cutoffs else "sub-theme" if summary.themes else "class"
-    lines += _class_table(level, summary.classes, summary.none_of_these, checked, summary.cutoffs or {})
+    divided = set(summary.parents.values()) - set(summary.parents)
+    classes = [row._replace(label=f"{row.label} (alone)") if row.label in divided else row for row in summary.classes]
+    lines += _class_table(level, classes, summary.none_of_these, checked, summary.cutoffs or {})
 
     name = quote(corpus.name)
     if (outside := summary.none_of_these.predicted) and not summary.cutoffs:

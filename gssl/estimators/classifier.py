@@ -188,8 +188,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         A prediction of None is right only for gssl.NONE. A list of tags is right if it has exactly the right ones.
         """
-        check_is_fitted(self)
-        predicted = LoadedModel(self._model.saved).predict(X).tolist()
+        predicted = self.predict(X).tolist()
+        if self._flags:
+            predicted = label_column(predicted)
         truth = as_classes(label_column(y), self.classes_)
         if self.cutoffs_ is None:
             predicted = [NONE if label is None else label for label in predicted]

@@ -26,12 +26,20 @@ class Pair(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         """A value that is equal for all spellings of the pair."""
-        return class_key(self.theme), class_key(self.name.removeprefix(self.theme + UNDER))
+        return class_key(self.theme), class_key(self.short_name)
 
     @property
     def long_name(self) -> str:
         """The sub-theme's name with its theme's in front."""
-        return self.theme + UNDER + self.name.removeprefix(self.theme + UNDER)
+        return self.theme + UNDER + self.short_name
+
+    @property
+    def short_name(self) -> str:
+        """The sub-theme's name without its theme's in front, however that is spelled there."""
+        front, _, rest = self.name.partition(UNDER)
+        return (
+            rest if rest and class_key(front) == class_key(self.theme) else self.name.removeprefix(self.theme + UNDER)
+        )
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ class CodeFrame:
 
     def short_name(self, name: str) -> str:
         """Return the class's name without its theme's in front."""
-        return name.removeprefix(self.theme_of(name) + UNDER)
+        return Pair(self.theme_of(name), name).short_name
 
     def name_now(self, name: str) -> str:
         """Return what the class of that name is called now. An unknown name stays as it is."""
@@ -86,10 +94,11 @@ class CodeFrame:
                 if may_move:
                     parents[self.name_now(known)] = self.name_now(pair.theme)
                 continue
+            pair = pair._replace(theme=stored.setdefault(theme_key, pair.theme))
             is_under_another = name_key in self._by_short_name and not (may_move and name_key in stored)
             is_taken = len(themes_of_name[name_key]) > 1 or name_key in theme_keys or is_under_another
             name = pair.long_name if is_taken or class_key(pair.long_name) in stored else pair.name
-            parents[stored.get(class_key(name), name)] = stored.setdefault(theme_key, pair.theme)
+            parents[stored.get(class_key(name), name)] = pair.theme
         check_two_levels(parents)
         return self.with_parents(parents)
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 
-from gssl.arrays import Floats, Mask
+from gssl.arrays import TINY, Floats, Mask
 from gssl.errors import InputError
 from gssl.features import Features
 from gssl.limits import NONE
@@ -162,9 +163,9 @@ class Model:
         is_alone = self.labels.has_theme_alone
         if is_alone.any():  # these documents teach their likely sub-themes, and no class beside those
             themes = Themes.of(self.labels.named, self.labels.parents)
-            is_subtheme = np.isin(np.arange(len(self.outcomes)), np.flatnonzero(~self.labels.is_divided))
+            known_theme = probabilities[is_alone] + TINY * self._blind()[is_alone]
             probabilities = probabilities.copy()
-            probabilities[is_alone] = themes.within(self._blind()[is_alone], probabilities[is_alone], is_subtheme)
+            probabilities[is_alone] = themes.divided(known_theme, self.labels.is_divided)
         fitted = self.task.imitation(self.features, self.labels.observed & ~is_alone, probabilities)
         words, rows = self.features.words
         return replace(fitted, reference=Reference.of(words, rows[self._was_there & ~self._drift.is_unlike]))
@@ -281,7 +282,8 @@ class Model:
             precision = self.settings.min_precision or USUAL_PRECISION
         check_precision(precision, may_be_off=False)
         found = self.task.report(self._blind(), self._checked_labels, self.least_confidence, precision, splits or {})
-        classes = dict(found.classes)
+        divided = set(compress(self.labels.classes, self.labels.is_divided & (not self.labels.tags)))
+        classes = {label: figures for label, figures in found.classes.items() if label not in divided}
         for column, (label, words) in enumerate(zip(self.outcomes, self._typical_words(), strict=True)):
             if label in classes:
                 examples = typical_texts(self.features, self.probabilities[:, column])
@@ -293,7 +295,7 @@ class Model:
     def estimate(self) -> Estimate | None:
         """The accuracy of the predicted labels. Only a check gives one."""
         checked = self.checked
-        if not (checked and checked.accuracy):
+        if not (checked and checked.checked and checked.accuracy):
             return None
         return Estimate(
             *checked.accuracy, checked.checked, of_whole_lists=self.labels.tags, from_given=checked.is_given
@@ -337,14 +339,14 @@ class Model:
         given = [*self.labels.documents.sum(axis=0).tolist(), 0]
         sizes, predicted = self.task.sizes(self.probabilities, self.labels.observed, self.least_confidence)
         *classes, none_of_these = map(ClassSummary, self.outcomes, given, sizes, self._typical_words())
-        themes = self.themes.summary() if self.themes else None
-        if themes:
-            alone = zip(self._sure_classes.labels, self.documents.labels, strict=True)
-            predicted += sum(label is None and theme is not None for label, theme in alone)
+        decided = zip(self._sure_classes.labels, self.documents.labels, strict=True)
+        alone = Counter(theme for label, theme in decided if label is None and theme is not None)
+        classes += [ClassSummary(theme, 0, 0, []) for theme in alone if theme not in self.outcomes]
+        classes = [row._replace(predicted=row.predicted + alone[row.label]) for row in classes]
         return Summary(
             documents=len(self.ids),
             given=len(self.labels.given),
-            predicted=predicted,
+            predicted=predicted + alone.total(),
             seed_words=self.labels.seeds.nnz,
             classes=classes,
             estimate=self.estimate,
@@ -355,7 +357,8 @@ class Model:
             unfamiliar=self.unfamiliar,
             unlike=self.unlike,
             has_whole_batch=self.has_whole_batch,
-            themes=themes.classes if themes else [],
+            themes=self.themes.summary().classes if self.themes else [],
+            parents=self.labels.parents,
         )
 
     def _typical_words(self) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """What a Model answers. GraphClassifier, Corpus and the service pass these on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -148,6 +149,7 @@ class Summary:
     unlike: Unlike | None = None  # the later documents that are unlike those which were checked
     has_whole_batch: bool = False  # the given labels look like one, and could serve as the check
     themes: list[ClassSummary] = field(default_factory=list)  # if any class has a parent, with all that is under each
+    parents: Mapping[Label, Label] = field(default_factory=dict)
 
     @property
     def unlabelled(self) -> int:

@@ -58,14 +58,15 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
 
     named = len(labels.named)
     complete = Tags.completed if labels.tags else SingleLabels.completed
-    documents = scores.documents
-    if not lack_of_classes(labels, settings):
-        documents = with_given(documents, labels.documents)
+    themes = Themes.of(labels.named, labels.parents) if labels.parents and not labels.tags else None
 
     def completed(probabilities: Floats) -> Floats:
         rows = complete(probabilities, named)
-        return Themes.of(labels.named, labels.parents).agreeing(rows) if labels.parents and not labels.tags else rows
+        return themes.agreeing(themes.divided(rows, labels.is_divided)) if themes else rows
 
+    documents = scores.documents
+    if not lack_of_classes(labels, settings):
+        documents = with_given(documents, labels.documents)
     return Completed(
         documents=completed(documents),
         words=None if scores.words is None else with_given(with_none(scores.words, named), labels.words),

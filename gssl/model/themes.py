@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import block_diag
 
-from gssl.arrays import Floats, Mask, row_maxima, row_sums
+from gssl.arrays import Floats, Mask, row_maxima
 from gssl.methods.base import theme_members
 from gssl.model.decision import Decision
 from gssl.model.tasks import Tags
@@ -57,11 +57,15 @@ class Themes:
         found[rows] = own / (1 + gap[:, None])
         return found
 
-    def within(self, probabilities: Floats, given: Floats, is_open: Mask) -> Floats:
-        """Return the `probabilities` of the `is_open` classes, once it is known that they are in the `given` class."""
-        inside = probabilities * (given @ self.members @ self.members.T) * is_open
-        totals = row_sums(inside)
-        return inside / np.where(totals > 0, totals, 1)
+    def divided(self, probabilities: Floats, is_divided: Mask) -> Floats:
+        """Hand the probability of each class that `is_divided` on to its sub-themes, in proportion to their own."""
+        is_theme = np.append(is_divided[: len(self.members) - 1], False)
+        fellows = self.members @ self.members.T
+        of_subthemes = probabilities * ~is_theme
+        subthemes_total = of_subthemes @ fellows
+        can_divide = subthemes_total > 0
+        growth = (probabilities @ fellows) / np.where(can_divide, subthemes_total, 1)
+        return np.where(can_divide, of_subthemes * growth, probabilities)
 
 
 def with_themes_alone(classes: Decision, themes: Decision) -> Decision:

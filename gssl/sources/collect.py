@@ -117,7 +117,6 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
         separator=table.separator or remembered.separator,
         survey_header=table.survey_header or remembered.survey_header,
     )
-    _note_gaps(names, layout, texts, asked, reader.formulas)
     if asked.label and not any(labels) and not reader.returned:
         note(f"The label column {some(place.name for place in layout.labels.labels)} holds no label.")
     has_ids = any(reader.ids) or bool(asked.id)
@@ -126,6 +125,7 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
     layout = layout if has_ids else replace(layout, id=None)
     as_this_table = replace(columns, separator=table.separator, survey_header=table.survey_header)
     sheet = Sheet(names, _OwnCells(rows, reader), layout, tag_layout, as_this_table, types)
+    _note_gaps(sheet, texts, asked, reader.formulas)
     tags = cells.tags or bool(reader.further_rows)
     return Documents(
         ids,
@@ -335,11 +335,25 @@ def _check_header(table: Table, asked: Columns, remembered: Columns) -> None:
         ) from missing.__cause__
 
 
-def _note_gaps(names: list[str], layout: ColumnLayout, texts: Sequence[str], asked: Columns, formulas: int) -> None:
+def _note_gaps(sheet: Sheet, texts: Sequence[str], asked: Columns, formulas: int) -> None:
+    """Tell the user of columns that look as if they should have been named."""
+    names = sheet.names
+    layout = sheet.layout
     used = {place.at for place in [*layout.texts, layout.id, *layout.links.values()] if place}
     others = [name for i, name in enumerate(names) if i not in used and not is_blank([name])]
     if others and not layout.labels.first and asked.label is None:
         note(f"There is no column 'label'. If one of {some(others)} holds labels, name it with --label-column.")
+    if asked.label and layout.labels.first:
+        after = layout.labels.labels[-1].at + 1
+        if (
+            after < len(names)
+            and is_blank([names[after]])
+            and any(not is_blank(row[after : after + 1]) for row in sheet.rows)
+        ):
+            note(
+                f"The column after {names[after - 1]!r} has no name, and is not read as labels. If it holds further "
+                "tags, give it a name, and add that with --label-column."
+            )
     if not any(text.strip() for text in texts):
         note("Every text is blank. If another column holds the texts, name it with --text-column.")
     if formulas:

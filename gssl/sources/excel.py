@@ -1,8 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import IO, Any
@@ -12,7 +10,6 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -32,6 +29,7 @@ from gssl.sources.header import (
     note_skipped,
     numbered_names,
 )
+from gssl.sources.merged import with_merged_cells
 from gssl.sources.uncomputed import Cells, uncomputed_formulas
 from gssl.sources.values import Unreadable
 
@@ -57,7 +55,7 @@ def read_excel(stream: IO[bytes], sought: Sought, sheet: str | None) -> Table:
         up_to_header = [row for _, row in islice(numbered, header.index + 1)]
         if sought.fits(names):
             note_skipped(up_to_header[:-1])
-    rows = _with_merged_cells((row for row in numbered if not is_blank(row[1])), cells)
+    rows = with_merged_cells((row for row in numbered if not is_blank(row[1])), cells, stream)
     table = below_survey_header(Table(names, rows, has_header=True, sheets=sheets))
     return replace(table, texts=tuple(names)) if names == numbered_names(1) else table
 
@@ -73,23 +71,6 @@ def _numbered_rows(sheet: CalamineSheet, formulas: Cells) -> Iterator[Row]:
             yield below, _with_formulas([None] * sheet.width, formulas[below], left)
 
     return dropwhile(lambda numbered: is_blank(numbered[1]), rows())
-
-
-def _with_merged_cells(rows: Iterator[Row], sheet: CalamineSheet) -> Iterator[Row]:
-    """Yield the rows with the value of a merged cell in each row that it spans. Only its first row stores it."""
-    left = sheet.start[1] if sheet.start else 0
-    spans = defaultdict(list)  # by the number of their first row, the merged cells' columns and last rows
-    with suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-            spans[top + 1].append((column - left, bottom + 1))
-    above: dict[int, tuple[Any, int]] = {}  # by column, a merged cell's value and its last row
-    for number, cells in rows:
-        filled = list(cells)
-        for column, (value, last) in above.items():
-            if number <= last:
-                filled[column] = value
-        above |= {column: (cells[column], last) for column, last in spans.get(number, ()) if 0 <= column < len(cells)}
-        yield number, filled
 
 
 def _with_formulas(cells: list[Any], formulas: dict[int, str], left: int) -> list[Any]:
@@ -116,7 +97,7 @@ def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -
             raise InputError(f"There is no sheet {sheet!r}; the sheets are: {some((s.name for s in sheets), 20)}.")
     found = []
     for name in names:
-        cells = workbook.get_sheet_by_name(name)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=True)
         header = find_header(sought, [row for _, row in islice(_numbered_rows(cells, {}), HEADER_SEARCH_ROWS)])
         if header.names:
             found.append((cells, header))

@@ -161,7 +161,8 @@ def below_survey_header(table: Table) -> Table:
 
 def _is_survey_header(names: Sequence[str], cells: Sequence[Any]) -> bool:
     return any(
-        re.match(r'\{"ImportId":|Open-Ended Response$', cell) or (name, cell) == ("ResponseId", "Response ID")
+        re.match(r'\{"importid":|open-ended response$', folded(cell[:100]))
+        or (name, cell) == ("ResponseId", "Response ID")
         for name, cell in zip(names, map(str, cells), strict=False)
     )
 

@@ -71,8 +71,8 @@ class LabelCells:
         """Return the label in a cell that gssl wrote, such as a best guess. It adds no class."""
         cell = unguarded(cell) if self._is_delimited else cell
         items = self._items(cell)
-        if self.layout.shape != "cell" and self.separator is None and items == [cell] and isinstance(cell, str):
-            items = split_tags(cell, USUAL_SEPARATOR, self._known, TagLayout())
+        if self.separator is None and isinstance(cell, str) and items == [cell] and cell not in self._whole:
+            items = split_tags(cell, USUAL_SEPARATOR, self._known, TagLayout())  # the tags were in no single cell
         names = [name for item in items if (name := as_category(item, MAX_TEXT, "best guess"))]
         return self._shared(label_of(names)) if names else ()
 

@@ -153,7 +153,7 @@ def list_layout(cells: Collection[str], separator: str | None, remembered: TagLa
     if filled and is_all_lists:
         longest = max(filled, key=lambda parts: len(parts.inside))
         quote = longest.inside.strip()[0] if all(parts.is_quoted for parts in filled) else ""
-        insides = [_QUOTED.sub("x", parts.inside) for parts in filled]
+        insides = [_QUOTED.sub("x", parts.inside).rstrip(",") for parts in filled]
         separators = [mark for mark in (separator, ",", ";", "|") if mark and any(mark in each for each in insides)]
         joiner = _with_space(separators[0], insides) if separators else remembered.joiner or ", "
         return TagLayout(opening=longest.opening, closing=longest.closing, quote=quote, joiner=joiner)

@@ -87,15 +87,21 @@ def flags_in(cell: Any) -> list[Any] | None:
     """Return the cell as a list of two or more zeros and ones, or None if it is no such list."""
     if isinstance(cell, str) and _FLAGS.fullmatch(cell.strip()):
         return [int(folded(item)[0] in "1t") for item in re.findall(r"[\w.]+", cell)]
-    is_flags = isinstance(cell, list | tuple) and len(cell) > 1 and all(item in (0, 1) for item in cell)
-    return list(cell) if is_flags else None
+    if not (isinstance(cell, list | tuple) and len(cell) > 1 and all(item in (0, 1, "0", "1") for item in cell)):
+        return None
+    return [int(item) if isinstance(item, str) else item for item in cell]
 
 
 def flag_layout(cells: Collection[Any]) -> TagLayout | None:
     """Return the layout of a column whose filled `cells` are all lists of 0 and 1 of one length, or else None."""
     lists = [flags_in(cell) or [] for cell in cells]
     widths = set(map(len, lists))
-    if not lists or 0 in widths:
+    if not any(lists):
+        return None
+    if 0 in widths:
+        strays = [cell for cell, flags in zip(cells, lists, strict=True) if not flags]
+        if any(len(flags) > 2 for flags in lists) and len(strays) <= len(lists) / 2:  # no list of tags repeats one
+            raise InputError(f"The labels are lists of 0 and 1, but for {some(strays, 3)}. Mend or empty those.")
         return None
     if len(widths) > 1:
         raise InputError(f"The labels are lists of 0 and 1, but of the lengths {some(sorted(widths))}. Give them one.")

@@ -24,7 +24,8 @@ h1 { margin: 0; font-size: 1.7rem; } h2 { margin: 2rem 0 0.3rem; font-size: 1.2r
 p { max-width: 48rem; margin: 0.4rem 0; } small, .muted { color: #5f6878; } .wide { overflow-x: auto; }
 table { border-collapse: collapse; } tr { break-inside: avoid; } tbody tr { border-top: 1px solid #dfe2e8; }
 th, td { padding: 5px 14px 5px 0; text-align: left; vertical-align: top; } th { min-width: 4em; }
-thead th { font-size: 0.85rem; color: #5f6878; vertical-align: bottom; } tbody th { min-width: 9em; }
+thead th { font-size: 0.85rem; color: #5f6878; vertical-align: bottom; overflow-wrap: break-word; }
+tbody th { min-width: 9em; }
 .figures td { white-space: nowrap; font-variant-numeric: tabular-nums; } td svg { vertical-align: middle; }
 .tiles { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0; }
 .tiles div { flex: 1 1 12em; padding: 12px 16px; background: #f4f5f7; border-radius: 10px; }

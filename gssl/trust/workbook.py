@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import IO, Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_range_formula
 
 from gssl.trust.charts import INK, PALETTE, WASH
 from gssl.trust.intervals import Interval
@@ -53,14 +54,19 @@ class _Pages:
         header = ["class", "theme", "given", "predicted"] if report.parents else ["class", "given", "predicted"]
         share_column = len(header)
         header += [f"{figure}{end}" for figure in ("share", "precision", "recall") for end in ("", " low", " high")]
+        below_column = len(header)
+        header += ["share - low", "high - share"]  # for the error bars
         rows = []
         for label in labels:
             figures = report.classes[label]
             theme = [str(report.parents.get(label, ""))] if report.parents else []
             estimates = [*_ends(figures.share), *_ends(figures.precision), *_ends(figures.recall)]
-            rows.append([str(label), *theme, figures.given, figures.predicted, *estimates])
+            share = figures.share
+            margins = [share.value - share.low, share.high - share.value] if share else []
+            rows.append([str(label), *theme, figures.given, figures.predicted, *estimates, *margins])
         self._table(sheet, 0, header, rows)
-        sheet.set_column(0, share_column - 3, 36)
+        sheet.set_column(0, share_column - 3, 44)
+        sheet.set_column(share_column - 2, len(header), 11)
         sheet.freeze_panes(1, 1)
 
         shares = [share for label in labels[:CHARTED_CLASSES] if (share := report.classes[label].share)]
@@ -69,8 +75,8 @@ class _Pages:
         chart = self._workbook.add_chart({"type": "bar"})
         errors = {
             "type": "custom",
-            "plus_values": [round(share.high - share.value, 4) for share in shares],
-            "minus_values": [round(share.value - share.low, 4) for share in shares],
+            "plus_values": "=" + xl_range_formula(sheet.name, 1, below_column + 1, len(shares), below_column + 1),
+            "minus_values": "=" + xl_range_formula(sheet.name, 1, below_column, len(shares), below_column),
             "line": {"color": INK},
         }
         series = {

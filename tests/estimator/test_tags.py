@@ -134,7 +134,7 @@ def test_joined_tags_and_other_methods_get_a_message():
 
 
 @settings(max_examples=25)
-@given(st.lists(st.none() | st.lists(st.integers(0, 2), max_size=3), min_size=1, max_size=12).filter(any))
+@given(st.lists(st.none() | st.lists(st.integers(2, 4), max_size=3), min_size=1, max_size=12).filter(any))
 def test_any_given_tags_stay_and_every_answer_can_be_asked(labels):
     model = GraphClassifier().fit(TEXTS[: len(labels)], labels)
     for i, tags in enumerate(labels):

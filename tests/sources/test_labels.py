@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from gssl import sources
 from gssl.errors import InputError
+from gssl.labels.frame import CodeFrame
 from gssl.labels.spelling import class_key, near_misses
 from gssl.limits import MAX_CLASSES
 from tests.sources.conftest import read_labels
@@ -73,7 +74,7 @@ def test_a_mark_on_most_rows_is_no_label_unless_a_cell_is_empty(save, notes, mar
     assert f"Read {mark!r} as no label, in 3 rows" in notes[0]
     for kept, options in [([*labels, mark, None], {}), (labels[:4], {}), (labels, {"unlabelled": ""})]:
         assert sources.read(column(save, kept), **options).single_labels == kept
-    assert sources.read(column(save, labels), classes=[mark]).single_labels == labels
+    assert sources.read(column(save, labels), frame=CodeFrame([mark])).single_labels == labels
 
 
 @pytest.mark.parametrize("mark", ["-1", "-1.0"])

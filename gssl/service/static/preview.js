@@ -2,7 +2,7 @@
 
 import { fill, h, select } from "./dom.js";
 
-const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["parent", "Theme of the label"], ["id", "Id"], ["link", "Link"]];
+const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["parent", "Theme"], ["id", "Id"], ["link", "Link"]];
 const SINGLE = ["parent", "id"];
 
 export class Preview {
