@@ -10,6 +10,7 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -86,6 +87,13 @@ def _plain(cell: Any) -> Any:
     return Unreadable(cell.value) if isinstance(cell, CellError) else cell
 
 
+def _load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in an .ods file
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -> tuple[CalamineSheet, Header]:
     """The one sheet that has the columns. A second that has them too is not dropped in silence."""
     sheets = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
@@ -97,7 +105,7 @@ def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -
             raise InputError(f"There is no sheet {sheet!r}; the sheets are: {some((s.name for s in sheets), 20)}.")
     found = []
     for name in names:
-        cells = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        cells = _load(workbook, name)
         header = find_header(sought, [row for _, row in islice(_numbered_rows(cells, {}), HEADER_SEARCH_ROWS)])
         if header.names:
             found.append((cells, header))
