@@ -1,4 +1,4 @@
-"""Time and memory of `gssl run` as the corpus grows, each size on a new server.
+"""Time and memory of `gssl run`, and the time of `gssl drop`, as the corpus grows, each size on a new server.
 
 python benchmarks/growth.py --corpora DIR 20000 200000 1000000
 
@@ -59,8 +59,10 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, required=True)
     arguments = parser.parse_args()
     posts = sources.read(arguments.corpora / "20ng-train.jsonl.gz")
-    print("| documents | words | edges | `gssl run` | gssl's peak memory | the server's memory | on disk |")
-    print("| --- " * 7 + "|")
+    print(
+        "| documents | words | edges | `gssl run` | gssl's peak memory | the server's memory | on disk | `gssl drop` |"
+    )
+    print("| --- " * 8 + "|")
     for size in arguments.sizes:
         with scratch_home() as home:
             with (home / "generated.jsonl").open("w", encoding="utf-8") as file:
@@ -70,8 +72,10 @@ def main() -> None:
             with Corpus("generated") as corpus:
                 words, edges = corpus.record().features, corpus.query("MATCH ()-[r]->() RETURN count(r) AS n")[0]["n"]
             disk = sum(path.stat().st_size for path in (home / "neo4j").rglob("*") if path.is_file())
+            dropping = gssl("drop", "--corpus", "generated", "--yes")
         gigabytes = " | ".join(f"{value / 1e9:.2f} GB" for value in (cost.peak_bytes, server_bytes, disk))
-        print(f"| {size:,} | {words:,} | {edges:,} | {cost.seconds:.0f} s | {gigabytes} |", flush=True)
+        cells = f"{size:,} | {words:,} | {edges:,} | {cost.seconds:.0f} s | {gigabytes} | {dropping.seconds:.0f} s"
+        print(f"| {cells} |", flush=True)
 
 
 if __name__ == "__main__":

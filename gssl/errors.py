@@ -24,12 +24,29 @@ class NotFoundError(GsslError, LookupError):
     """No corpus, document or word of that name."""
 
 
+class EmptyError(InputError):
+    """A source holds no document."""
+
+
 class NotReadyError(GsslError):
     """The corpus is being written, was left half-written, or lacks an earlier step."""
 
 
 class DatabaseError(GsslError):
     """Neo4j cannot be fetched, started, reached or used."""
+
+
+class QuotaError(DatabaseError):
+    """The server allows only `limit` nodes or relationships, as Aura's free tier does. `what` says which."""
+
+    def __init__(self, limit: int, what: str, advice: str = "Drop another corpus, or use a larger server.") -> None:
+        super().__init__(f"This Neo4j holds at most {limit:,} {what}. {advice}")
+        self.limit = limit
+        self.what = what
+
+    def saying(self, advice: str) -> "QuotaError":
+        """Return the same error with this advice."""
+        return QuotaError(self.limit, self.what, advice)
 
 
 class MissingExtraError(GsslError, ImportError):

@@ -21,12 +21,20 @@ def nodes(driver, corpus, label):
 
 
 def edges(driver, corpus):
-    """(weight, norm_weight) by (word, type, target)."""
+    """(weight, norm_weight) by (word, type, target). It also checks every `probability` of a whole corpus."""
     text = """MATCH (f:Feature {corpus: $c, gssl: true})-[r]->(t)
-              RETURN collect([f.word, type(r), coalesce(t.name, t.word), r.weight, r.norm_weight])"""
-    found = rows(driver, text, c=corpus)[0][0]
-    by_ends = {tuple(row[:3]): tuple(row[3:]) for row in found}
+              RETURN collect([f.word, type(r), coalesce(t.name, t.word), r.weight, r.norm_weight, r.probability]),
+                COLLECT { MATCH (c:Corpus {name: $c, gssl: true})
+                          RETURN c.format_version >= 5 AND c.state = 'ready' }"""
+    found, is_current = rows(driver, text, c=corpus)[0]
+    by_ends = {tuple(row[:3]): tuple(row[3:5]) for row in found}
     assert len(by_ends) == len(found), "an edge is stored twice"
+    pairs = [row for row in found if row[1] == "followed_by"]
+    uses = Counter()
+    for word, _, _, weight, _, _ in pairs:
+        uses[word] += weight
+    wrong = [row for row in pairs if row[5] != row[3] / uses[row[0]]]
+    assert not (is_current == [True] and wrong), f"these are not the chances of the next word: {wrong[:5]}"
     return by_ends
 
 

@@ -6,19 +6,17 @@ WITH corpus,
   '$Start$' AS word // the first word; $Start$ stands before each sentence
 MATCH (a:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(b)
 WHERE b.word <> '$End$'
-// out_weight counts each use of a word twice: toward the next word, and toward the document.
-WITH a, b, 2.0 * r.weight / a.out_weight AS p
+WITH a, b, r.probability AS p
 ORDER BY p DESC, b.word LIMIT 20
 MATCH (b)-[r:followed_by]->(c)
 WHERE c.word <> '$End$'
-WITH a, b, c, p * 2 * r.weight / b.out_weight AS p
+WITH a, b, c, p * r.probability AS p
 ORDER BY p DESC, b.word, c.word LIMIT 20
 // Chains often meet in one frequent word, whose edges are then read only once.
 WITH c, collect({words: a.word + ' ' + b.word + ' ' + c.word, p: p}) AS beginnings
 CALL (c) {
   MATCH (c)-[r:followed_by]->(d)
-  WITH d, r.weight AS weight ORDER BY weight DESC, d.id LIMIT 20
-  RETURN d, 2.0 * weight / c.out_weight AS step
+  RETURN d, r.probability AS step ORDER BY step DESC, d.id LIMIT 20
 }
 UNWIND beginnings AS beginning
 RETURN beginning.words + ' ' + d.word AS chain, round(beginning.p * step, 8) AS probability

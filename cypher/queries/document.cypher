@@ -1,6 +1,6 @@
 // A document as a graph
 // Its words, first those most particular to it. `share` is a word's part of the document.
-// Browser adds the followed_by edges among these words, with their counts over the whole corpus.
+// Browser adds the followed_by edges among these words, with their probabilities over the whole corpus.
 WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   null AS document // a document's id; without one, the first in the alphabet

@@ -3,9 +3,8 @@
 WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.opened, 0) DESC, c.name }[0] AS corpus // the one opened last, or a name in quotes
 WITH corpus,
   '$Start$' AS word // a word; $Start$ stands before each sentence
-MATCH (w:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(n:Feature)
-// out_weight counts each use of a word twice: toward the next word, and toward the document.
+MATCH (:Feature {corpus: corpus, gssl: true, word: word})-[r:followed_by]->(n:Feature)
 RETURN n.word AS next, r.weight AS count,
-  round(2.0 * r.weight / w.out_weight, 4) AS forward, round(r.norm_weight, 4) AS backward
+  round(r.probability, 4) AS forward, round(r.norm_weight, 4) AS backward
 ORDER BY count DESC, next
 LIMIT 20

@@ -4,8 +4,7 @@ WITH COLLECT { MATCH (c:Corpus {gssl: true}) RETURN c.name ORDER BY coalesce(c.o
 WITH corpus,
   '$End$' AS word // a word; $End$ stands after each sentence
 MATCH (p:Feature)-[r:followed_by]->(:Feature {corpus: corpus, gssl: true, word: word})
-// out_weight counts each use of a word twice: toward the next word, and toward the document.
 RETURN p.word AS previous, r.weight AS count,
-  round(r.norm_weight, 4) AS backward, round(2.0 * r.weight / p.out_weight, 4) AS forward
+  round(r.norm_weight, 4) AS backward, round(r.probability, 4) AS forward
 ORDER BY count DESC, previous
 LIMIT 20

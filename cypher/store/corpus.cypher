@@ -22,3 +22,8 @@ DETACH DELETE c, l;
 // name: sizes
 RETURN COUNT { (d:Document {corpus: $corpus, gssl: true}) WHERE d.name IS NOT NULL } AS documents,
        COUNT { (f:Feature {corpus: $corpus, gssl: true}) WHERE f.word IS NOT NULL } AS features;
+
+// name: database_sizes
+CALL () { MATCH (n) RETURN count(n) AS nodes }
+CALL () { MATCH ()-[r]->() RETURN count(r) AS relationships }
+RETURN [nodes, relationships];

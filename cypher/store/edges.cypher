@@ -24,12 +24,15 @@ UNWIND range($offsets[i], $offsets[i + 1] - 1) AS e
 MATCH (f) WHERE elementId(f) = $sources[e]
 CREATE (f)-[:is_in {weight: $weights[e], norm_weight: $weights[e] / $totals[i]}]->(target);
 
+// A word's out_weight counts each of its uses twice: toward the next word, and toward the document.
 // name: create_followed_by
 UNWIND range(0, size($targets) - 1) AS i
 MATCH (target) WHERE elementId(target) = $targets[i]
 UNWIND range($offsets[i], $offsets[i + 1] - 1) AS e
 MATCH (f) WHERE elementId(f) = $sources[e]
-CREATE (f)-[:followed_by {weight: $weights[e], norm_weight: $weights[e] / $totals[i]}]->(target);
+CREATE (f)-[:followed_by {
+  weight: $weights[e], norm_weight: $weights[e] / $totals[i], probability: 2.0 * $weights[e] / f.out_weight
+}]->(target);
 
 // $changes[i] maps a source's id to the edge's new weight; 0 deletes it.
 // name: reweigh
@@ -47,6 +50,18 @@ UNWIND range(0, size($targets) - 1) AS i
 MATCH (target) WHERE elementId(target) = $targets[i]
 MATCH ()-[r:is_in|followed_by]->(target)
 SET r.norm_weight = r.weight / $totals[i];
+
+// name: successors
+UNWIND $nodes AS node
+MATCH (f) WHERE elementId(f) = node
+RETURN collect([node, COUNT { (f)-[:followed_by]->() }]);
+
+// name: set_probabilities
+UNWIND $sources AS source
+MATCH (f) WHERE elementId(f) = source
+WITH f, f.out_weight / 2.0 AS uses
+MATCH (f)-[r:followed_by]->()
+SET r.probability = r.weight / uses;
 
 // Of the whole database, from its counters.
 // name: totals

@@ -13,6 +13,18 @@ MATCH (d) WHERE elementId(d) = node
 MATCH (d)-[r:in_group]->(:Group {column: $column, gssl: true})
 DELETE r;
 
+// name: columns
+MATCH (g:Group {corpus: $corpus, gssl: true})
+WHERE g.column IS NOT NULL AND g.value IS NOT NULL
+RETURN collect(DISTINCT g.column);
+
+// name: leave_some
+MATCH (:Document {gssl: true})-[r:in_group]->(g:Group {corpus: $corpus, column: $column, gssl: true})
+WHERE g.value IS NOT NULL
+WITH r LIMIT $limit
+DELETE r
+RETURN count(*);
+
 // name: join
 UNWIND $groups AS members
 MERGE (g:Group {corpus: $corpus, column: $column, value: members[0], gssl: true})

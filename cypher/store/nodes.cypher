@@ -14,6 +14,11 @@ CALL () {
 WITH n LIMIT $limit
 RETURN collect(elementId(n));
 
+// name: degrees
+UNWIND $nodes AS node
+MATCH (n) WHERE elementId(n) = node
+RETURN collect([node, COUNT { (n)--() }]);
+
 // name: delete_some_edges
 UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
@@ -27,11 +32,21 @@ UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
 DETACH DELETE n;
 
+// Without other nodes and other types of relationship, nothing can be attached. The counts cost nothing.
+// name: has_others
+CALL () { MATCH ()-[r]->() RETURN count(r) AS relationships }
+CALL () { MATCH ()-[r:is_in|followed_by|in_group|typical|has_parent]->() RETURN count(r) AS ours }
+CALL () { MATCH ()-[r:similar_to]->() RETURN count(r) AS neighbours }
+RETURN relationships > ours + CASE WHEN $stores_neighbours THEN neighbours ELSE 0 END OR EXISTS {
+  MATCH (n) WHERE n.gssl IS NULL AND NOT n:GsslClass AND EXISTS { (n)--() }
+};
+
 // name: attachments
 UNWIND $nodes AS node
 MATCH (n) WHERE elementId(n) = node
 MATCH (n)-[r]-(other)
-WHERE NOT (r:is_in|followed_by|in_group|typical|has_parent AND (other.gssl IS NOT NULL OR other:GsslClass))
+WHERE NOT ((r:is_in|followed_by|in_group|typical|has_parent OR (r:similar_to AND $stores_neighbours))
+  AND (other.gssl IS NOT NULL OR other:GsslClass))
 RETURN collect([elementId(r), type(r)]);
 
 // Other than documents and words.

@@ -31,3 +31,8 @@ CALL db.awaitIndex($name, 3600);
 // name: constraints
 SHOW CONSTRAINTS YIELD name, type, labelsOrTypes, properties
 RETURN name, type, labelsOrTypes[0], properties;
+
+// name: range_indexes_of_documents
+SHOW RANGE INDEXES YIELD name, entityType, labelsOrTypes, properties
+WHERE entityType = 'NODE' AND labelsOrTypes = ['Document']
+RETURN name, properties;

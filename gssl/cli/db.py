@@ -69,7 +69,7 @@ def open_browser(corpus_name: str | None, no_launch: bool) -> None:
         )
     server = _started()
     if corpus_name := corpus_name or next((record.name for record in corpora()), None):
-        open_corpus(corpus_name).browse(mark_opened)
+        mark_opened(open_corpus(corpus_name).reader())
     # The same for every corpus, or Browser would list each favourite once for each.
     texts = {name: query.for_browser() for name, query in queries().items()}
     favourites, _ = browser.write_imports(_database().folder.path / "browser", texts)

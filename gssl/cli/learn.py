@@ -109,9 +109,11 @@ def predict(
     the finished ones.
     """
     from gssl.sources import read, tables
+    from gssl.sources.streams import check_local
 
     if (corpus_name is None) == (model is None):
         raise click.UsageError("Give one of --corpus and --model.")
+    check_local(out or "")
     by_parts = (
         out is not None
         and Path(source).is_dir()
@@ -139,5 +141,5 @@ def predict(
     if all_columns:
         return saved.write_sheet(read(source, saved.columns, saved.frame, **named(options)), out, least=min_confidence)
     documents = read(source, saved.columns, label_column="", **named(options))
-    rows = saved.predictions(documents.ids, documents.texts, least=min_confidence)
+    rows = saved.predictions(documents.ids, documents.texts, saved.vectors_for(documents), min_confidence)
     return tables.write_rows(rows[0]._fields, rows, out, saved.tag_style, saved.parents)

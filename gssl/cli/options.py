@@ -141,6 +141,9 @@ source_options = _together(
         help="Default: as last time, or text. Repeat it to join several.",
     ),
     click.option("--id-column", metavar="NAME", help="Default: as last time, or id. With '', ids come from the texts."),
+    click.option(
+        "--embedding-column", metavar="NAME", help="Vectors that the rows or nodes have already; '' for none."
+    ),
     file_options,
 )
 text_options = _together(
@@ -161,7 +164,7 @@ ingest_options = _together(
         "--link",
         multiple=True,
         metavar="COLUMN",
-        help="Relate documents that share this column's value, or a relationship of this type.",
+        help="Relate documents that share this column's value, or a relationship of this type. '' removes the links.",
     ),
     click.option("--nodes", metavar="LABEL", help="In place of SOURCE: your own nodes, with properties as columns."),
     click.option("--write", metavar="PROPERTY", help="With --nodes: where their labels go. Default: gssl_label."),
@@ -195,6 +198,11 @@ learning_options = _together(
         help="Label only where a check shows this precision. 0: off.",
     ),
     click.option("--partial/--no-partial", default=None, help="The classes cover only a part of the corpus."),
+    click.option(
+        "--store-neighbours/--no-store-neighbours",
+        default=None,
+        help="Keep each document's nearest ones in Neo4j, as similar_to.",
+    ),
     click.option("--reset-options", is_flag=True, help="Forget the last propagation's options, which otherwise stay."),
     scheduler_option,
     method_options,

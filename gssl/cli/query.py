@@ -73,7 +73,8 @@ def _command(entry: "Query") -> click.Command:
         if writes:
             corpus.label({values["document"]: values["label"]})  # with the checks that Browser lacks
             values["label"] = None  # so the query only shows the result
-        if entry.reads_predictions and corpus.record().predictions != "none":
+        record = corpus.reader().record  # a graph of an earlier format gets what today's queries read
+        if entry.reads_predictions and record.predictions != "none":
             corpus.read(note_if_stale)
         write_table(*corpus.read(lambda reader: entry.run(reader, values), predictions=entry.reads_predictions), out)
 

@@ -43,6 +43,8 @@ from gssl.store import Connection
 from gssl.store.access import Reader, UnfinishedLabels, Writer, read_whole, whole_record, writing
 from gssl.store.labels import confirm
 from gssl.store.ledger import Ledger
+from gssl.store.neighbours import read_neighbours
+from gssl.store.nodes import all_nodes
 from gssl.store.record import FORMAT_VERSION, CorpusRecord, read_record
 from gssl.text import TextSettings
 from gssl.trust.evaluation import Evaluation, evaluate, evaluate_tags
@@ -50,6 +52,8 @@ from gssl.trust.report import Report
 
 # What learns is imported where it is used, so that the other commands start sooner.
 if TYPE_CHECKING:
+    from scipy import sparse
+
     from gssl.corpus.propagating.memos import Memos
     from gssl.corpus.propagating.propagation import PropagationRequest
     from gssl.model.saved import SavedModel
@@ -95,7 +99,8 @@ class Corpus:
 
         `settings` are method, options, embedding, min_confidence, min_precision and partial. Those left out stay as in
         the last propagation, unless `reset_options`. `classes` names classes that need no label: a list, a mapping to
-        descriptions, or a file. `parents` maps classes to their themes. `out` gets the whole corpus as a `sheet`.
+        descriptions, or a file. `parents` maps classes to their themes. `store_neighbours` keeps each document's
+        nearest ones in the graph. `out` gets the whole corpus as a `sheet`.
         """
         from gssl.corpus.propagating.propagation import propagate
 
@@ -163,7 +168,8 @@ class Corpus:
         inputs.check_options(options, SourceOptions)
         options |= {"label_column": "", "parent_column": ""}
         documents = read(source, *self._memory(source), **options)
-        return self.model().predictions(documents.ids, documents.texts, vectors, min_confidence)
+        model = self.model()
+        return model.predictions(documents.ids, documents.texts, model.vectors_for(documents, vectors), min_confidence)
 
     def predict_sheet(
         self,
@@ -381,9 +387,14 @@ class Corpus:
         """Return the graph's counts as the sparse matrices DD, DF and FF, with documents in their order of arrival."""
         return self.read(lambda reader: export.read_graph(reader)[0], predictions=False)
 
+    def neighbours(self) -> "sparse.csr_array":
+        """Return the weights of the stored `similar_to` relationships, with documents in their order of arrival."""
+        return self.read(lambda reader: read_neighbours(reader, all_nodes(reader, "documents")))
+
     def export(self, folder: str | Path, options: Mapping[str, Any] | None = None) -> None:
         """Write the graph's matrices to `folder`, with tables of their rows. `options` choose a weighting for DF."""
-        self.read(lambda reader: export.export(reader, options or {}, Path(folder)), predictions=False)
+        has_neighbours = self.record().stores_neighbours  # which a propagation writes
+        self.read(lambda reader: export.export(reader, options or {}, Path(folder)), predictions=has_neighbours)
 
     def remove(self, ids: str | Iterable[str], *, detach: bool = False) -> int:
         """Delete documents with their labels, and return how many there were.
@@ -414,7 +425,7 @@ class Corpus:
 
     def query(self, text: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """Run Cypher, with $corpus set to this corpus's name."""
-        self.record()
+        self.reader()
         return [row.data() for row in self.connection.run(text, {"corpus": self.name, **(parameters or {})})]
 
     def record(self) -> CorpusRecord:

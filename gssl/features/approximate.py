@@ -1,13 +1,16 @@
-"""Approximate neighbours: a cheap search names a few candidates for each row, and their exact cosines decide."""
+"""Approximate neighbours: each row is compared only with those that a cheap search finds near it.
+
+It needs only NumPy and SciPy. On macOS, a library with an OpenMP runtime of its own, such as faiss, crashes beside
+scikit-learn's.
+"""
 
 from collections.abc import Callable
+from typing import Any
 
-import faiss
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import ThreadpoolController
 
 from gssl.arrays import Floats, Places, Rows
 from gssl.features.exact import Found, in_threads, largest
@@ -16,8 +19,9 @@ from gssl.threads import one_blas_thread
 Candidates = Callable[[Places], Places]  # from rows to (rows, count) other rows, padded with -1
 
 CANDIDATES_PER_NEIGHBOUR = 3
-PROBED_CELLS = 16
+PROBED_CELLS = 12
 TRAINING_ROWS_PER_CELL = 40
+KMEANS_ROUNDS = 8
 MAX_CELL_RATIO = 8  # to the mean cell; without it, copies of one text would make the search quadratic
 RUN_LENGTH = 128
 SKETCH_DIMENSIONS = 48
@@ -31,50 +35,62 @@ def search(rows: Rows, k: int) -> Found:
 
     Blocks are fixed and each runs on one thread, so the result is the same on any number of cores.
     """
-    n = rows.shape[0]
-    count = CANDIDATES_PER_NEIGHBOUR * k + 1
-    neighbours = np.zeros((n, k), np.intp)
-    cosines = np.zeros((n, k), np.float32)
+    neighbours = np.zeros((rows.shape[0], k), np.intp)
+    cosines = np.zeros((rows.shape[0], k), np.float32)
     is_sparse = sparse.issparse(rows)
     filled = np.flatnonzero(abs(rows).sum(axis=1) if is_sparse else rows.any(axis=1))
-    if len(filled) < 2:
-        return neighbours, cosines
-    with one_blas_thread(), ThreadpoolController().select(user_api="openmp").limit(limits=1):
-        blocks, candidates_of = (_word_runs if is_sparse else _inverted_file)(rows, filled, count)
+    if len(filled) > 1:
+        with one_blas_thread():
+            (_search_by_words if is_sparse else _search_by_cells)(rows, filled, neighbours, cosines)
+    return neighbours, cosines
+
+
+def _search_by_cells(rows: Floats, filled: Places, neighbours: Places, cosines: Floats) -> None:
+    """Fill in `neighbours` and `cosines` by an inverted file: a row is compared with those of its nearest cells.
+
+    The work goes cell by cell, so that it is one product of matrices for all the rows that look there.
+    """
+    k = neighbours.shape[1]
+    centres, cells = _cells(lambda places: rows[places], filled)
+    probes = min(PROBED_CELLS, len(centres))
+    blocks = _split(filled, 8 * BLOCK_ROWS)
+    probed = np.concatenate(list(in_threads(lambda block: largest(rows[block] @ centres.T, probes)[0], blocks))).ravel()
+    lookers = np.split(filled[np.argsort(probed, kind="stable") // probes], np.cumsum(np.bincount(probed))[:-1])
+    most = MAX_CELL_RATIO * len(filled) // len(cells)
+
+    def look(task: tuple[Places, Places]) -> tuple[Places, Places, Floats]:
+        block, members = task
+        found = rows[block] @ rows[members].T
+        own = np.searchsorted(members, block).clip(max=len(members) - 1)
+        is_member = members[own] == block
+        found[is_member, own[is_member]] = 0
+        best, values = largest(found, min(k, len(members)))
+        return block, members[best], values
+
+    tasks = []
+    for cell, looking in zip(cells, lookers, strict=False):
+        members = cell if len(cell) <= most else np.sort(_sample(cell, most))
+        tasks += [(block, members) for block in _split(looking, 4 * BLOCK_ROWS) if len(block) and len(members)]
+    for block, found, values in in_threads(look, tasks):
+        is_better = values.max(axis=1) > cosines[block].min(axis=1)
+        improved = block[is_better]
+        best, cosines[improved] = largest(np.hstack([cosines[improved], values[is_better]]), k)
+        neighbours[improved] = np.take_along_axis(np.hstack([neighbours[improved], found[is_better]]), best, axis=1)
+
+
+def _search_by_words(rows: sparse.csr_array, filled: Places, neighbours: Places, cosines: Floats) -> None:
+    """Fill in `neighbours` and `cosines` from a few candidates for each row, whose exact cosines decide."""
+    k = neighbours.shape[1]
+    blocks, candidates_of = _word_runs(rows, filled, CANDIDATES_PER_NEIGHBOUR * k + 1)
 
     def decide(block: Places) -> None:
         candidates = candidates_of(block)
-        exact = _cosines(rows, block, candidates) * ((candidates >= 0) & (candidates != block[:, None]))
+        pairs = rows[np.repeat(block, candidates.shape[1])] * rows[candidates.ravel()]
+        exact = pairs.sum(axis=1).reshape(candidates.shape) * ((candidates >= 0) & (candidates != block[:, None]))
         best, cosines[block] = largest(exact, k)
         neighbours[block] = np.take_along_axis(candidates, best, axis=1)
 
     list(in_threads(decide, blocks))
-    return neighbours, cosines
-
-
-def _inverted_file(rows: Floats, filled: Places, count: int) -> tuple[list[Places], Candidates]:
-    """faiss's inverted file: a row is compared with 4-bit codes of the rows in the cells nearest to it."""
-    step = max(2, -(-rows.shape[1] // 128))  # dimensions that one code stands for
-    parts = -(-rows.shape[1] // step)
-
-    def padded(places: Places) -> Floats:
-        return np.pad(rows[places], ((0, 0), (0, parts * step - rows.shape[1])))
-
-    centres, cells = _cells(padded, filled)
-    index = faiss.IndexIVFPQFastScan(centres, centres.d, centres.ntotal, parts, 4, faiss.METRIC_INNER_PRODUCT)
-    index.by_residual = True
-    index.nprobe = PROBED_CELLS
-    index.pq.cp.min_points_per_centroid = 1
-    index.train(padded(_sample(filled, 2048)))
-    most = MAX_CELL_RATIO * len(filled) // len(cells)
-    for members in _split(np.concatenate([_sample(cell, min(len(cell), most)) for cell in cells]), 64 * BLOCK_ROWS):
-        index.add_with_ids(padded(members), members.astype(np.int64))
-
-    def candidates(block: Places) -> Places:
-        faiss.omp_set_num_threads(1)  # holds for this thread only
-        return index.search(padded(block), count)[1]
-
-    return _split(np.concatenate(cells), BLOCK_ROWS), candidates
 
 
 def _word_runs(rows: sparse.csr_array, filled: Places, count: int) -> tuple[list[Places], Candidates]:
@@ -111,26 +127,23 @@ def _word_runs(rows: sparse.csr_array, filled: Places, count: int) -> tuple[list
     return np.split(order[by_length], np.flatnonzero(np.diff(block_numbers)) + 1), candidates
 
 
-def _cells(vectors_of: Callable[[Places], Floats], filled: Places) -> tuple[faiss.Index, list[Places]]:
-    """Spherical k-means with about as many cells as a cell has rows: its centres, and each cell's rows."""
-    n_cells = int(len(filled) ** 0.5)
-    sample = vectors_of(_sample(filled, min(len(filled), TRAINING_ROWS_PER_CELL * n_cells)))
-    means = faiss.Kmeans(sample.shape[1], n_cells, niter=8, spherical=True, seed=0, min_points_per_centroid=1)
-    means.train(sample)
-    cell = np.concatenate([means.assign(vectors_of(block))[1] for block in _split(filled, 64 * BLOCK_ROWS)])
-    return means.index, np.split(filled[np.argsort(cell, kind="stable")], np.cumsum(np.bincount(cell))[:-1])
-
-
-def _cosines(rows: Rows, block: Places, candidates: Places) -> Floats:
-    if not sparse.issparse(rows):
-        return (rows[candidates] @ rows[block][:, :, None])[:, :, 0]
-    pairs = rows[np.repeat(block, candidates.shape[1])] * rows[candidates.ravel()]
-    return pairs.sum(axis=1).reshape(candidates.shape)
+def _cells(vectors_of: Callable[[Places], Floats], filled: Places) -> tuple[Floats, list[Places]]:
+    """Spherical k-means with about as many cells as a cell has rows: its centres, and each cell's rows in order."""
+    count = int(len(filled) ** 0.5)
+    sample = vectors_of(_sample(filled, min(len(filled), TRAINING_ROWS_PER_CELL * count)))
+    centres = sample[:count]
+    for _ in range(KMEANS_ROUNDS):
+        nearest = np.concatenate([(block @ centres.T).argmax(axis=1) for block in _split(sample, 8 * BLOCK_ROWS)])
+        members = sparse.csr_array((np.ones(len(sample), np.float32), (nearest, np.arange(len(sample)))))
+        centres = normalize((members @ sample)[np.unique(nearest)])
+    blocks = _split(filled, 8 * BLOCK_ROWS)
+    cell = np.concatenate([(vectors_of(block) @ centres.T).argmax(axis=1) for block in blocks])
+    return centres, np.split(filled[np.argsort(cell, kind="stable")], np.cumsum(np.bincount(cell))[:-1])
 
 
 def _sample(places: Places, size: int) -> Places:
     return np.random.default_rng(0).choice(places, size, replace=size > len(places))
 
 
-def _split(places: Places, size: int) -> list[Places]:
-    return np.split(places, range(size, len(places), size))
+def _split(items: Any, size: int) -> list[Any]:
+    return np.split(items, range(size, len(items), size))

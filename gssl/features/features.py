@@ -15,7 +15,7 @@ from gssl.features.languages import LanguageVotes
 from gssl.features.links import Linked, along_links
 from gssl.features.map import Map, lay_out
 from gssl.features.model_files import DEFAULT_REPOSITORY
-from gssl.features.neighbours import neighbour_graph
+from gssl.features.neighbours import most_alike, neighbour_graph
 from gssl.features.terms import Terms
 from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.graph.weighting import Weighting, weigh
@@ -305,6 +305,15 @@ class Features:
         if self.meanings is None:
             return by_words
         return 0.5 * (by_words + neighbour_graph(self.meanings, self.recipe.neighbours))
+
+    @_kept
+    def neighbours(self) -> sparse.csr_array:
+        """(documents, documents) for each, the most alike of those that S joins it to, with how alike they are.
+
+        That is their cosine in X, or with embeddings the mean of that and their cosine in V.
+        """
+        spaces = [self.topical] if self.meanings is None else [self.topical, self.meanings]
+        return most_alike(self.graph, spaces, self.recipe.neighbours)
 
     @_kept
     def linked(self) -> list[Linked]:

@@ -1,11 +1,14 @@
 """Each row's nearest rows by cosine."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Rows
+from gssl.arrays import TINY, Rows, slices
 
 MIN_COSINE = 1e-4  # anything less is rounding error, which must not join unrelated documents
+PAIRS_AT_ONCE = 20_000
 MAX_EXACT_ROWS = 15_000  # past this, the approximate search is faster
 
 
@@ -22,7 +25,7 @@ def nearest(rows: Rows, k: int) -> sparse.csr_array:
     if n <= MAX_EXACT_ROWS:
         from gssl.features.exact import search
     else:
-        from gssl.features.approximate import search  # faiss takes a while to load
+        from gssl.features.approximate import search
     neighbours, cosines = search(rows, k)
     kept = cosines > MIN_COSINE
     offsets = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
@@ -37,3 +40,19 @@ def neighbour_graph(rows: Rows, k: int) -> sparse.csr_array:
     near = near + near.T
     scale = sparse.diags_array((near.sum(axis=1) + TINY) ** -0.5)
     return sparse.csr_array(scale @ near @ scale, dtype=np.float32)
+
+
+def most_alike(graph: sparse.csr_array, spaces: Sequence[Rows], k: int) -> sparse.csr_array:
+    """Keep the `k` edges of each row of `graph` that have the highest mean cosine in the `spaces`, with that weight.
+
+    Each space has a unit or zero row for each row of the graph. The weights are rounded to four digits.
+    """
+    rows, columns = graph.nonzero()
+    cosines = np.zeros(len(rows))
+    for span in slices(len(rows), PAIRS_AT_ONCE):
+        cosines[span] = np.mean([(space[rows[span]] * space[columns[span]]).sum(axis=1) for space in spaces], axis=0)
+    cosines = cosines.clip(max=1).round(4)
+    order = np.lexsort((columns, -cosines, rows))
+    ranks = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
+    kept = order[(ranks < k) & (cosines[order] > 0)]
+    return sparse.csr_array((cosines[kept], (rows[kept], columns[kept])), shape=graph.shape)

@@ -41,6 +41,13 @@ class Blocks:
         """Whether DF holds counts, which it no longer does once a weighting has replaced them."""
         return np.issubdtype(self.DF.dtype, np.integer)
 
+    @property
+    def probabilities(self) -> sparse.csr_array:
+        """The chance of each word's successors, as `followed_by` stores it. What a row lacks to 1 ends a sentence."""
+        uses = self.FF.sum(axis=1) + self.ends
+        chances = self.FF.data / np.repeat(uses, np.diff(self.FF.indptr))
+        return sparse.csr_array((chances, self.FF.indices, self.FF.indptr), shape=self.FF.shape)
+
     def with_markers(self) -> tuple[list[str], sparse.csr_array, sparse.csr_array]:
         """Return the words, DF and FF as the stored graph has them, with `START` and `END` before the other words."""
         n_words = len(self.words)

@@ -14,7 +14,9 @@ STYLE = {
     },
     "node.Group": {**_NODE, "color": "#B5DFB0", "border-color": "#5FA457", "caption": "{value}"},
     "node.Corpus": {**_NODE, "color": "#D9CCEB", "border-color": "#8F74B8", "caption": "{name}"},
-    "relationship.followed_by": {"color": "#4A9DB5", "shaft-width": "2px", "caption": "{weight}"},
+    "relationship.followed_by": {"color": "#4A9DB5", "shaft-width": "2px", "caption": "{probability}"},
+    "relationship.similar_to": {"color": "#D18F2B", "shaft-width": "2px", "caption": "{weight}"},
+    "relationship.has_parent": {"color": "#B8497A", "shaft-width": "3px", "caption": "<type>"},
     "relationship.typical": {"color": "#B8497A", "shaft-width": "2px", "caption": "{rank}"},
     "relationship.is_in": {"color": "#D9C4A0", "shaft-width": "1px", "caption": "{weight}"},
 }

@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gssl.cluster import for_each
-from gssl.errors import InputError
+from gssl.errors import EmptyError, InputError
 from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.model.saved import SavedModel
 from gssl.progress import Listener, listening, stage, warn
@@ -17,6 +18,7 @@ from gssl.sources import Columns, Documents, read
 from gssl.sources.folders import table_parts
 from gssl.sources.formats import is_table
 from gssl.sources.identity import text_id
+from gssl.sources.streams import check_local
 from gssl.sources.tables import can_write, replacing, write_rows
 
 STAMPS = "_finished"  # readers of Parquet folders pass over names with an underscore
@@ -60,6 +62,7 @@ class Parts:
 
         The `options` are those of `read`, and `all_columns`.
         """
+        check_local(source)
         path = Path(source).resolve()
         files = []
         if path.is_dir():
@@ -72,13 +75,15 @@ class Parts:
         all_columns = bool(reading.pop("all_columns", False))
         return cls(path if path.is_dir() else path.parent, files, columns, reading, all_columns)
 
-    def read(self, file: Path, frame: CodeFrame = NO_CLASSES, **more: Any) -> Documents:
-        """Read one part. `more` adds to the options that all parts are read with."""
-        with listening(None):  # or each part would repeat the first one's notes
+    def read(self, file: Path, frame: CodeFrame = NO_CLASSES, **more: Any) -> Documents | None:
+        """Read one part, or return None if it is empty. `more` adds to the options that all parts are read with."""
+        with listening(None), suppress(EmptyError):  # or each part would repeat the first one's notes
             return read(file, self.columns, frame, **{**self.options, **more})
+        return None
 
     def check_output(self, source: str | Path, out: Path) -> None:
         """Refuse an `out` that is no folder, or that would have the results written over the parts."""
+        check_local(out)
         if out.exists() and not out.is_dir():
             raise InputError(f"{out} is a file. The labels of parts go into a folder.")
         targets = {out.resolve() / file.relative_to(self.folder) for file in self.files}
@@ -106,6 +111,7 @@ class _Labelling:
             asked.texts or stored.texts,
             stored.id if asked.id is None else asked.id,
             asked.no_header or stored.no_header,
+            stored.embedding if asked.embedding is None else asked.embedding,
         )
         file_options = [self.parts.options.get(name) for name in ("encoding", "format", "sheet")]
         about = [model.learned, model.least_confidence, model.embedding, self.least, columns, file_options, self.known]
@@ -139,13 +145,16 @@ class _Labelling:
         documents = (
             self.parts.read(file, self.model.frame)
             if self.parts.all_columns
-            else self.parts.read(file, label_column="", parent_column="")
+            else self.parts.read(file, label_column="", parent_column="", link=None)
         )
         labels_path = self.labels_path(file)
         stamp_path = self.stamp_path(file)
         labels_path.parent.mkdir(parents=True, exist_ok=True)
         stamp_path.parent.mkdir(parents=True, exist_ok=True)
         stamp_path.unlink(missing_ok=True)
+        if documents is None:  # an empty file of labels would have no types, which stops readers of the whole folder
+            labels_path.unlink(missing_ok=True)
+            return 0, []
         with listening(listener := Listener()):  # a worker's own would not reach the user
             if self.parts.all_columns:
                 self.model.write_sheet(documents, labels_path, least=self.least)
@@ -156,7 +165,9 @@ class _Labelling:
         return len(documents.ids), [f"{file.name}: {message}" for message in listener.notes]
 
     def _write_predictions(self, documents: Documents, path: Path) -> None:
-        rows: list[Any] = self.model.predictions(documents.ids, documents.texts, least=self.least)
+        rows: list[Any] = self.model.predictions(
+            documents.ids, documents.texts, self.model.vectors_for(documents), self.least
+        )
         for place, (id, text) in enumerate(zip(documents.ids, documents.texts, strict=True)):
             if id in self.known and self.known[id].text_id == text_id(text):
                 rows[place] = self.known[id].prediction

@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +41,16 @@ class PartsSample:
             for of_part in for_each(cls._of_part, parts, tasks):
                 sample._merge(of_part)
                 advance(1)
+        if not sample.documents:
+            raise InputError("There are no documents in any of the parts.")
         return sample
 
     @classmethod
     def _of_part(cls, parts: Parts, task: tuple[Path, int, bytes]) -> "PartsSample":
         file, size, hash_to_beat = task
-        documents = parts.read(file)
+        documents = parts.read(file, part_of=parts.folder)
+        if documents is None:
+            return cls(size)
         unlabelled = (id for id, label in zip(documents.ids, documents.labels, strict=True) if not label)
         candidates = (id for id in unlabelled if _hash(id) < hash_to_beat)
         chosen = set(heapq.nsmallest(size, candidates, key=_hash))
@@ -54,10 +58,16 @@ class PartsSample:
         sample = cls(size, columns=documents.columns, documents=len(documents.ids))
         frame = NO_CLASSES.with_parents(documents.parents)
         has_themes = bool(documents.sheet.layout.labels.parent)
-        for row, (id, text, label) in enumerate(zip(documents.ids, documents.texts, documents.labels, strict=True)):
+        sheet = documents.sheet
+        other_columns = replace(documents.columns, names=tuple(sheet.names)).others
+        all_rows = zip(documents.ids, documents.texts, documents.labels, sheet.rows, strict=True)
+        for row, (id, text, label, cells) in enumerate(all_rows):
             if not label and id not in chosen:
                 continue
-            links = {
+            others = {name: cells[place] for place, name in other_columns.items() if place < len(cells)}
+            if documents.vectors is not None:
+                others[documents.columns.embedding or ""] = documents.vectors[row].tolist()
+            others |= {
                 column: list(values[row]) if len(values[row]) > 1 else listed(values[row])
                 for column, values in documents.links.items()
             }
@@ -65,9 +75,9 @@ class PartsSample:
             # Each part knows only its own sub-themes, so their names are settled once all parts are read.
             themes = list(map(frame.theme_of, label))
             names = [frame.short_name(name) for name in label if name in frame.parents] if has_themes else label
-            rows[id] = {"text": text, "label": listed(tuple(names), documents.tags), "others": links}
+            rows[id] = {"text": text, "label": listed(tuple(names), documents.tags), "others": others}
             if has_themes:
-                rows[id]["others"] = links | {documents.columns.parent: listed(tuple(themes), documents.tags)}
+                rows[id]["others"] = others | {documents.columns.parent: listed(tuple(themes), documents.tags)}
         return sample
 
     @property
@@ -108,6 +118,7 @@ class PartsSample:
             "text_column": columns.texts,
             "label_column": label_column,
             "parent_column": columns.parent,
+            "embedding_column": columns.embedding,
             "link": columns.links,
             "label_separator": columns.label_separator,
         }

@@ -39,7 +39,17 @@ KIND = "model"
 FORMAT_VERSION = 2
 TEXTS_AT_ONCE = 20_000  # for one worker
 EMBEDDED_AT_ONCE = 1000  # likewise, where the texts need an embedding
-_SAVED_COLUMNS = "id", "texts", "label", "further_labels", "parent", "no_header", "label_separator", "tag_layout"
+_SAVED_COLUMNS = (
+    "id",
+    "texts",
+    "label",
+    "further_labels",
+    "parent",
+    "no_header",
+    "label_separator",
+    "tag_layout",
+    "embedding",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,9 +150,17 @@ class SavedModel:
         rows = zip(ids, probabilities, decision.rows(), strict=True)
         return [task.prediction(id, row, label, confidence) for id, row, (label, confidence) in rows]
 
+    def vectors_for(self, source: Documents, given: Any = None) -> Any:
+        """Return the `given` vectors, or else those of the source's embedding column if the model learned from such."""
+        if given is not None or self.embedding or not len(self.predictor.dimensions):
+            return given
+        if source.vectors is None and self.columns.embedding:
+            warn(f"These rows have no embeddings in a column {self.columns.embedding!r}, so only their words count.")
+        return source.vectors
+
     def write_sheet(self, source: Documents, out: Any, vectors: Any = None, least: float | None = None) -> None:
         """Write the `source` back in its own rows and columns, with a label for each row that has none of its own."""
-        decision, probabilities = self.decide(source.texts, vectors, least)
+        decision, probabilities = self.decide(source.texts, self.vectors_for(source, vectors), least)
         task = self.task
 
         def result(place: int) -> Result:

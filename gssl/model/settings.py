@@ -43,6 +43,7 @@ class LearningSettings:
     min_confidence: float = 0.0
     partial: bool = False  # the classes are known to cover only a part of the corpus
     min_precision: float = 0.0  # predict only where the check shows that this many are right
+    embeds_by_column: bool = False  # the embedding is the vectors that came with a stored corpus's documents
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "options", dict(self.options or {}))

@@ -78,7 +78,8 @@ class Upload(File, Loading):
         [], description="Default: as last time, or label. Several columns hold tags."
     )
     parent_column: Name | None = Field(None, description="The theme above each label.")
-    link: Names = Field([], description="Relate documents that share a value in these columns.")
+    link: Names = Field([], description="Relate documents that share a value in these columns. An empty name unlinks.")
+    embedding_column: Name | None = Field(None, description="Vectors that the rows have already.")
     person: Key | None = None
     who: Key | None = Field(None, description="A name for the history.")
 
@@ -109,6 +110,7 @@ class Propagation(StrictRequest):
     classes: Tags | dict[Name, Description | None] | None = Field(
         None, description="Names that need no label, or a description for each. They replace those named before."
     )
+    store_neighbours: StrictBool | None = Field(None, description="Keep each document's nearest ones, as similar_to.")
     parents: Annotated[dict[Name, Name | None], Field(max_length=MAX_CLASSES)] | None = Field(
         None, description="The theme of each of these classes."
     )

@@ -99,6 +99,7 @@ class Overview(Listed):
     no_estimate: str | None = Field(description="Without one, how many labels were predicted right while hidden.")
     unfamiliar: UnfamiliarPart | None = Field(description="A large part of the corpus that no example is near.")
     partial: bool = Field(description="As in the last propagation.")
+    stores_neighbours: bool
     min_precision: float = Field(description="Likewise; 0 if there was none.")
     report: dict[str, Any] | None = Field(description="The check's figures for the last propagation.")
 

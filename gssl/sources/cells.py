@@ -48,7 +48,8 @@ def plain_cell(cell: Any) -> Any:
     if isinstance(cell, Mapping):
         return {str(key): plain_cell(value) for key, value in cell.items()}
     if isinstance(cell, list | tuple | Set):
-        return list(map(plain_cell, cell))
+        is_vector = set(map(type, cell)) == {float} and not math.isnan(sum(cell))  # these are long, and need no change
+        return list(cell) if is_vector else list(map(plain_cell, cell))
     for conversion in ("to_pydatetime", "to_pytimedelta"):
         if hasattr(cell, conversion):
             return getattr(cell, conversion)()

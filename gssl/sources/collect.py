@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 from typing import Any
 
-from gssl.errors import InputError, some
+from gssl.arrays import Floats
+from gssl.errors import EmptyError, InputError, some
 from gssl.labels.files import Returned
 from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.labels.label import Label
@@ -25,6 +26,7 @@ from gssl.sources.spool import Spool, spooled_rows, spooled_texts
 from gssl.sources.tag_cells import TagStyle
 from gssl.sources.tag_layout import TagLayout
 from gssl.sources.values import MAX_LINK, MAX_TEXT, Unreadable, as_category, as_id, as_text, within
+from gssl.sources.vectors import VectorCells
 
 LinkValues = tuple[str, ...]  # of one document in one linked column, sorted
 
@@ -50,6 +52,8 @@ class Documents:
     location: str | None = None  # equal for each load of one file, and for no other file
     tags: bool = False  # it shows that a document may have several labels
     parents: Mapping[str, str] = field(default_factory=dict)  # the theme of each sub-theme that is new to the corpus
+    vectors: Floats | None = None  # (documents, dimensions) from a column of embeddings; zeros for an empty cell
+    replaces_links: bool = False  # the user has asked that no other links stay
     is_whole: bool = False  # it is all that there is, so a label that it no longer has was cleared
 
     @property
@@ -80,7 +84,7 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
         _check_header(table, asked, remembered)
     rows = read_rows(table)
     if not rows:
-        raise InputError("There are no documents in it. Give at least one text.")
+        raise EmptyError("There are no documents in it. Give at least one text.")
     label_place = ColumnLayout.of(table.names, asked, remembered, table.texts).labels.first
     all_cells = (cells for _, cells in rows)
     results = ResultColumns.find(table.names, all_cells, label_place, remembered.names, bool(remembered.names))
@@ -100,7 +104,7 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
     reader = _RowReader(table, rows, layout, user_places, results, label_columns, may_repeat_ids)
     texts = spooled_texts(reader.texts())
     if not texts:
-        raise InputError("There are no documents in it. Give at least one text.")
+        raise EmptyError("There are no documents in it. Give at least one text.")
     final_labels = label_columns.finish(reader.labels, look_for_marks=not results)
     labels = [final_labels[label] for label in reader.labels]
 
@@ -126,6 +130,9 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
     as_this_table = replace(columns, separator=table.separator, survey_header=table.survey_header)
     sheet = Sheet(names, _OwnCells(rows, reader), layout, tag_layout, as_this_table, types)
     _note_gaps(sheet, texts, asked, reader.formulas)
+    vectors = reader.vectors.matrix()
+    if asked.embedding and vectors is None:
+        raise InputError(f"The column {asked.embedding!r} holds no embedding. Check --embedding-column.")
     tags = cells.tags or bool(reader.further_rows)
     return Documents(
         ids,
@@ -138,6 +145,8 @@ def collect(table: Table, asked: Columns, remembered: Columns, frame: CodeFrame 
         reader.returned,
         tags=tags,
         parents=label_columns.parents,
+        vectors=vectors,
+        replaces_links=asked.replaces_links,
     )
 
 
@@ -181,6 +190,7 @@ class _RowReader:
         self.ids: list[str] = []
         self.labels: list[Label] = []
         self.links: dict[str, list[LinkValues]] = {name: [] for name in layout.links}
+        self.vectors = VectorCells()
         self.returned: dict[int, Returned] = {}
         self.strays: set[int] = set()  # places of rows that are no documents
         self.further_rows = 0  # among those, the ones that give a document a further tag
@@ -243,6 +253,8 @@ class _RowReader:
             document = self._by_id.setdefault(document_id, len(self.ids))
             if document < len(self.ids) and self._add_tags(document, cells, label, returned):
                 return None
+        if layout.embedding:
+            self.vectors.add(layout.embedding.cell(cells))
         for column, place in layout.links.items():
             value = link_value(key(place))
             self.links[column].append(self._link_values.setdefault(value, value))
@@ -339,7 +351,7 @@ def _note_gaps(sheet: Sheet, texts: Sequence[str], asked: Columns, formulas: int
     """Tell the user of columns that look as if they should have been named."""
     names = sheet.names
     layout = sheet.layout
-    used = {place.at for place in [*layout.texts, layout.id, *layout.links.values()] if place}
+    used = {place.at for place in [*layout.texts, layout.id, layout.embedding, *layout.links.values()] if place}
     others = [name for i, name in enumerate(names) if i not in used and not is_blank([name])]
     if others and not layout.labels.first and asked.label is None:
         note(f"There is no column 'label'. If one of {some(others)} holds labels, name it with --label-column.")

@@ -34,6 +34,8 @@ class Columns:
     further_labels: tuple[str, ...] = ()  # if the tags take several columns, those after `label`
     parent: str | None = None  # that holds the theme above each label
     links: tuple[str, ...] = ()
+    replaces_links: bool = False  # the user has asked that no remembered link stays
+    embedding: str | None = None  # that holds each text's vector
     unlabelled: tuple[str, ...] | None = None  # what stands for no label, beside an empty cell
     label_separator: str | None = None  # between the tags in a cell; "" if cells are known to be whole
     tag_layout: TagLayout = TagLayout()
@@ -67,7 +69,9 @@ class Columns:
             label=label,
             further_labels=tuple(further_labels),
             parent=named(options.get("parent_column")),
-            links=links,
+            links=tuple(filter(None, links)),
+            replaces_links="" in links,
+            embedding=named(options.get("embedding_column")),
             unlabelled=tuple(as_text(mark, "mark").strip() for mark in several(marks)) or None,
             label_separator=_separator(options.get("label_separator")),
             no_header=no_header,
@@ -89,8 +93,12 @@ class Columns:
     @property
     def others(self) -> dict[int, str]:
         """The names of the columns that are neither the id, the label nor a text, by their places."""
-        roles = set(map(folded, ["", self.id or "", *self.label_names, *self.texts]))
+        roles = set(map(folded, ["", self.id or "", *self.label_names, *self.texts, self.embedding or ""]))
         return {place: name for place, name in enumerate(self.names) if folded(name) not in roles}
+
+    def kept_links(self, remembered: "Columns") -> tuple[str, ...]:
+        """Return the `remembered` linked columns, unless the user has asked with these columns that they go."""
+        return () if self.replaces_links else remembered.links
 
     def to_json(self) -> str:
         """Return these columns as the JSON text that is stored with a corpus."""
@@ -101,7 +109,7 @@ class Columns:
 
         They are those named here, or else the `remembered` or usual ones.
         """
-        named = [*filter(None, [self.id, *self.label_names, *self.links])]
+        named = [*filter(None, [self.id, *self.label_names, *self.links, self.embedding])]
         texts = [self.texts] if self.texts else [*filter(None, [remembered.texts]), ("text",)]
         optional = [self.id or "id", self.label or "label", remembered.id or "", remembered.label or ""]
         headerless = self.no_header or (None if remembered.no_header and not self.texts else False)
@@ -274,6 +282,7 @@ class ColumnLayout:
     id: Place | None
     labels: LabelPlaces
     links: dict[str, Place]
+    embedding: Place | None = None
 
     @classmethod
     def of(
@@ -295,13 +304,14 @@ class ColumnLayout:
             if not find_all(name, names):
                 whose = "The corpus's texts came from it. " * (texts == remembered.texts != ("text",))
                 raise MissingColumn(name, names, f"{whose}Name the column of texts with --text-column.")
-        links = {name: place for name in remembered.links if (place := find(name, names))}
+        links = {name: place for name in asked.kept_links(remembered) if (place := find(name, names))}
         links = {name: place for name, place in links.items() if folded(name) not in map(folded, asked.links)}
         return cls(
             [place for name in texts for place in find_all(name, names)],
             _chosen(names, asked.id, remembered.id, ["gssl_id", "id"], remembered.names, "id"),
             LabelPlaces.of(names, asked, remembered, classes),
             links | {name: require(name, names, "Give --link one of these.") for name in asked.links},
+            _chosen(names, asked.embedding, remembered.embedding, [], remembered.names, "embedding"),
         )
 
     def columns(self, asked: Columns, remembered: Columns, tag_layout: TagLayout) -> Columns:
@@ -311,6 +321,7 @@ class ColumnLayout:
         """
         texts = tuple(dict.fromkeys(place.name for place in self.texts))
         id_name = self.id.name if self.id else None
+        embedding_name = self.embedding.name if self.embedding else None
         label_names = [place.name for place in self.labels.labels]
         label_name = label_names[0] if label_names else None
         preferred_label = label_name if asked.label else remembered.label
@@ -321,7 +332,8 @@ class ColumnLayout:
             texts=texts if asked.texts or is_new else remembered.texts,
             id=(id_name or asked.id) if asked.id is not None or remembered.id is None else remembered.id,
             label=preferred_label or label_name or fallback_label,
-            links=tuple(dict.fromkeys([*remembered.links, *self.links])),
+            links=tuple(dict.fromkeys([*asked.kept_links(remembered), *self.links])),
+            embedding=remembered.embedding if asked.embedding is None else embedding_name,
             label_separator=remembered.label_separator if asked.label_separator is None else asked.label_separator,
             no_header=asked.no_header if asked.texts or is_new else remembered.no_header,
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
-from gssl.errors import InputError
+from gssl.errors import EmptyError, InputError
 from gssl.sources.formulas import unguarded
 from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
@@ -53,7 +53,7 @@ def read_delimited(text: IO[str], sought: Sought, *, or_lines: bool = False) -> 
     separator = max(headers, key=lambda separator: (headers[separator].rank, len(headers[separator].names)))
     header = headers[separator]
     if not header.names:
-        raise InputError(f"It is empty, or its first {HEADER_SEARCH_ROWS} lines are. Check the export that made it.")
+        raise EmptyError(f"It is empty, or its first {HEADER_SEARCH_ROWS} lines are. Check the export that made it.")
     is_first = all(map(is_blank, rows_by_separator[separator][: header.index]))
     if not sought.fits(header.names) or (or_lines and len(header.names) == 1 and not is_first):
         even_separator = _even_separator(text, header.index if sought.headerless is False and not or_lines else 0)

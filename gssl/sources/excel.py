@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from gssl.errors import InputError, some
+from gssl.errors import EmptyError, InputError, some
 from gssl.sources.header import (
     HEADER_SEARCH_ROWS,
     Header,
@@ -110,7 +110,7 @@ def _best_sheet(workbook: CalamineWorkbook, sought: Sought, sheet: str | None) -
         if header.names:
             found.append((cells, header))
     if not found:
-        raise InputError("It is empty. Check the export that made it, or name a hidden sheet with --sheet.")
+        raise EmptyError("It is empty. Check the export that made it, or name a hidden sheet with --sheet.")
     fitting = [(cells, header) for cells, header in found if sought.headerless or sought.fits(header.names)]
     if len(fitting) > 1:
         raise SeveralSheets([cells.name for cells, _ in fitting])

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from mimetypes import MimeTypes
 from pathlib import Path
 from unicodedata import normalize
+from urllib.parse import unquote
 
 from gssl.errors import InputError, some
 from gssl.progress import note
 from gssl.sources.formats import is_table
-from gssl.sources.header import Table
+from gssl.sources.header import Row, Table
 from gssl.sources.streams import open_bytes, open_text
 from gssl.sources.values import MAX_TEXT
 
@@ -40,6 +42,21 @@ def table_parts(folder: Path) -> list[Path]:
     return sorted(
         (path for path in found if not any(name[0] == "_" for name in path.relative_to(folder).parts)), key=_by_numbers
     )
+
+
+def with_folder_columns(table: Table, path: Path) -> Table:
+    """Return the table of the part at `path` with a first column for each subfolder such as `queue=billing`."""
+    pairs = (folder.partition("=") for folder in path.parent.parts if "=" in folder)
+    values = {unquote(name): unquote(value) for name, _, value in pairs if unquote(name) not in table.names}
+    cells = [None if value == "__HIVE_DEFAULT_PARTITION__" else value for value in values.values()]
+    names = [*values, *table.names]
+
+    def rows() -> Iterator[Row]:
+        for number, row in table.rows:
+            names[len(cells) :] = table.names  # records bring their names as they come
+            yield number, [*cells, *row]
+
+    return replace(table, names=names, rows=rows(), types=[*[None] * len(cells), *table.types] if table.types else ())
 
 
 def _by_numbers(path: Path) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from gssl.errors import InputError
+from gssl.errors import EmptyError, InputError
 from gssl.sources.delimited import read_delimited
 from gssl.sources.header import Sought, Table
 from gssl.sources.lines import read_lines
@@ -62,7 +62,7 @@ def open_table(source: str | Path, sought: Sought, options: Mapping[str, Any]) -
         raise InputError(f"{format!r} is not a format. Choose one of: {', '.join(FORMATS)}.")
     with open_bytes(source) as outer, unzipped(outer, Path(source)) as (stream, path):
         if not first_bytes(stream, 1):
-            raise InputError("It is empty. Check the export that made it.")
+            raise EmptyError("It is empty. Check the export that made it.")
         kind = _KINDS[format] if format else _kind(path, stream)
         if sheet is not None and kind != "workbook":
             raise InputError("It is not a workbook, so it has no sheets. Leave out --sheet.")

@@ -28,7 +28,7 @@ COLUMNS = 200
 CELL = 120  # characters
 READ_CELLS = 2_000_000  # in which to look for repeated ids; a later repeat is left for the load to find
 
-Role = Literal["text", "id", "label", "parent", "link"]
+Role = Literal["text", "id", "label", "parent", "link", "embedding"]
 Rows = Sequence[Sequence[Any]]
 
 _USUAL_NAMES: dict[Role, str] = {
@@ -103,8 +103,10 @@ def _cells(place: Place, rows: Rows) -> list[str]:
 def _roles(places: list[Place], rows: Rows, table: Table, remembered: Columns) -> dict[Place, Role]:
     """Guess the columns' roles: as the corpus remembers them, or else by their names and their cells."""
     roles: dict[Place, Role] = {place: "link" for name in remembered.links for place in find_all(name, table.names)}
+    roles |= dict.fromkeys(find_all(remembered.embedding or "", table.names), "embedding")
     first_rows = rows[: HEADER_SEARCH_ROWS + 1]
-    longest = sorted(places, key=lambda place: -sum(map(len, _cells(place, first_rows))))[:1]
+    worded = [place for place in places if not any(isinstance(place.cell(row), list) for row in first_rows)]
+    longest = sorted(worded or places, key=lambda place: -sum(map(len, _cells(place, first_rows))))[:1]
     texts = [place for name in remembered.texts for place in find_all(name, table.names)]
     texts = texts or [place for name in table.texts for place in find_all(name, table.names)] or longest
     roles |= dict.fromkeys(texts, "text")
@@ -138,8 +140,12 @@ def _roles(places: list[Place], rows: Rows, table: Table, remembered: Columns) -
 def _usual_roles(places: list[Place], remembered: Columns) -> dict[Place, Role]:
     """Return the columns that a load may take for the ids or the labels without being told to."""
     known: dict[Role, str | None] = {"id": remembered.id, "label": remembered.label}
-    parents: dict[Place, Role] = {place: "parent" for place in places if _is_called(place, remembered.parent)}
-    return parents | {
+    only_remembered: list[tuple[Role, str | None]] = [
+        ("parent", remembered.parent),
+        ("embedding", remembered.embedding),
+    ]
+    only_remembered += [("link", name) for name in remembered.links]
+    return {place: role for role, name in only_remembered for place in places if _is_called(place, name)} | {
         place: role
         for role, name in known.items()
         for place in _named_like(role, places, remembered)

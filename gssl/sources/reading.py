@@ -9,18 +9,18 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
-from gssl.errors import InputError
+from gssl.errors import EmptyError, InputError
 from gssl.labels.frame import NO_CLASSES, CodeFrame
 from gssl.labels.label import Label
 from gssl.sources.cells import plain_cell
 from gssl.sources.collect import Documents, collect
 from gssl.sources.columns import Columns
-from gssl.sources.folders import parquet_parts, read_folder
+from gssl.sources.folders import parquet_parts, read_folder, with_folder_columns
 from gssl.sources.formats import open_table, suffix
 from gssl.sources.header import Table
 from gssl.sources.labels import LabelRows, collect_labels, is_sheet, sought_for_labels
 from gssl.sources.python import python_table
-from gssl.sources.streams import STANDARD_INPUT
+from gssl.sources.streams import STANDARD_INPUT, check_local
 
 LabelSource = Mapping[Any, Any] | str | PathLike[str]  # labels by id or word, or a file of them
 
@@ -50,15 +50,22 @@ class SourceOptions(FileOptions, total=False):
     label_column: str | Sequence[str] | None
     parent_column: str | None
     link: str | Sequence[str] | None
+    embedding_column: str | None
 
 
 def read(
-    source: Any, remembered: Columns = _NOTHING, frame: CodeFrame = NO_CLASSES, **options: Unpack[SourceOptions]
+    source: Any,
+    remembered: Columns = _NOTHING,
+    frame: CodeFrame = NO_CLASSES,
+    *,
+    part_of: Path | None = None,
+    **options: Unpack[SourceOptions],
 ) -> Documents:
     """Read the documents of a file, a folder, standard input ("-") or data in memory.
 
     The whole source is checked, so that a bad one is refused with an `InputError` before anything is written.
-    `remembered` and `frame` are the columns and classes of the corpus that it is meant for.
+    `remembered` and `frame` are the columns and classes of the corpus that it is meant for. A file that is `part_of`
+    a folder also gets the columns that its subfolders name, such as `queue=billing`.
     """
     if isinstance(source, Documents):
         return source
@@ -73,6 +80,7 @@ def read(
     with naming(source) as place:
         if place == STANDARD_INPUT or not Path(place).is_dir():
             with open_table(place, asked.sought(remembered), options) as table:
+                table = with_folder_columns(table, Path(place).relative_to(part_of)) if part_of else table
                 documents = collect(table, asked, remembered, frame)
             columns = replace(documents.columns, format=suffix(Path(place)) or remembered.format)
             return _named(replace(documents, columns=columns), place)
@@ -136,11 +144,13 @@ def naming(source: str | PathLike[str]) -> Iterator[str | Path]:
     """Yield the source as the readers take it, and start their refusals with its name."""
     if source == "":
         raise InputError("The path is empty. Give a file, a folder, or - for standard input.")
+    check_local(source)
     piped = str(source) == STANDARD_INPUT
     try:
         yield STANDARD_INPUT if piped else Path(source)
     except InputError as error:
-        raise InputError(f"{'Standard input' if piped else source}: {error}") from error.__cause__
+        kind = EmptyError if isinstance(error, EmptyError) else InputError
+        raise kind(f"{'Standard input' if piped else source}: {error}") from error.__cause__
     except FileNotFoundError as error:
         raise InputError(f"There is no file or folder {error.filename}. Check the path.") from error
     except OSError as error:

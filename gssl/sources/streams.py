@@ -26,6 +26,15 @@ _NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding, such as --encoding
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
+def check_local(path: str | os.PathLike[str]) -> None:
+    """Refuse an address such as s3://bucket/name, which would otherwise pass for a folder called "s3:"."""
+    if found := re.match(r"([A-Za-z][A-Za-z0-9+.-]+):[/\\]", f"{os.fspath(path)}/"):
+        raise InputError(
+            f"gssl reads and writes only paths of this machine, and no {found[1]}:// address. Mount that storage as a "
+            "folder, or use a local folder and copy it."
+        )
+
+
 @contextmanager
 def open_bytes(source: str | Path) -> Iterator[IO[bytes]]:
     """Yield a file or standard input ("-") as a stream that can be read again from its start. Gzip is unzipped."""

@@ -15,12 +15,14 @@ import psutil
 
 from gssl.errors import InputError
 from gssl.limits import NONE
+from gssl.sources.streams import check_local
 from gssl.sources.tag_cells import TagStyle
 from gssl.sources.writers import PLAIN, WRITERS, Rows, Style, write_delimited, write_lines
 
 
 def check_output(path: str | Path, inputs: Iterable[object] = ()) -> None:
     """Refuse a path that cannot be written, or is one of the `inputs`, before the work that would fill it."""
+    check_local(path)
     path = Path(path)
     for source in inputs:
         if isinstance(source, str | os.PathLike) and _is_read(path, source):
@@ -42,6 +44,7 @@ def can_write(path: Path) -> bool:
 
 def check_folder(path: Path) -> None:
     """Raise an `InputError` unless the folder of `path` exists and the user may write the file there."""
+    check_local(path)
     target = Path(os.path.realpath(path))
     if not os.path.isdir(target.parent):  # noqa: PTH112
         raise InputError(f"The folder {target.parent} does not exist. Create it, or write elsewhere.")

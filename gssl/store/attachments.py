@@ -11,11 +11,16 @@ from gssl.store.nodes import all_nodes
 def attachments(reader: Reader, handles: list[str] | None = None) -> Counter[str]:
     """Count by type the relationships that the user made to the nodes with these `handles`, or to any of the corpus."""
     nodes = handles
+    ours = {"stores_neighbours": reader.record.stores_neighbours}
+    if nodes is None and not reader.value("nodes.has_others", **ours):
+        return Counter()
     if nodes is None:
         documents = all_nodes(reader, "documents")
         features = all_nodes(reader, "features")
         nodes = [*documents.handles, *features.handles, *reader.value("nodes.others_of_corpus")]
-    pages = side_by_side(lambda span: reader.value("nodes.attachments", nodes=nodes[span]), even_spans(len(nodes)))
+    pages = side_by_side(
+        lambda span: reader.value("nodes.attachments", nodes=nodes[span], **ours), even_spans(len(nodes))
+    )
     return Counter({relationship: kind for page in pages for relationship, kind in page}.values())
 
 

@@ -14,7 +14,7 @@ from uuid import uuid4
 
 import psutil
 from neo4j import ManagedTransaction, Query, Record
-from neo4j.exceptions import Neo4jError
+from neo4j.exceptions import DriverError, Neo4jError
 
 from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
@@ -76,7 +76,9 @@ class Claim:
             if transactions:
                 self._connection.named("claims.terminate", ids=transactions)
         process = json.dumps([_machine(), os.getpid()])
-        return bool(self._run("claims.take", former=former and former.token, who=_who(), process=process))
+        return bool(
+            self._run("claims.take", may_retry=True, former=former and former.token, who=_who(), process=process)
+        )
 
     def is_held(self, transaction: ManagedTransaction) -> bool:
         """Renew the claim within `transaction`, and say whether it is still held.
@@ -90,19 +92,24 @@ class Claim:
             with suppress(DatabaseError):  # the server may come back
                 self._run("claims.renew")
 
-    def _run(self, name: str, **parameters: Any) -> list[Record]:
+    def _run(self, name: str, *, may_retry: bool = False, **parameters: Any) -> list[Record]:
         """Run a statement on the claim, and return its rows, or none if it met another's lock.
 
-        It commits by itself, so a client that is stopped halfway holds no lock.
+        It commits by itself, so a client that is stopped halfway holds no lock. With `may_retry`, a passing failure
+        such as a lost connection or a cluster's new leader hands it to the driver's own retries.
         """
-        with self._connection.session() as session:
-            try:
-                query = Query(statement(name), timeout=_LOCK_SECONDS)
-                return list(session.run(query, key=self.key, token=self.token, **parameters))
-            except Neo4jError as error:
-                if not (error.code or "").rpartition(".")[2].startswith(_CONTENTION):
-                    raise
+        text = statement(name)
+        parameters |= {"key": self.key, "token": self.token}
+        try:
+            with self._connection.session() as session:
+                return list(session.run(Query(text, timeout=_LOCK_SECONDS), parameters))
+        except DatabaseError as error:
+            cause = error.__cause__
+            if isinstance(cause, Neo4jError) and (cause.code or "").rpartition(".")[2].startswith(_CONTENTION):
                 return []
+            if not (may_retry and isinstance(cause, Neo4jError | DriverError) and cause.is_retryable()):
+                raise
+        return self._connection.run(text, parameters)
 
 
 @contextmanager

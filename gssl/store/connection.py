@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from neo4j import Driver, GraphDatabase, ManagedTransaction, Record, Session, unit_of_work
 from neo4j.exceptions import AuthError, DriverError, IncompleteCommit, Neo4jError, ServiceUnavailable, SessionExpired
 
-from gssl.errors import DatabaseError
+from gssl.errors import DatabaseError, QuotaError
 from gssl.store.cypher import statement
 
 T = TypeVar("T")
 CONNECT_SECONDS = 5
 RETRY_SECONDS = 30  # as the driver has it: time for a cluster to elect a leader
 OLDEST = 5, 23
+_QUOTA = re.compile(r"exceeded the logical size limit of (\d+) (nodes|relationships)")  # as Aura words it
 
 
 class Connection:
@@ -98,6 +99,8 @@ class Connection:
         except (ServiceUnavailable, SessionExpired, IncompleteCommit) as error:
             raise self._unreachable(error) from error
         except Neo4jError as error:
+            if quota := _QUOTA.search(error.message or ""):
+                raise QuotaError(int(quota[1]), quota[2]) from error
             raise DatabaseError(f"Neo4j at {self.address} answered: {error.message}{_advice(error)}") from error
         except DriverError as error:
             raise self._unreachable(error) from error

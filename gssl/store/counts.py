@@ -10,7 +10,7 @@ from gssl.graph import END, START, Blocks
 from gssl.progress import stage
 from gssl.store.access import Writer
 from gssl.store.batches import even_spans, in_order
-from gssl.store.edges import read_edges, write_edges
+from gssl.store.edges import read_edges, set_probabilities, write_edges
 from gssl.store.nodes import Counts, Handles, Nodes, all_nodes, find_nodes, set_weights
 
 
@@ -77,6 +77,8 @@ def write_difference(writer: Writer, old: Blocks, new: Blocks, edited: Nodes, ad
     if (wanted.data < 0).any():
         raise EditedByHand
     write_edges(writer, "followed_by", features.handles, handles_by_id, stored, wanted)
+    has_other_successors = np.isin(features.ids, change.indices) & (stored_places >= 0)
+    set_probabilities(writer, features.take(np.flatnonzero(has_other_successors)))
     _delete_unused(writer, features)
     return features
 
@@ -101,6 +103,8 @@ def write_all(writer: Writer, blocks: Blocks, documents: Nodes) -> None:
     stored = _move_rows(read_edges(writer, features.take(at)), at, len(words))
     wanted = _move_columns(counted.followed_by, features.ids, width)
     write_edges(writer, "followed_by", features.handles, by_id, stored, wanted)
+    if stored.nnz:
+        set_probabilities(writer, features.take(at))
     _delete_unused(writer, features)
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from gssl.progress import stage
 from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch, even_spans, side_by_side, spans
-from gssl.store.nodes import Handles, Nodes
+from gssl.store.nodes import Handles, Nodes, degree_spans
 
 EdgeType = Literal["is_in", "followed_by"]
 
@@ -60,7 +60,8 @@ def write_edges(
     """Turn the `stored` edges of one `kind` into the `wanted` ones, writing only what differs.
 
     Both matrices have the shape (targets, feature ids), and `features` holds the words' handles by id. Each edge's
-    `norm_weight` becomes its weight over the total weight into its target.
+    `norm_weight` becomes its weight over the total weight into its target. A new edge between words also gets its
+    `probability`, so the words' own weights must be stored first.
     """
     totals = wanted.sum(axis=1).astype(float)
     if stored.nnz:
@@ -70,6 +71,15 @@ def write_edges(
         _normalise(writer, targets, kept, totals)
         wanted = wanted - kept
     _create(writer, kind, targets, features, wanted, totals)
+
+
+def set_probabilities(writer: Writer, words: Nodes) -> None:
+    """Bring the `probability` of every edge out of these `words` into line with their numbers of uses."""
+    used = words.handles[words.out_weights > 0]
+    with stage("Setting probabilities", len(used)) as advance:
+        for span in degree_spans(writer, used, "edges.successors"):
+            writer.write("edges.set_probabilities", sources=used[span].tolist())
+            advance(span.stop - span.start)
 
 
 def _reweigh(writer: Writer, targets: Handles, stored: sparse.csr_array, kept: sparse.csr_array) -> None:

@@ -39,6 +39,17 @@ def move(writer: Writer, column: str, documents: Handles, values: Sequence[Seque
         writer.write("groups.join", column=column, groups=list(map(list, members.items())))
 
 
+def linked_columns(reader: Reader) -> list[str]:
+    """Return the names of the columns that have a group."""
+    return reader.value("groups.columns")
+
+
+def unlink(writer: Writer, column: str) -> None:
+    """Take all documents out of the groups of that column."""
+    while writer.write("groups.leave_some", column=column, limit=Batch.edges) == Batch.edges:
+        pass
+
+
 def delete_empty_groups(writer: Writer) -> None:
     """Delete the nodes of the groups that no document is in any more."""
     while writer.write("groups.delete_some_empty", limit=Batch.nodes) == Batch.nodes:

@@ -85,6 +85,12 @@ class Query:
         given = {**values, "corpus": reader.record.name}
         if self.reads_predictions and reader.record.predictions == "none":
             raise NotReadyError(f"Corpus {reader.record.name!r} has no predictions yet. Run `gssl propagate` first.")
+        if ":similar_to" in self.text and not reader.record.stores_neighbours:
+            raise NotReadyError(
+                f"Corpus {reader.record.name!r} stores no neighbours. Run `gssl propagate --store-neighbours` first."
+            )
+        if "node_label" in self.text and not reader.record.node_label:
+            raise InputError(f"Corpus {reader.record.name!r} was not read from your own nodes, with --nodes.")
         if "word" in given:
             given["word"] = stored_word(reader, given["word"])
         if "document" in given and not reader.value("library.has_document", name=given["document"]):

@@ -7,6 +7,7 @@ from gssl.store.access import Reader, Writer
 from gssl.store.batches import Batch
 
 REMOVED_IDS = "removed ids"  # the part that knows which documents the corpus once had
+COLUMN_VECTORS = "column vectors"  # the part with the embeddings that came with the documents
 
 
 def delete_model(writer: Writer, *, kept: Iterable[str] = (), part: str | None = None) -> None:

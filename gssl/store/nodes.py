@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gssl.labels.label import Label, as_label
+from gssl.progress import stage
 from gssl.store.access import Reader, Writer
-from gssl.store.batches import Batch, even_spans, pages, side_by_side
+from gssl.store.batches import Batch, by_node, even_spans, pages, side_by_side, spans
 
 Kind = Literal["documents", "features"]  # "features" are the words, whose nodes have the label Feature
 KINDS: tuple[Kind, ...] = "documents", "features"
@@ -86,11 +87,24 @@ def set_weights(writer: Writer, nodes: Nodes, in_weights: Counts, out_weights: C
         )
 
 
-def delete_nodes(writer: Writer, handles: list[str]) -> None:
-    """Delete the nodes with these `handles`, and their edges.
+def degree_spans(reader: Reader, handles: Handles, statement: str) -> list[slice]:
+    """Cut the nodes into slices of about a batch of edges each. The `statement` counts each node's edges."""
+    rows = by_node(reader, statement, handles, even_spans(len(handles), max(1, Batch.nodes // 4)))
+    return spans([row[0] if row else 0 for row in rows], Batch.edges)
 
-    The edges go first, in batches, since detaching a frequent word at once would need a heap as large as its edges.
+
+def delete_nodes(writer: Writer, handles: Handles) -> None:
+    """Delete the nodes with these `handles`, and their edges, in transactions of a batch of edges each.
+
+    That is quickest in the order in which they were made, since the server has stored their edges in that order.
     """
-    while writer.write("nodes.delete_some_edges", nodes=handles, limit=Batch.edges) == Batch.edges:
-        pass
-    writer.write("nodes.delete", nodes=handles)
+    with stage("Deleting nodes", len(handles)) as advance:
+        # In one session, since two that empty the same word's list of edges would deadlock.
+        for span in degree_spans(writer, handles, "nodes.degrees"):
+            nodes = handles[span].tolist()
+            # Detaching a frequent word at once would need a heap as large as its edges.
+            is_alone = len(nodes) == 1
+            while is_alone and writer.write("nodes.delete_some_edges", nodes=nodes, limit=Batch.edges) == Batch.edges:
+                pass
+            writer.write("nodes.delete", nodes=nodes)
+            advance(len(nodes))

@@ -7,7 +7,7 @@ from gssl.errors import DatabaseError
 from gssl.store.connection import Connection
 from gssl.text.settings import TextSettings
 
-FORMAT_VERSION = 4  # an earlier graph is read as it is, and migrated before its first change
+FORMAT_VERSION = 5  # an earlier graph is read as it is, and migrated before its first change
 
 _PREDICTIONS = {
     "none": "not propagated",
@@ -39,6 +39,9 @@ class CorpusRecord:
     checks: int = 0  # how many draws were ever made
     columns: str = "{}"  # JSON: those of the user's table
     own_nodes: str = ""  # JSON: which of the user's nodes are that table's rows, if any are
+    node_label: str = ""  # of those nodes, and the property with their ids, for queries that cannot read JSON
+    node_key: str = ""
+    stores_neighbours: bool = False
 
     @property
     def status(self) -> str:

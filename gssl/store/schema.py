@@ -1,5 +1,6 @@
 """The indexes and the one constraint that all corpora share, and getting along with the user's own constraints."""
 
+from collections.abc import Iterable
 from zlib import crc32
 
 from gssl.errors import DatabaseError, some
@@ -8,6 +9,7 @@ from gssl.store.record import CorpusRecord
 
 LOCK = "gssl_lock"
 INDEXES = ("gssl_document", "gssl_feature", "gssl_seed", "gssl_group", "gssl_change", LOCK)
+MAX_INDEXED_BYTES = 7900  # with room for the other properties of a composite index
 
 _RESULTS = "label predicted_label confidence in_weight out_weight"
 # For each label and type that others may use too: what tells gssl's apart, and what else it may set.
@@ -21,7 +23,8 @@ _PROPERTIES = {
     "Group": ("corpus column value", "gssl"),
     "Corpus": ("name", "gssl " + " ".join(CorpusRecord.__annotations__)),
     "is_in": ("", "weight norm_weight"),
-    "followed_by": ("", "weight norm_weight"),
+    "followed_by": ("", "weight norm_weight probability"),
+    "similar_to": ("", "weight"),
     "in_group": ("", ""),
     "typical": ("", "rank"),
 }
@@ -34,6 +37,19 @@ def check_constraints(connection: Connection) -> None:
             f"The constraint {some(found)} of this database would also bind gssl's nodes and relationships "
             f"({', '.join(_PROPERTIES)}), so nothing was written. Use another database (NEO4J_DATABASE), drop the "
             "constraint, or put it on a label of your own."
+        )
+
+
+def check_indexes(connection: Connection, key: str, values: Iterable[str]) -> None:
+    """Refuse `values` for the documents' property `key` that are too long for a range index of the user's on it."""
+    ours = " ".join(_PROPERTIES["Document"]).split()
+    indexes = connection.named("schema.range_indexes_of_documents")
+    found = [name for name, properties in indexes if key in properties and set(properties) <= set(ours)]
+    if found and (longest := max((len(value.encode()) for value in values), default=0)) > MAX_INDEXED_BYTES:
+        raise DatabaseError(
+            f"The index {some(found)} of this database is on Document.{key}, and so also holds gssl's documents. It "
+            f"takes about {MAX_INDEXED_BYTES:,} bytes, and one of these has {longest:,}, so nothing was written. Use "
+            "another database (NEO4J_DATABASE), make it a text or full-text index, or put it on a label of your own."
         )
 
 

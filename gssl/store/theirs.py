@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from neo4j.spatial import Point
+from neo4j.time import Duration
 
 from gssl.errors import NotFoundError, some
 from gssl.store.access import Reader, Writer
@@ -49,7 +51,17 @@ def values(reader: Reader, handles: list[str], keys: Sequence[str]) -> Iterator[
     rows = by_node(
         reader, "theirs.values", np.array(handles, object), even_spans(len(handles), NODES_AT_ONCE), keys=list(keys)
     )
-    return ((handle, row) for handle, row in zip(handles, rows, strict=True) if row is not None)
+    return ((handle, list(map(_whole, row))) for handle, row in zip(handles, rows, strict=True) if row is not None)
+
+
+def _whole(value: Any) -> Any:
+    """Spell a point or a duration as one string. The driver gives them as tuples, which would pass for lists."""
+    if isinstance(value, Point):
+        return f"SRID={value.srid};POINT({' '.join(map(str, value))})"
+    if isinstance(value, Duration):
+        return value.iso_format()
+    is_list_of_such = isinstance(value, list) and value and isinstance(value[0], Point | Duration)
+    return list(map(_whole, value)) if is_list_of_such else value
 
 
 def relationships(reader: Reader, handles: list[str], kind: str) -> Iterator[list[str]]:

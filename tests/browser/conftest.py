@@ -39,7 +39,7 @@ def corpus(driver):
     with Corpus(NAME, driver) as corpus, Corpus("look-alike", driver) as other:
         other.ingest(["The cat barks. The cat barks."], ids=["a1"])
         corpus.ingest(list(TEXTS.values()), labels=[LABELS.get(name) for name in TEXTS], ids=list(TEXTS))
-        corpus.propagate()
+        corpus.propagate(store_neighbours=True)
         driver.execute_query(PREDICT, name=NAME, predictions=PREDICTIONS)
         driver.execute_query(DECOYS, name=NAME)
         yield corpus

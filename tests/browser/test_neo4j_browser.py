@@ -7,11 +7,13 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from gssl import Corpus
 from gssl.cli.db import db
 from gssl.errors import InputError, NotFoundError
 from gssl.store.library import queries
 
 PATIENCE_MS = 60_000
+MEMOS = [[7, "Feed the old cat twice.", "pets"], [8, "Feed the old cat twice!", None], [9, "Pay the rent.", "money"]]
 
 
 def drop_file(page, file):
@@ -26,7 +28,7 @@ def drop_file(page, file):
     page.get_by_test_id("main").dispatch_event("drop", {"dataTransfer": transfer})
 
 
-def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, server, test_home):
+def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, driver, server, test_home):
     opened = CliRunner().invoke(db, ["open", "--corpus", corpus.name, "--no-launch"], catch_exceptions=False)
     assert server.password not in opened.output
     ours = {urlsplit(server.uri).netloc, urlsplit(server.browser_url).netloc}
@@ -75,6 +77,26 @@ def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, ser
         page.get_by_text("What follows a word", exact=True).first.click()
         page.get_by_test_id("editor-Run").click()
         expect(rows).to_have_count(count)
+
+    def picture_of(title, *captions):
+        page.get_by_text(title, exact=True).first.click()
+        page.get_by_test_id("editor-Run").click()
+        for caption in captions:
+            drawn = page.get_by_test_id("frame").first.locator("g.node, g.relationship")
+            expect(drawn.filter(has_text=re.compile(rf"^\s*{caption}$")).first).to_be_attached()
+
+    picture_of("Why a document has its label", "a2", "a1", r"0\.\d+")
+    picture_of("A document as a graph", "cat", r"0\.3333\d*")
+    driver.execute_query("UNWIND $texts AS row CREATE (:Memo {id: row[0], text: row[1], label: row[2]})", texts=MEMOS)
+    with Corpus("memos", driver) as memos:
+        memos.run(nodes="Memo", store_neighbours=True, parents={"pets": "home"}, embedding=None)
+        CliRunner().invoke(db, ["open", "--corpus", "memos", "--no-launch"], catch_exceptions=False)
+        picture_of("Near copies", "7", "8")
+        picture_of("Your own nodes with their documents")
+        expect(rows.last).to_contain_text(re.compile('"9".*"money".*Pay the rent'))
+        picture_of("Themes and their sub-themes", "pets", "home")
+        memos.drop()
+    driver.execute_query("MATCH (n:Memo) DELETE n")
 
     drop_file(page, test_home / "neo4j" / "browser" / "gssl-style.grass")
     expect(page.get_by_test_id("frame").first).to_contain_text(re.compile(r'node.Feature \{[^}]*caption: "\{word\}"'))

@@ -145,12 +145,13 @@ def test_set_label_as_edited_in_browser(corpus, driver, typed, label, predicted)
         transaction.rollback()
 
 
-@pytest.mark.parametrize("name", sorted(queries().keys() - {"set-label"}))
+@pytest.mark.parametrize("name", sorted(queries().keys() - {"set-label", "nodes"}))
 def test_each_file_runs_as_it_is_and_gives_the_shells_rows(ask, driver, name):
     result = driver.execute_query(queries()[name].text)
     pasted = [" ".join(str(value) for key, value in row.items() if key != PICTURE) for row in result.records]
     assert pasted == ask(name)[1:]
-    assert pasted or name in ("pairs", "tags")  # here no pair is used five times, and no document has two tags
+    # Here no pair is used five times, no document has two tags or a copy, and no class has a parent.
+    assert pasted or name in ("pairs", "tags", "copies", "themes")
     assert not result.summary.counters.contains_updates
 
 

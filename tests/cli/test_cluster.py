@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 from pathlib import Path
 from uuid import uuid4
@@ -11,7 +12,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import gssl as library
+from gssl import cluster
 from gssl.cluster import for_each
+from gssl.errors import GsslError
 from gssl.features import embedding
 from gssl.model import parts as in_parts
 from gssl.model import saved
@@ -145,7 +148,42 @@ def test_a_sample_is_stored_and_the_workers_label_the_rest(gssl, client, folder)
 
 
 def test_a_sample_does_not_depend_on_how_the_corpus_is_cut(folder, tmp_path):
-    pd.DataFrame(ROWS[::-1]).to_csv(whole := tmp_path / "whole.csv", index=False)
+    pd.DataFrame(ROWS[::-1]).assign(year=2026).to_csv(whole := tmp_path / "whole.csv", index=False)
     columns = {"id_column": "key", "text_column": "body", "label_column": "kind"}
     one, many = (PartsSample.of(in_parts.Parts.of(source, Columns(), columns), 40) for source in (whole, folder))
     assert (one.others, one.labelled) == (many.others, many.labelled) and len(one.others) == 40
+
+
+def test_an_empty_part_and_the_columns_of_a_folder(gssl, folder, driver, tmp_path):
+    (folder / "year=2026" / "part-20.jsonl").touch()
+    pd.DataFrame(ROWS[:1]).iloc[:0].to_parquet(folder / "year=2026" / "part-21.parquet")
+    options = "--label-column", "kind", "--corpus", tmp_path.name, "--embedding", "none"
+    gssl("run", folder, *COLUMNS, *options, "--link", "year", "--sample", 30, "--out", "labels")
+    assert len(written("labels")) == len(ROWS)
+    assert {row[:2] for row in stored.memberships(driver, tmp_path.name)} == {("year", "2026")}
+    assert "year" in library.Corpus(tmp_path.name, driver).columns().others.values()
+
+
+@pytest.mark.parametrize("out", ["s3://bucket/x", "gs://bucket/x.csv"])
+def test_an_address_is_no_folder(gssl, folder, model, tmp_path, out):
+    assert "only paths of this machine" in gssl("predict", folder, "--model", model, "--out", out, status=1).output
+    assert "only paths of this machine" in gssl("predict", out, "--model", model, status=1).output
+    assert not list(tmp_path.glob("*:"))
+
+
+def test_paths_travel_without_the_module_of_one_python():
+    sent = pickle.dumps(cluster._Opaque({"parts": [Path("a/b")]}))
+    assert b"pathlib" not in sent and pickle.loads(sent).value == {"parts": [Path("a/b")]}
+
+
+def test_a_cluster_without_a_worker_or_without_gssl(client, monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 1)
+    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**options) as empty, pytest.raises(GsslError, match="has no worker"):  # noqa: SIM117
+        with library.on_cluster(empty.scheduler_address):
+            list(for_each(pow, 2, [1]))
+
+    client.run(exec, "import sys; sys.kept = sys.modules.get('gssl'); sys.modules['gssl'] = None")
+    with pytest.raises(GsslError, match="A Dask worker lacks gssl"), library.on_cluster(client):
+        pass
+    client.run(exec, "import sys; del sys.modules['gssl']; sys.kept and sys.modules.update(gssl=sys.kept)")

@@ -9,13 +9,16 @@ import numpy as np
 
 from gssl.corpus.labelling.labels import allow_tags, check_new_classes, holding, relabel
 from gssl.corpus.labelling.returned import stored_ids
+from gssl.corpus.labelling.unfinished import settle
 from gssl.corpus.loading import upkeep
 from gssl.corpus.loading.mismatch import ReplaceTexts
 from gssl.corpus.loading.plan import Changes, IngestPermissions, Plan
+from gssl.corpus.loading.room import note_size, with_advice
 from gssl.corpus.nodes.sink import check_source
 from gssl.corpus.nodes.source import ELEMENT_ID
-from gssl.corpus.records.own_nodes import OwnNodes
-from gssl.errors import InputError, some
+from gssl.corpus.records.own_nodes import OwnNodes, for_queries
+from gssl.corpus.records.vectors import Vectors, store_column_vectors
+from gssl.errors import InputError, QuotaError, some
 from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.labels.classes import FROM_FILE
 from gssl.progress import note
@@ -26,7 +29,9 @@ from gssl.store.change import Change
 from gssl.store.documents import create_documents, set_cells, set_texts
 from gssl.store.history import Author
 from gssl.store.labels import add_parents
-from gssl.store.nodes import Counts, Handles
+from gssl.store.model import COLUMN_VECTORS
+from gssl.store.neighbours import delete_neighbours
+from gssl.store.nodes import Counts, Handles, delete_nodes, find_nodes
 from gssl.text import TextSettings
 from gssl.text.guess import misreading, other_language
 from gssl.text.lemmas import lemmatizer
@@ -101,8 +106,12 @@ def _carry_out(
     remembered = {"columns": plan.columns.to_json()}
     if load.own_nodes:
         remembered["own_nodes"] = load.own_nodes.to_json()
+        remembered |= for_queries(
+            replace(writer.record, columns=remembered["columns"], own_nodes=remembered["own_nodes"])
+        )
     changes = plan.changes
-    if not (is_new or count_all or changes.added or changes.changed):
+    features_change = bool(plan.unlinked or plan.vectors) or any(plan.regrouped.values())
+    if not (is_new or count_all or features_change or changes.added or changes.changed):
         if any(getattr(writer.record, name) != value for name, value in remembered.items()):
             writer.mark(**remembered)
         return
@@ -116,18 +125,41 @@ def _carry_out(
         tokens = tokenize([""] * len(rows) if count_all else _pick(source.texts, rows), settings)
     blocks = count(tokens)
 
-    outdates = texts_change or count_all or any(plan.regrouped.values())
+    outdates = texts_change or count_all or features_change
+    if texts_change and not count_all:
+        note_size(plan, blocks)
     upkeep.begin_change(writer, "ingesting", settings, outdates=outdates, **remembered)
     if is_new and on_new_corpus:
         on_new_corpus(tokens, blocks)
     upkeep.forget_vectors(lambda: plan.old_texts)
     in_weights = blocks.DF.sum(axis=1) + 2 * blocks.sentences  # each sentence adds a start and an end marker
-    added = _write_rows(writer, plan, change, in_weights)
-    if count_all:
-        upkeep.recount(writer)
-    elif texts_change:
-        edited = plan.stored.take(plan.at[plan.edited])
-        upkeep.apply_difference(writer, plan.old_texts, blocks, edited, added)
+    try:
+        added = _write_rows(writer, plan, change, in_weights)
+        if count_all:
+            upkeep.recount(writer)
+        elif texts_change:
+            edited = plan.stored.take(plan.at[plan.edited])
+            upkeep.apply_difference(writer, plan.old_texts, blocks, edited, added)
+    except QuotaError as error:
+        _take_back(writer, plan, is_new=is_new)
+        tokens = tokenize(_pick(source.texts, rows), settings) if count_all else tokens
+        raise with_advice(error, writer, tokens, count(tokens)) from error
+    upkeep.finish_change(writer)
+
+
+def _take_back(writer: Writer, plan: Plan, *, is_new: bool) -> None:
+    """Leave the corpus with the texts that it had before the plan was begun. A new one is dropped."""
+    if is_new:
+        upkeep.drop(writer, detach=True)
+        return
+    settle(writer)
+    added = find_nodes(writer, "documents", _pick(plan.source.ids, plan.added))
+    delete_nodes(writer, added.handles)
+    edited = plan.stored.take(plan.at[plan.edited])
+    set_texts(writer, edited.handles, plan.old_texts, edited.in_weights)
+    if vectors := Vectors.read(writer, COLUMN_VECTORS):
+        store_column_vectors(writer, vectors.without({*added.keys, *edited.keys}))
+    upkeep.recount(writer)
     upkeep.finish_change(writer)
 
 
@@ -168,8 +200,14 @@ def _write_rows(writer: Writer, plan: Plan, change: Change, in_weights: Counts) 
     # Before the texts: after an interruption, only the old text shows that a label must go.
     labels = {id: cell.label for id, cell in plan.labels.items()}
     relabel(change, "documents", labels, holding(writer), cells=plan.labels)
+    if plan.vectors:
+        store_column_vectors(writer, plan.vectors)
+    if writer.record.stores_neighbours:
+        delete_neighbours(writer, handles[plan.edited])
     set_texts(writer, handles[plan.edited], _pick(source.texts, plan.edited), edited_weights)
     set_cells(writer, ((handles[row], cells) for row, cells in plan.cells))
+    for column in plan.unlinked:
+        groups.unlink(writer, column)
     for column, rows in plan.regrouped.items():
         groups.move(writer, column, handles[rows], _pick(source.links[column], rows))
     return handles[plan.added]

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from gssl.corpus.labelling.returned import file_key, new_cells
 from gssl.corpus.loading import mismatch
+from gssl.corpus.records.own_nodes import OwnNodes
+from gssl.corpus.records.vectors import Vectors
 from gssl.corpus.tables.sheet import CellPlan, columns_of
 from gssl.errors import some
 from gssl.labels.history import Cell
@@ -20,7 +24,9 @@ from gssl.store.access import Writer
 from gssl.store.attachments import check_unattached
 from gssl.store.batches import paged
 from gssl.store.documents import Cells, counted_digests, digest, read_cells, read_texts
+from gssl.store.model import COLUMN_VECTORS
 from gssl.store.nodes import Counts, Nodes, find_nodes
+from gssl.store.schema import check_indexes
 
 
 class Changes(NamedTuple):
@@ -59,6 +65,9 @@ class Plan:
     edited_by_hand: bool = False  # one of those texts was changed in Neo4j since its words were counted
     labels: dict[str, Cell] = field(default_factory=dict)  # those to set or clear, by id
     regrouped: dict[str, list[int]] = field(default_factory=dict)  # by linked column, the rows whose value changed
+    unlinked: list[str] = field(default_factory=list)  # the columns whose links go
+    vectors: Vectors | None = None  # all that the embedding column has after this load, if that differs
+    revectored: list[int] = field(default_factory=list)  # the rows whose vector changed
     missing: dict[str, Label] = field(default_factory=dict)  # the given labels of the documents that it lacks
 
     @classmethod
@@ -72,8 +81,11 @@ class Plan:
             mismatch.check_related(writer.record, len(stored), len(source.ids))
         plan._compare_labels()
         plan._compare_links()
+        plan._compare_vectors()
         plan._compare_cells()
         plan._check_edits(permissions.replace_texts)
+        check_indexes(writer.connection, "text", (source.texts[row] for row in plan.added + plan.edited))
+        check_indexes(writer.connection, "cells", ("  ".join(cells.texts) for _, cells in plan.cells))
         plan._find_missing(permissions.remove_missing)
         if permissions.remove_missing and not permissions.detach:
             check_unattached(writer, find_nodes(writer, "documents", list(plan.missing)).handles.tolist())
@@ -83,7 +95,11 @@ class Plan:
     def changes(self) -> Changes:
         """How many rows are new, how many differ in anything, and how many do not."""
         relabelled = (row for row, name in enumerate(self.source.ids) if name in self.labels)
-        changed = set(self.edited).union(relabelled, self._recelled, *self.regrouped.values()).difference(self.added)
+        changed = (
+            set(self.edited)
+            .union(relabelled, self._recelled, self.revectored, *self.regrouped.values())
+            .difference(self.added)
+        )
         return Changes(len(self.added), len(changed), len(self.at) - len(self.added) - len(changed))
 
     def note_missing(self) -> None:
@@ -130,6 +146,31 @@ class Plan:
         for column, values in self.source.links.items():
             was = [*stored_links.get(column, [()] * len(self.stored)), ()]
             self.regrouped[column] = [row for row, place in enumerate(self.at.tolist()) if values[row] != was[place]]
+        own_nodes = OwnNodes.of(self.writer.record)
+        # The types of relationship that link the user's nodes are no columns, so a file leaves them alone.
+        relationships = own_nodes.relationships if own_nodes and not self.source.is_whole else ()
+        kept = set(map(folded, [*self.source.links, *self.columns.links, *relationships]))
+        if self.source.replaces_links:
+            self.unlinked = [column for column in groups.linked_columns(self.writer) if folded(column) not in kept]
+
+    def _compare_vectors(self) -> None:
+        """An edited text loses its old vector, and an empty cell leaves any other as it is."""
+        source = self.source
+        stored = Vectors.read(self.writer, COLUMN_VECTORS)
+        wanted = stored
+        if stored and (self.edited or not self.columns.embedding):
+            wanted = stored.without(
+                {source.ids[row] for row in self.edited} if self.columns.embedding else set(stored.ids)
+            )
+        if source.vectors is not None:
+            rows = np.flatnonzero(source.vectors.any(axis=1))
+            new = Vectors([source.ids[row] for row in rows], source.vectors[rows])
+            is_comparable = wanted is not None and wanted.rows.shape[1] == new.rows.shape[1]
+            differs = (wanted.of(new.ids) != new.rows).any(axis=1) if wanted and is_comparable else slice(None)
+            self.revectored = rows[differs].tolist()
+            if self.revectored:
+                wanted = wanted.updated(new) if wanted else new
+        self.vectors = None if wanted is stored else wanted
 
     def _compare_cells(self) -> None:
         def stored() -> Iterator[Cells | None]:

@@ -1,17 +1,21 @@
 """A whole corpus as one file, and back. docs/moving.md has the format."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from scipy import sparse
+
 from gssl.corpus.labelling.sampling import check_part
 from gssl.corpus.loading import upkeep
 from gssl.corpus.moving.migration import migrate
 from gssl.corpus.nodes.sink import leave_nodes_to_others
+from gssl.corpus.records.own_nodes import for_queries
 from gssl.corpus.records.user_labels import LABELS_PART
-from gssl.errors import InputError
+from gssl.errors import InputError, QuotaError
 from gssl.progress import note
 from gssl.sources.archives import opened_archive, writing_archive
 from gssl.store import backup, groups
@@ -19,12 +23,15 @@ from gssl.store.access import Reader, Writer
 from gssl.store.documents import read_texts
 from gssl.store.ledger import Ledger
 from gssl.store.model import read_part, write_part
+from gssl.store.neighbours import read_neighbours, write_neighbours
 from gssl.store.nodes import all_nodes
 from gssl.store.picture import draw_classes
 from gssl.store.record import FORMAT_VERSION as GRAPH_FORMAT
 from gssl.store.record import CorpusRecord
+from gssl.store.schema import check_indexes
 
 KIND = "backup"
+NEIGHBOURS = "similar_to.npz"
 FORMAT_VERSION = 2
 _SETTINGS = (
     "language",
@@ -67,6 +74,9 @@ def write_backup(reader: Reader, path: Path) -> None:
             _write_lines(archive, name, each)
         for part in parts:
             archive.writestr(f"parts/{part}", read_part(reader, part))
+        if record.stores_neighbours:
+            with archive.open(NEIGHBOURS, "w", force_zip64=True) as file:
+                sparse.save_npz(file, read_neighbours(reader, documents))
 
 
 def name_in(path: Path) -> str:
@@ -100,7 +110,17 @@ def restore(writer: Writer, path: Path) -> None:
         )
     if writer.exists:
         upkeep.drop(writer)
+    try:
+        _put_all(writer, path)
+    except QuotaError as error:
+        if writer.exists:
+            upkeep.drop(writer, detach=True)
+        raise error.saying("The backup does not fit, so none of it was restored. Use a larger server.") from error
+
+
+def _put_all(writer: Writer, path: Path) -> None:
     with opened_archive(path, KIND, FORMAT_VERSION) as (archive, about):
+        check_indexes(writer.connection, "text", (row.get("text", "") for row in _lines(archive, "documents")))
         stored = _record_of(about)
         graph_format = 3 if about["format"] == 1 else GRAPH_FORMAT
         writer.begin(state="restoring", format_version=graph_format, **stored)
@@ -116,7 +136,11 @@ def restore(writer: Writer, path: Path) -> None:
             if name.startswith("parts/"):
                 write_part(writer, name.removeprefix("parts/"), archive.read(name))
         draw_classes(writer, about["picture"])
+        if NEIGHBOURS in archive.namelist():
+            write_neighbours(writer, documents, sparse.load_npz(io.BytesIO(archive.read(NEIGHBOURS))))
+            writer.mark(stores_neighbours=True)
     migrate(writer)
+    writer.mark(**for_queries(writer.record))
     leave_nodes_to_others(writer)
     if writer.record.lemmatizer_version != stored["lemmatizer_version"] and writer.record.predictions == "current":
         note("This release cuts texts into words differently, so the next propagation may change some predictions.")

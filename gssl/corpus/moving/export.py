@@ -8,18 +8,21 @@ from typing import Any
 from scipy import sparse
 
 from gssl.corpus.loading.upkeep import has_older_words
+from gssl.corpus.records.user_labels import note_if_stale
 from gssl.corpus.tables.sheet import tag_style
 from gssl.errors import InputError
 from gssl.graph import Blocks, Tokens, tokenize
 from gssl.graph.blocks import memberships
 from gssl.graph.weighting import Weighting, weigh
 from gssl.progress import note
+from gssl.sources.streams import check_local
 from gssl.sources.tables import write_table
 from gssl.sources.tag_cells import TagStyle
 from gssl.store.access import Reader
 from gssl.store.documents import read_texts
 from gssl.store.export import read_blocks
 from gssl.store.groups import read_links
+from gssl.store.neighbours import read_neighbours
 from gssl.store.nodes import Nodes, all_nodes
 
 
@@ -38,6 +41,7 @@ def export(reader: Reader, options: Mapping[str, Any], folder: Path) -> None:
     """
     weighting = Weighting(**options)
     settings = reader.record.settings
+    check_local(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -54,7 +58,14 @@ def export(reader: Reader, options: Mapping[str, Any], folder: Path) -> None:
         column: memberships(list(map(list, values))) for column, values in read_links(reader, documents.handles).items()
     }
     style = tag_style(reader) or TagStyle()
-    matrices = {"DD": blocks.DD, "DF": weights, "FF": blocks.FF}
+    matrices = {"DD": blocks.DD, "DF": weights, "FF": blocks.FF, "probability": blocks.probabilities}
+    if reader.record.stores_neighbours:
+        note_if_stale(reader)
+        matrices["similar_to"] = read_neighbours(reader, documents)
+    else:  # an earlier export's would pass for this one's
+        (folder / "similar_to.npz").unlink(missing_ok=True)
+    sentences = zip(words.keys, blocks.starts.tolist(), blocks.ends.tolist(), strict=True)
+    write_table(["word", "starts", "ends"], sentences, folder / "sentences.csv")
     write_table(
         ["id", "label"], zip(documents.keys, map(style.cell, documents.labels), strict=True), folder / "documents.csv"
     )

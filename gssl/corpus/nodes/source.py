@@ -38,7 +38,8 @@ def read_nodes(
 
     keys = sorted(theirs.property_names(reader, handles))
     asked = Columns.asked(options)
-    relationships, linked_keys = _links(reader, asked.links, keys, known)
+    relationships, linked_keys = _links(reader, asked.links, keys, None if asked.replaces_links else known)
+    embedding = remembered.embedding if asked.embedding is None else asked.embedding
     write = options.get("write") or (known and known.write) or USUAL_PROPERTY
     asked = replace(
         asked,
@@ -47,9 +48,14 @@ def read_nodes(
         label=_label_key(keys, asked.label, remembered.label, write),
         further_labels=_further_label_keys(keys, asked, remembered),
         parent=_parent_key(keys, asked.parent, remembered.parent),
-        links=tuple(place.name for name in (*remembered.links, *linked_keys) if (place := find(name, keys))),
+        links=tuple(
+            place.name for name in (*asked.kept_links(remembered), *linked_keys) if (place := find(name, keys))
+        ),
+        embedding=embedding and _key(embedding, keys, "embedding"),
     )
-    names = list(dict.fromkeys(filter(None, [asked.id, *asked.texts, *asked.label_names, *asked.links])))
+    names = list(
+        dict.fromkeys(filter(None, [asked.id, *asked.texts, *asked.label_names, *asked.links, asked.embedding]))
+    )
     if taken := {write, f"{write}_confidence"}.intersection([*names, "gssl"]):
         raise InputError(f"gssl reads the property {some(taken)}, so it cannot write there. Name another with --write.")
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from scipy import sparse
+
 from gssl.corpus.background import in_background
 from gssl.corpus.labelling.classes import declare, move
 from gssl.corpus.labelling.labels import allow_tags, check_new_classes, holding, relabel, stored_seeds
@@ -15,6 +17,7 @@ from gssl.corpus.propagating.memos import Memos, labels_now
 from gssl.corpus.propagating.snapshot import Compare, Snapshot
 from gssl.corpus.records.last_propagation import LastPropagation
 from gssl.corpus.records.user_labels import UserLabels
+from gssl.errors import QuotaError
 from gssl.labels.classes import FROM_FILE
 from gssl.labels.frame import CodeFrame
 from gssl.model.model import Model
@@ -30,12 +33,14 @@ from gssl.store.change import Change, Labels
 from gssl.store.history import Author
 from gssl.store.labels import set_predictions
 from gssl.store.ledger import Ledger
-from gssl.store.model import REMOVED_IDS, delete_model, write_part
+from gssl.store.model import COLUMN_VECTORS, REMOVED_IDS, delete_model, write_part
+from gssl.store.neighbours import write_neighbours
 from gssl.store.nodes import Nodes, all_nodes
 from gssl.store.picture import draw_classes
 
 # The keywords of a propagation, beside its seed words.
-SETTINGS = {*(each.name for each in fields(LearningSettings)), "reset_options", "classes", "parents"}
+SETTINGS = {each.name for each in fields(LearningSettings)} - {"embeds_by_column"}
+SETTINGS |= {"reset_options", "classes", "parents", "store_neighbours"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class PropagationRequest:
     seeds: LabelRows  # as they were typed
     classes: Sequence[NamedClass] | None  # in place of those that were named before
     parents: Mapping[str, str | None]
+    store_neighbours: bool | None  # None leaves that as it was
     author: Author
 
     @classmethod
@@ -57,12 +63,17 @@ class PropagationRequest:
         reset_options: bool = False,
         classes: Any = None,
         parents: Any = None,
+        store_neighbours: bool | None = None,
         **settings: Any,
     ) -> "PropagationRequest":
         """Check the user's keywords, and read any file of `classes`. With `reset_options`, no earlier setting stays."""
         named = SETTINGS if reset_options else set(settings)
+        if reset_options:
+            store_neighbours = bool(store_neighbours)
         described = None if classes is None else read_classes(classes)
-        return cls(LearningSettings(**settings), named, seeds, described, read_parents(parents or {}), author)
+        return cls(
+            LearningSettings(**settings), named, seeds, described, read_parents(parents or {}), store_neighbours, author
+        )
 
     def in_frame(self, frame: CodeFrame) -> CodeFrame:
         """Return the corpus's `frame` with the classes that this request names."""
@@ -97,11 +108,29 @@ def propagate(writer: Writer, memos: Memos, request: PropagationRequest, *, or_d
     if not model.has_classes and or_discover:
         _store_parts(writer, stored_model.own_vectors(model))
         writer.mark(propagation=stored_model.as_record(writer, model).to_json())
+        _keep_neighbours(writer, snapshot, request.store_neighbours)
         return replace(model.summary(), groups=lesson.discovery(None).groups)
 
     summary = _store(writer, model.require_classes(), snapshot, request, seeds, user_labels)
     memos.features.save(writer.record.name)
     return summary
+
+
+def _keep_neighbours(writer: Writer, snapshot: Snapshot, asked: bool | None) -> None:
+    """Make the `similar_to` relationships those of today's features, or delete them, as `asked` or as before."""
+    documents = snapshot.documents
+    is_wanted = writer.record.stores_neighbours if asked is None else asked
+    if not (is_wanted or writer.record.stores_neighbours):
+        return
+    nothing = sparse.csr_array((len(documents), len(documents)))
+    try:
+        writer.mark(stores_neighbours=True)
+        write_neighbours(writer, documents, snapshot.features.neighbours if is_wanted else nothing)
+    except QuotaError as error:
+        write_neighbours(writer, documents, nothing)
+        note(str(error.saying(f"The {snapshot.features.neighbours.nnz:,} neighbours do not fit, so none is stored.")))
+        is_wanted = False
+    writer.mark(stores_neighbours=is_wanted)
 
 
 def _name_classes(writer: Writer, request: PropagationRequest) -> None:
@@ -170,6 +199,7 @@ def _store(
     summary = replace(model.summary(), changed=changed if had_predictions else None)
     draw_classes(writer, [(row.label, row.given + row.predicted, row.words) for row in summary.classes])
     _store_parts(writer, parts.result())
+    _keep_neighbours(writer, snapshot, request.store_neighbours)
     writer.mark(predictions="current", propagation=stored_model.as_record(writer, model).to_json())
     sink.write_labels(writer)
     return summary
@@ -212,4 +242,4 @@ def _store_parts(writer: Writer, parts: Mapping[str, bytes]) -> None:
 
 
 def _delete_model(writer: Writer) -> None:
-    delete_model(writer, kept=[REMOVED_IDS, check_part(writer.record)])
+    delete_model(writer, kept=[REMOVED_IDS, COLUMN_VECTORS, check_part(writer.record)])

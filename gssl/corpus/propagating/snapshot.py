@@ -98,7 +98,8 @@ class FeaturesMemo:
                 features = Features(blocks, record.settings, source.texts, _groups(source.links), counted_tokens=tokens)
                 fingerprint = _fingerprint(record, source.ids, list(map(digest, source.texts)), source.links)
                 self._entry = _Entry(fingerprint, features, None)
-                if not (callable(settings.embedding) or settings.abilities.reads_whole_texts):
+                has_own_vectors = callable(settings.embedding) or source.vectors is not None
+                if not (has_own_vectors or settings.abilities.reads_whole_texts):
                     with suppress(GsslError):  # the propagation will meet it again, and say so
                         features = settings.applied_to(features, tell=lambda _: None)
                         self._entry = _Entry(fingerprint, features, None)

@@ -1,7 +1,5 @@
 """What a propagation stores beside its predictions, to explain them, to label new texts, and to go on alike."""
 
-import io
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -10,6 +8,7 @@ import numpy as np
 
 from gssl.corpus.records.last_propagation import LastPropagation, StoredSettings
 from gssl.corpus.records.user_labels import LABELS_PART, UserLabels
+from gssl.corpus.records.vectors import Vectors
 from gssl.corpus.tables.sheet import columns_of
 from gssl.features.automatic import AUTO
 from gssl.features.model_files import DEFAULT_MODEL, POOLED
@@ -21,7 +20,7 @@ from gssl.model.settings import LearningSettings
 from gssl.progress import note
 from gssl.store.access import Reader
 from gssl.store.ledger import Ledger
-from gssl.store.model import read_part
+from gssl.store.model import COLUMN_VECTORS, read_part
 from gssl.store.nodes import all_nodes
 from gssl.threads import one_blas_thread
 
@@ -42,12 +41,10 @@ def as_parts(model: Model, seeds: Mapping[str, Label]) -> dict[str, bytes]:
 
 def own_vectors(model: Model) -> dict[str, bytes]:
     """Return the part for an embedding that no model can compute again, if there is one."""
-    if model.features.vectors is None or model.settings.embedding_model:
+    settings = model.settings
+    if model.features.vectors is None or settings.embedding_model or settings.embeds_by_column:
         return {}
-    ids = np.frombuffer(json.dumps(list(model.ids)).encode(), np.uint8)
-    file = io.BytesIO()
-    np.savez(file, vectors=model.features.vectors, names=ids)
-    return {VECTORS_PART: file.getvalue()}
+    return {VECTORS_PART: Vectors(model.ids, model.features.vectors).to_bytes()}
 
 
 def as_record(reader: Reader, model: Model) -> LastPropagation:
@@ -64,6 +61,8 @@ def as_record(reader: Reader, model: Model) -> LastPropagation:
             partial=bool(settings.partial),
             min_precision=settings.min_precision,
             reads_layers=True,
+            embedding_column=columns_of(reader).embedding,
+            embeds_by_column=settings.embeds_by_column,
         ),
         classes=model.labels.named,
         class_ids={name: found.id for name in names if (found := classes.find(name))},
@@ -105,32 +104,43 @@ def last_settings(reader: Reader, *, with_vectors: bool = True) -> LearningSetti
     """
     stored = LastPropagation.of(reader.record).method
     if stored is None:
-        return LearningSettings()
+        return _with_column_vectors(reader, LearningSettings()) if with_vectors else LearningSettings()
     embedding: Any = stored.model
     if embedding and not stored.reads_layers:
         embedding += POOLED
-    if with_vectors and (data := read_part(reader, VECTORS_PART)):
-        arrays = np.load(io.BytesIO(data))
-        row_of = {id: row for row, id in enumerate(json.loads(arrays["names"].tobytes()))}
-        rows = [row_of.get(id, -1) for id in all_nodes(reader, "documents").keys]
-        embedding = np.pad(arrays["vectors"], ((0, 1), (0, 0)))[rows]
-    return LearningSettings(
+    if with_vectors and (vectors := Vectors.read(reader, VECTORS_PART)):
+        embedding = vectors.of(all_nodes(reader, "documents").keys)
+    settings = LearningSettings(
         stored.name, stored.options, embedding, stored.min_confidence, stored.partial, stored.min_precision
     )
+    return _with_column_vectors(reader, settings) if with_vectors and stored.embeds_by_column else settings
+
+
+def _with_column_vectors(reader: Reader, settings: LearningSettings) -> LearningSettings:
+    """Return the settings with the vectors of the corpus's embedding column, if it has any."""
+    if not (vectors := Vectors.read(reader, COLUMN_VECTORS)):
+        return settings
+    return replace(settings, embedding=vectors.of(all_nodes(reader, "documents").keys), embeds_by_column=True)
 
 
 def continued_settings(reader: Reader, asked: LearningSettings, named: Collection[str]) -> LearningSettings:
     """Return the `asked` settings, but as in the last propagation for those that were not `named`, and say so.
 
-    Another method starts without the last one's options.
+    Another method starts without the last one's options. In a corpus with an embedding column, "auto" stands for that.
     """
+    stored = LastPropagation.of(reader.record).method
+    column = columns_of(reader).embedding
+    if stored is None or stored.embeds_by_column or stored.embedding_column != column:
+        named = {*named, "embedding"}  # so it is "auto", unless the user has named another
     last = dict(vars(last_settings(reader, with_vectors="embedding" not in named)))
+    del last["embeds_by_column"]
     if "method" in named and asked.method != last["method"]:
         del last["options"], last["partial"]
     kept = {name: value for name, value in last.items() if name not in named}
     if unusual := [_in_words(name, value) for name, value in kept.items() if _is_unusual(name, value)]:
         note(f"As in the last propagation: {', '.join(unusual)}.")
-    return replace(asked, **kept)
+    settings = replace(asked, **kept)
+    return _with_column_vectors(reader, settings) if settings.is_auto else settings
 
 
 def _is_unusual(name: str, value: Any) -> bool:

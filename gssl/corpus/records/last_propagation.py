@@ -22,6 +22,8 @@ class StoredSettings:
     partial: bool = False
     min_precision: float = 0.0
     reads_layers: bool = False  # or else it took the model's vectors as they are pooled, as earlier releases did
+    embedding_column: str | None = None  # that the corpus had then
+    embeds_by_column: bool = False  # or else the user chose another embedding
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
+from gssl.sources import Columns
 from gssl.store.record import CorpusRecord
 
 
@@ -27,3 +28,10 @@ class OwnNodes:
     def to_json(self) -> str:
         """Write it for the corpus's record."""
         return json.dumps(asdict(self))
+
+
+def for_queries(record: CorpusRecord) -> dict[str, str]:
+    """Return the plain fields of the record by which a query joins the user's nodes to their documents."""
+    nodes = OwnNodes.of(record)
+    key = Columns.from_json(record.columns).id
+    return {"node_label": nodes.label, "node_key": key or ""} if nodes else {}

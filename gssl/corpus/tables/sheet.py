@@ -36,7 +36,9 @@ class CellPlan:
         layout = source.sheet.layout
         self._rows = source.sheet.rows
         only_text = layout.texts[0] if len(layout.texts) == 1 else None
-        self._held = {place.at for place in (*layout.labels.all, only_text) if place and not place.path}
+        self._held = {
+            place.at for place in (*layout.labels.all, only_text, layout.embedding) if place and not place.path
+        }
         self._labels = source.labels
         # Columns of names also show the order of a row's tags, which the document does not hold.
         self._ordered = {place.at for place in layout.labels.labels if source.sheet.tag_layout.shape == "names"}
@@ -44,7 +46,17 @@ class CellPlan:
         self.names = list(stored_names)
         self._places = []  # of each column in the source, and among the corpus's
         known = {key: place for place, key in enumerate(_keys(stored_names))}
-        roles = set(map(folded, [*source.columns.texts, source.columns.id or "", *source.columns.label_names]))
+        roles = set(
+            map(
+                folded,
+                [
+                    *source.columns.texts,
+                    source.columns.id or "",
+                    *source.columns.label_names,
+                    source.columns.embedding or "",
+                ],
+            )
+        )
         for index, (name, key) in enumerate(zip(source.sheet.names, _keys(source.sheet.names), strict=True)):
             # A later file may have its texts under the usual name. That is no further column.
             if key not in known and (key[0] in roles or index not in {*self._held, self._id}):

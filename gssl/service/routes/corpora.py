@@ -90,6 +90,7 @@ def overview(corpus: TheCorpus) -> Overview:
         unfamiliar=last.unfamiliar,
         partial=last.method.partial if last.method else False,
         min_precision=last.method.min_precision if last.method else 0,
+        stores_neighbours=record.stores_neighbours,
         report=last.report,
     )
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from shutil import make_archive
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
@@ -124,6 +125,16 @@ def commonest_values(corpus: TheCorpus, name: str, top: Annotated[int, Query(ge=
     """List the commonest values in one of the user's other columns. Dates count by their months."""
     commonest = corpus.browse(documents.commonest_cells, name, top)
     return [CellCount(value=value, documents=count) for value, count in commonest]
+
+
+@router.get("/export", response_class=FileResponse)
+def export(corpus: TheCorpus) -> FileResponse:
+    """Give the graph's sparse matrices and the tables of their rows, as `gssl export` writes them, in one zip file."""
+    folder = TemporaryDirectory()  # if the client leaves early, its finaliser deletes it
+    corpus.export(Path(folder.name, "matrices"))
+    path = make_archive(str(Path(folder.name, "all")), "zip", Path(folder.name, "matrices"))
+    stem = re.sub(r"[^\w-]+", "_", corpus.name)
+    return FileResponse(path, filename=f"{stem}-matrices.zip", background=BackgroundTask(folder.cleanup))
 
 
 @router.get("/download", response_class=FileResponse)

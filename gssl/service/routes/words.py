@@ -28,6 +28,7 @@ def get_word(
     service: TheService, corpus: TheCorpus, word: Annotated[str, Query(max_length=500)], top: Top = 12
 ) -> WordDetails:
     """Look up a phrase or a word in any form, with the words that most often stand before and after it."""
+    corpus.reader()  # a graph of an earlier format gets its probabilities
     found = corpus.browse(stored_words.look_up, word, top)
     cypher = queries()["follows"].for_browser(corpus.name, word=[found["word"], *found["parts"]][-1])
     return WordDetails(**found, cypher=cypher, browser_url=service.browser_link(cypher))

@@ -2,8 +2,8 @@
 
 import { fill, h, select } from "./dom.js";
 
-const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["parent", "Theme"], ["id", "Id"], ["link", "Link"]];
-const SINGLE = ["parent", "id"];
+const ROLES = [["", "Keep as it is"], ["text", "Text"], ["label", "Label"], ["parent", "Theme"], ["id", "Id"], ["link", "Link"], ["embedding", "Embedding"]];
+const SINGLE = ["parent", "id", "embedding"];
 
 export class Preview {
   #table = h("div.preview.panel");
@@ -51,6 +51,8 @@ export class Preview {
     const named = (role) => [...new Set(this.#columns.filter((column) => column.role === role).map(({ name }) => name))];
     const one = (role) => named(role)[0] ?? (this.#columns.some(({ usual_role }) => usual_role === role) ? "" : null);
     const labels = named("label").length ? named("label") : one("label");
-    return { text_column: named("text"), label_column: labels, parent_column: one("parent"), id_column: one("id"), link: named("link") };
+    const unlinks = this.#columns.some(({ role, usual_role }) => usual_role === "link" && role !== "link");
+    const link = [...(unlinks ? [""] : []), ...named("link")];
+    return { text_column: named("text"), label_column: labels, parent_column: one("parent"), id_column: one("id"), link, embedding_column: one("embedding") };
   }
 }

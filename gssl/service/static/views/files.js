@@ -33,6 +33,10 @@ export function files(workspace, place, signal) {
     await workspace.start("jobs/drop", { corpus: workspace.name }, { detach: attached.length > 0 });
   }
 
+  const neighbours = h("input", { type: "checkbox", onchange: () => workspace.propagate({ store_neighbours: neighbours.checked }) });
+  const drawNeighbours = () => (neighbours.checked = Boolean(workspace.overview?.stores_neighbours));
+  const saveMatrices = () => api.download({ corpus: workspace.name }, `${workspace.name}-matrices.zip`, "export").catch(complain);
+
   function draw() {
     notice.hidden = !workspace.interrupted;
     if (!changed(workspace.jobs.map(({ id, state, has_upload }) => [id, state, has_upload]))) return;
@@ -49,10 +53,14 @@ export function files(workspace, place, signal) {
 
   api.get("about").then(drawForms, complain);
   workspace.on("jobs", draw, signal);
+  workspace.on("overview", drawNeighbours, signal);
   draw();
+  drawNeighbours();
   return {
     element: h("div.page.stack", notice,
       h("h2", "Load a file"), h("p.muted", "New rows, or a download with your corrections. gssl's own guesses in it do not count as labels."), adding,
+      h("h2", "The graph"),
+      h("div.buttons", h("label.inline", neighbours, "Store each document's nearest ones in Neo4j"), button("Download the matrices", saveMatrices, { class: "apart" })),
       h("h2", "Jobs"), jobs,
       h("div.buttons", counting, button("Drop the corpus", drop, { class: "danger apart" }))),
   };
