@@ -49,6 +49,10 @@ class QuotaError(DatabaseError):
         return QuotaError(self.limit, self.what, advice)
 
 
+class TeacherError(GsslError):
+    """The language model, or the function that stands in for one, cannot be reached or gives no answers."""
+
+
 class MissingExtraError(GsslError, ImportError):
     """An optional dependency is not installed."""
 

@@ -78,6 +78,10 @@ class Recipe:
     # Two levels
     theme_weight: float = 0.3  # of a run on the themes, beside the sums of their sub-themes
 
+    # A teacher's answers
+    answer_worth: float = 0.25  # in a person's labels
+    answer_share: float = 0.4  # of its own document's probabilities, so a rival must lead by 2/3 to overrule it
+
     # Class names
     stem_letters: int = 4  # with which a word must begin as the name's does, to count as one of its forms
     name_views: tuple[float, ...] = 0.5, 1, 0.5, 1.5  # weights of the name's words, a walk, the topics and shared words

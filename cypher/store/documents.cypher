@@ -48,7 +48,8 @@ RETURN collect([i, elementId(d)]);
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (d) WHERE elementId(d) = $nodes[i]
 SET d.text = $texts[i], d.digest = $digests[i], d.in_weight = $in_weights[i]
-REMOVE d.predicted_label, d.confidence, d.best_guess, d.guess_confidence, d.tag_confidences, d.confirmed;
+REMOVE d.predicted_label, d.confidence, d.best_guess, d.guess_confidence, d.tag_confidences, d.confirmed,
+  d.asked_label, d.asked_ids, d.asked_by, d.asked_in, d.as_asked;
 
 // name: cells
 UNWIND $nodes AS node
@@ -63,4 +64,4 @@ SET d.cell_types = row[1], d.cells = row[2];
 // name: results
 UNWIND $nodes AS node
 MATCH (d) WHERE elementId(d) = node
-RETURN collect([node, d.label, d.predicted_label, d.confidence, d.best_guess, d.guess_confidence]);
+RETURN collect([node, d.label, d.predicted_label, d.confidence, d.best_guess, d.guess_confidence, d.as_asked]);

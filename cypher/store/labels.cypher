@@ -69,7 +69,8 @@ RETURN collect(n.name);
 UNWIND $keys AS name
 MATCH (n:Document {corpus: $corpus, name: name})
 WHERE n.gssl
-RETURN collect([name, n.label, n.predicted_label, n.confidence, n.confirmed IS NOT NULL, n.tag_confidences]);
+RETURN collect([name, n.label, n.predicted_label, n.confidence, n.confirmed IS NOT NULL, n.tag_confidences,
+  n.asked_label, n.asked_by]);
 
 // name: given_documents
 MATCH (n:Document {corpus: $corpus})
@@ -104,7 +105,8 @@ MATCH (n) WHERE elementId(n) = $nodes[i]
 WITH n, i, [] + coalesce(n.predicted_label, []) AS was, [] + coalesce($labels[i], []) AS now
 WITH n, i, $compared[i] AND (size(was) <> size(now) OR any(name IN now WHERE NOT name IN was)) AS changed
 SET n.predicted_label = $labels[i], n.confidence = $confidences[i],
-  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i], n.tag_confidences = $tag_confidences[i]
+  n.best_guess = $guesses[i], n.guess_confidence = $guess_confidences[i], n.tag_confidences = $tag_confidences[i],
+  n.as_asked = $as_asked[i]
 RETURN count(CASE WHEN changed THEN 1 END);
 
 // name: rename_some_predictions
@@ -136,7 +138,7 @@ RETURN count(*);
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, d.id % 4294967296, d.label, d.predicted_label, d.confidence, d.tag_confidences]);
+RETURN collect([d.name, d.id % 4294967296, d.label, d.predicted_label, d.confidence, d.tag_confidences, d.as_asked]);
 
 // A phrase of a removed class keeps its node for an undo, and is no word meanwhile.
 // name: features_page

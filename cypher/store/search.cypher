@@ -34,7 +34,7 @@ WITH d, CASE WHEN d.label IS :: LIST<ANY> THEN d.label ELSE nullIf(trim(toString
   nullIf(d.predicted_label, []) AS predicted
 WITH d, coalesce(given, d.predicted_label) AS label,
   CASE WHEN given IS NOT NULL THEN 1.0 WHEN predicted IS NOT NULL THEN d.confidence END AS confidence,
-  CASE WHEN given IS NOT NULL THEN 'given' WHEN predicted IS NULL THEN 'none' ELSE 'predicted' END AS source;
+  CASE WHEN given IS NOT NULL THEN 'given' WHEN predicted IS NULL THEN 'none' WHEN d.as_asked THEN 'asked' ELSE 'predicted' END AS source;
 
 // name: filtered
 WHERE ($label IS NULL OR any(name IN [$label] + $subthemes WHERE name IN [] + label)

@@ -23,6 +23,7 @@ SECTIONS = {
     "Improve its labels": {
         "discover": "review",
         "suggest": "review",
+        "ask": "learn",
         "label": "labels",
         "classes": "labels",
         "history": "labels",

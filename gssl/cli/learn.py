@@ -71,6 +71,36 @@ def propagate(corpus_name: str, out: Path | None, **options: Any) -> None:
     print_summary(corpus, corpus.propagate(out=out, **named(options)), out)
 
 
+@click.command(cls=CommandWithPaperOptions)
+@corpus_option
+@click.option("--llm", required=True, metavar="URL", help="A server with OpenAI's chat protocol. The texts go there.")
+@click.option("--llm-model", required=True, metavar="NAME", help="The model, as that server calls it.")
+@click.option("--budget", required=True, type=click.IntRange(1), metavar="N", help="How many texts to send, at most.")
+@click.option(
+    "--llm-timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="For one reply.",
+)
+@out_option
+@learning_options
+def ask(
+    corpus_name: str, llm: str, llm_model: str, budget: int, llm_timeout: float, out: Path | None, **options: Any
+) -> None:
+    """Let a language model label the documents that teach most.
+
+    It asks in rounds, and propagates after each. The answers are kept apart from your labels, and weigh less.
+    `gssl undo` takes a run back. A key is read from the environment variable GSSL_LLM_KEY.
+    """
+    from gssl.review.chat import ChatModel
+
+    teacher = ChatModel(llm, llm_model, llm_timeout)
+    corpus = open_corpus(corpus_name)
+    print_summary(corpus, corpus.ask(teacher, budget, out=out, **named(options)), out)
+
+
 @click.command()
 @corpus_option
 @out_option

@@ -58,13 +58,15 @@ def suggest(corpus_name: str, top: int, find: str | None, out: Path | None) -> N
 @click.option("--keep", multiple=True, metavar="ID", help="Its label is right: list it no more. May be repeated.")
 @out_option
 def audit(corpus_name: str, top: int, keep: tuple[str, ...], out: Path | None) -> None:
-    """List the given labels that the rest of the graph contradicts."""
+    """List the labels and a model's answers that the rest of the graph contradicts."""
     from gssl.corpus import Doubt
 
     corpus = open_corpus(corpus_name)
     if keep:
         corpus.confirm(keep)
-    _write_with_excerpts(corpus, Doubt._fields, corpus.audit(top), out)
+    doubts = corpus.audit(top)
+    has_answers = any(doubt.source == "asked" for doubt in doubts)
+    _write_with_excerpts(corpus, (*Doubt._fields, "source") if has_answers else Doubt._fields, doubts, out)
 
 
 @click.command()
@@ -77,6 +79,8 @@ def explain(corpus_name: str, id: str, top: int) -> None:
 
     why = open_corpus(corpus_name).explain(id, top)
     click.echo(f"Document {why.id!r} {_verdict(why)}.\n  {excerpt(why.text, EXCERPT)}")
+    if why.answer is not None:
+        click.echo(f"A model answered {_in_words(why.answer)!r}.")
     sides = {f"Words for {why.label!r}": why.words, f"Words for {why.runner_up!r}": why.against}
     if why.tags is not None:
         sides = {
@@ -130,4 +134,5 @@ def _write_with_excerpts(corpus: "Corpus", header: tuple[str, ...], rows: list[A
     from gssl.cli.terminal import excerpt
     from gssl.corpus.tables.predictions import write_rows
 
-    write_rows(corpus.peek(), header, [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows], out)
+    shortened = [row._replace(text=excerpt(row.text, EXCERPT)) for row in rows]
+    write_rows(corpus.peek(), header, [[getattr(row, name) for name in header] for row in shortened], out)

@@ -1,4 +1,4 @@
-"""What `run` and `propagate` print when they have finished."""
+"""What `run`, `propagate` and `ask` print when they have finished."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,9 +20,11 @@ LISTED_CLASSES = 30
 def print_summary(corpus: "Corpus", summary: "Summary", out: Path | None) -> None:
     """Show the counts, the classes, what is known of the accuracy, and where the labels are."""
     seeds = f" Seed words: {summary.seed_words:,}." if summary.seed_words else ""
+    answers = f" Learned from a model's answers: {summary.answers:,}." if summary.answers else ""
     lines = [
+        *([str(summary.asked)] if summary.asked else []),
         f"Corpus {corpus.name!r}: {summary.documents:,} documents. {summary.given:,} given labels, "
-        f"{summary.predicted:,} predicted, {summary.unlabelled:,} left without.{seeds}",
+        f"{summary.predicted:,} predicted, {summary.unlabelled:,} left without.{seeds}{answers}",
         "",
     ]
     checked = summary.report

@@ -56,7 +56,10 @@ if TYPE_CHECKING:
 
     from gssl.corpus.propagating.memos import Memos
     from gssl.corpus.propagating.propagation import PropagationRequest
+    from gssl.model.model import Model
     from gssl.model.saved import SavedModel
+    from gssl.review.chat import ChatModel
+    from gssl.review.quiz import Teacher
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -309,6 +312,31 @@ class Corpus:
             sampling.note_offered(reader, str(find), [row.id for row in found])
         return found
 
+    def ask(self, teacher: "Teacher | ChatModel", budget: int, *, out: Out = None, **settings: Any) -> Summary:
+        """Let a teacher label the `budget` documents that teach most, in rounds, and propagate after each.
+
+        A teacher is a function that gets a list of texts and {class: description}, and returns a class, a list of tags
+        or None for each text. Its answers weigh less than given labels, and one `undo` takes them all back. `out` and
+        the `settings` are those of `propagate`.
+        """
+        from gssl.corpus.propagating import asking
+        from gssl.corpus.propagating.propagation import propagate
+        from gssl.review.ask import check_request
+
+        check_request(teacher, budget)
+        requests = iter([self._request(settings, settings.pop("seed_words", None), out)])
+        as_before = self._request({}, None, None)
+
+        def propagated() -> tuple["Model", Summary]:
+            with self.writing(patiently=True) as writer:
+                summary = propagate(writer, self._memos, next(requests, as_before), or_discover=True)
+                return self._memos.current_model(writer), summary
+
+        summary = asking.ask(self.reader(), self.author, teacher, budget, propagated)
+        if out is not None:
+            self.read(lambda reader: write_corpus(reader, out))
+        return summary
+
     def discover(self, top: int | None = None) -> list[Group]:
         """Return the subjects that no class accounts for. Without `top`, the documents decide how many there are."""
         return self.read(lambda reader: self._memos.current_lesson(reader).discovery(top).groups, predictions=False)
@@ -372,7 +400,7 @@ class Corpus:
         return self.read(lambda reader: explain(self._memos.propagated_model(reader).require_classes(), str(id), top))
 
     def audit(self, top: int = 10) -> list[Doubt]:
-        """Return the given labels that the rest of the graph contradicts, the most doubtful first."""
+        """Return the given labels that the rest of the graph contradicts, and then such answers of a teacher."""
         from gssl.corpus.propagating import answers
 
         return self.read(lambda reader: answers.doubts(reader, self._memos, top))
@@ -381,6 +409,7 @@ class Corpus:
         """Say that these documents' labels are right, so that no audit lists them until they change."""
         reader = self.reader()
         found = labels.find_documents(reader, inputs.ids(ids), "Nothing was confirmed.")
+        labels.refuse_answers(reader, found)
         confirm(reader, dict(zip(found.keys, found.labels, strict=True)))
 
     def blocks(self) -> Blocks:

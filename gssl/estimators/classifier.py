@@ -20,6 +20,7 @@ from gssl.estimators.columns import (
     column,
     common_spellings,
     described_classes,
+    descriptions_of,
     flags_of,
     has_tags,
     in_layout,
@@ -43,10 +44,12 @@ from gssl.model.results import Doubt, Explanation, Group, Label
 from gssl.model.saved import SavedModel
 from gssl.model.settings import LearningSettings
 from gssl.progress import warn
+from gssl.review.ask import Asking, check_request
 from gssl.review.audit import audit
 from gssl.review.discover import discover
 from gssl.review.explain import explain
 from gssl.review.find import likeliest_members, progress
+from gssl.review.quiz import Teacher
 from gssl.review.suggest import suggest
 from gssl.sources.columns import Columns
 from gssl.sources.months import months_or_values
@@ -77,12 +80,17 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     classes : names of classes, or {name: description}. They need no label.
     parents : {class: its theme}. Both levels are learned. A label may also be a theme alone.
     min_precision : predict only where the `check` passed to `fit` shows that this share is right.
+    teacher : a function that `fit` asks about the texts most worth labelling, such as a call to a language model. It
+        gets a list of texts and {class: description}, and returns a class or None for each text.
+    budget : how many texts the teacher is asked about, at most.
 
     Attributes
     ----------
     classes_ : (classes,) the labels, sorted, without gssl.NONE.
     transduction_ : (texts,) each text's given or predicted label, or None.
-    themes_ : (texts,) the theme of each of those. A class without a parent is its own.
+    sources_ : (texts,) where each of those comes from: "given", "asked", "predicted" or "none".
+    answers_ : {position: the teacher's answer, or None if it named no class}.
+    themes_ : (texts,) the theme of each label. A class without a parent is its own.
     label_distributions_ : (texts, classes) probabilities. What a row lacks to 1 is the chance of none of these.
     confidence_ : (texts,) the largest of them.
     held_out_ : (texts, classes) a labelled text's probabilities while its label was hidden. NaN for the others.
@@ -113,6 +121,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         classes: Any = None,
         parents: Mapping[Any, Any] | None = None,
         min_precision: float = 0.0,
+        teacher: Teacher | None = None,
+        budget: int | None = None,
     ) -> None:
         self.language = language
         self.lemmatizer = lemmatizer
@@ -127,6 +137,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.classes = classes
         self.parents = parents
         self.min_precision = min_precision
+        self.teacher = teacher
+        self.budget = budget
 
     def fit(self, X: Any, y: Any = None, *, check: Check | None = None) -> Self:
         """Learn from all texts in `X`, and from the labels that `y` has for some of them.
@@ -136,7 +148,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         `y`.
         """
         warn_of_numbered_gaps(y)
-        model = Model.learn(*self._inputs(X, y, check)).require_classes()
+        if self.teacher is not None:
+            check_request(self.teacher, self.budget)
+        model, self.answers_ = self._taught(Model.learn(*self._inputs(X, y, check)))
+        model.require_classes()
         self._model = model
         self._flags = flags_of(y)
         if model.idle_classes:
@@ -144,6 +159,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.cutoffs_ = model.task.cutoffs
         self.classes_ = label_array(model.labels.named)
         self.transduction_ = in_layout(model.documents.labels, self._flags)
+        has_label = [bool(label) if model.labels.tags else label is not None for label in model.documents.labels]
+        conditions = [model.labels.observed, model.is_as_asked, np.array(has_label)]
+        self.sources_ = np.select(conditions, ["given", "asked", "predicted"], "none")
         self.themes_ = label_array(model.themes.documents.labels) if model.themes else self.transduction_
         self.confidence_ = model.documents.confidence
         self.label_distributions_ = model.probabilities[:, :-1]
@@ -273,13 +291,31 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         )
 
     def audit(self, top: int = 10) -> list[Doubt]:
-        """Return up to `top` given labels that the other texts contradict, the most doubtful first."""
+        """Return up to `top` given labels and answers that the other texts contradict, the most doubtful first."""
         check_is_fitted(self)
         return audit(self._model, top)
 
     @property
     def _saved(self) -> SavedModel:
         return replace(self._model.saved, columns=Columns(tag_layout=self._flags or TagLayout()))
+
+    def _taught(self, untaught: Model) -> tuple[Model, dict[int, Any]]:
+        """Ask the teacher, if there is one. Return the model that has learned from its answers, and those."""
+        replies: dict[int, Any] = {}
+        if self.teacher is None or self.budget is None:
+            return untaught, replies
+
+        def store(place: int, _text: str, answer: Any) -> None:
+            replies[place] = answer
+
+        def learn() -> Model:
+            answers = {place: answer for place, answer in replies.items() if answer is not None}
+            labels = untaught.labels.with_answers(answers)
+            return Model.learn(untaught.features, labels, untaught.settings, untaught.ids)
+
+        asking = Asking(self.teacher, descriptions_of(self.classes), store, learn)
+        model, _ = asking.run(untaught, self.budget)
+        return model, replies
 
     def _texts_and_settings(self, X: Any) -> tuple[list[str], TextSettings, LearningSettings]:
         text_settings = TextSettings(language=self.language, lemmatizer=self.lemmatizer, preset=self.preset)

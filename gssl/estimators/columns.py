@@ -196,6 +196,11 @@ def link_groups(links: Any, data: Any, n_texts: int) -> dict[str, sparse.csr_arr
 
 def described_classes(classes: Any) -> dict[Any, str]:
     """Return the words that stand for each class. `classes` is None, names, or a mapping to descriptions."""
+    return {name: class_words(str(name), text) for name, text in descriptions_of(classes).items()}
+
+
+def descriptions_of(classes: Any) -> dict[Any, str]:
+    """Return each class's description, or "". `classes` is None, names, or a mapping to descriptions."""
     if classes is None:
         return {}
     names = column(list(classes) if isinstance(classes, Mapping | Set) else classes, "classes")
@@ -206,7 +211,7 @@ def described_classes(classes: Any) -> dict[Any, str]:
         raise InputError("Give `classes` as names, or as a mapping from each name to a description in one string.")
     if None in names or NONE in map(with_none_spelled, names):
         raise InputError(f"Each of `classes` needs a name, other than {NONE}.")
-    return {name: class_words(str(name), text) for name, text in zip(names, descriptions, strict=True)}
+    return {name: text or "" for name, text in zip(names, descriptions, strict=True)}
 
 
 def _named(table: Any, name: str, names: list[Any]) -> Any:

@@ -20,6 +20,8 @@ from gssl.trust.check import Check
 
 UNKNOWN = -1  # the class number of a row without a class
 MAX_HELD_OUT_CELLS = 2_000_000  # labels times classes
+_BY_DOCUMENT = "documents", "observed", "hints", "answers", "worth"  # the fields of Labels with a row for each document
+_BY_CLASS = "documents", "words", "hints", "answers"  # and those with a column for each class
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,8 @@ class Labels:
     declared: Mapping[Any, tuple[str, ...]] = field(default_factory=dict)
     hints: sparse.csr_array | None = None  # (documents, classes) how far each stands for those words, in labels
     parents: Mapping[Any, Any] = field(default_factory=dict)  # the theme of each class that has one
+    answers: sparse.csr_array | None = None  # (documents, classes) 1 where a teacher gave the class; never `observed`
+    worth: Floats | None = None  # (documents,) how much each one's label weighs, if they differ
 
     @classmethod
     def of(
@@ -48,19 +52,22 @@ class Labels:
         declared: Mapping[Any, tuple[str, ...]] = MappingProxyType({}),
         *,
         tags: bool = False,
+        answers: Mapping[int, Any] = MappingProxyType({}),
     ) -> "Labels":
         """Make labels from a label or None for each document, and from the labels of words and phrases.
 
         The corpus must hold each of the `seed_words`. `declared` maps the classes that were named by themselves to
-        their descriptions. With `tags`, a document's label is a collection of classes.
+        their descriptions. With `tags`, a document's label is a collection of classes. `answers` has a teacher's
+        labels by the documents' places.
         """
         observed = np.array([label is not None for label in documents], bool)
         given = [_classes_in(documents[i] if tags else [documents[i]]) for i in np.flatnonzero(observed).tolist()]
+        answered = [_classes_in(label if tags else [label]) for label in answers.values()]
         seed_words = {word: with_none_spelled(label) for word, label in seed_words.items() if label is not None}
         places = {word: place for place, word in enumerate(vocabulary if seed_words else ()) if word in seed_words}
         words = {place: seed_words[word] for word, place in places.items()}
         phrases = {key: seed_words[key] for key in sorted(seed_words.keys() - places)}
-        named = dict.fromkeys([*chain.from_iterable(given), *words.values(), *phrases.values(), *declared])
+        named = dict.fromkeys([*chain(*given, *answered), *words.values(), *phrases.values(), *declared])
         classes: list[Any] = [label for label in named if label not in (None, NONE)]
         if len(classes) > MAX_CLASSES:
             raise InputError(
@@ -75,14 +82,17 @@ class Labels:
         labelled = matrix(rows, chain.from_iterable(given), len(documents))
         seeds = matrix(list(words), words.values(), len(vocabulary))
         numbers = {phrase: classes.index(label) for phrase, label in phrases.items()}
-        return cls(classes, labelled, observed, seeds, numbers, tags=tags, declared=dict(declared))
+        labels = cls(classes, labelled, observed, seeds, numbers, tags=tags, declared=dict(declared))
+        return labels.with_answers(answers)
 
     def __eq__(self, other: Any) -> bool:
         """The hints are left out, since they follow from the rest."""
         plain = "classes", "phrases", "check", "tags", "declared", "parents"
         if self.documents.shape != other.documents.shape or any(getattr(self, n) != getattr(other, n) for n in plain):
             return False
-        arrays = "observed", "documents", "words"
+        if (self.answers is None) != (other.answers is None):
+            return False
+        arrays = ["observed", "documents", "words"] + ["answers"] * (self.answers is not None)
         return not any((getattr(self, name) != getattr(other, name)).sum() for name in arrays)
 
     @property
@@ -104,6 +114,38 @@ class Labels:
     def has_words(self) -> Mask:
         """(classes,) whether a seed, or its name, leads to documents."""
         return self.seeds.sum(axis=0) + (0 if self.hints is None else self.hints.sum(axis=0)) > 0
+
+    def with_answers(self, answers: Mapping[int, Any]) -> "Labels":
+        """Return the labels with a teacher's `answers`, which are by the documents' places and name known classes."""
+        if not answers:
+            return self
+        answered = [_classes_in(label if self.tags else [label]) for label in answers.values()]
+        names = list(chain.from_iterable(answered))
+        labels = self.widened([*self.named, NONE]) if NONE in names else self
+        rows = np.repeat(list(answers), list(map(len, answered))).astype(np.int32)
+        return replace(labels, answers=tally(rows, one_hot(names, labels.classes).indices, labels.documents.shape))
+
+    def widened(self, classes: list[Any]) -> "Labels":
+        """Return the labels among these `classes`, which include their own."""
+        places = [classes.index(name) for name in self.classes]
+        widening = sparse.eye_array(len(classes), dtype=self.documents.dtype, format="csr")[places]
+        by_class = {name: getattr(self, name) for name in _BY_CLASS}
+        wider = {name: columns @ widening for name, columns in by_class.items() if columns is not None}
+        phrases = {phrase: places[number] for phrase, number in self.phrases.items()}
+        return replace(self, classes=classes, phrases=phrases, **wider)
+
+    @property
+    def is_in_use(self) -> Mask:
+        """(classes,) whether a label, a teacher's answer or words lead to the class."""
+        answers = 0 if self.answers is None else self.is_answered @ self.answers
+        return self.documents.sum(axis=0) + answers + self.has_words > 0
+
+    @property
+    def is_answered(self) -> Mask:
+        """(documents,) whether a teacher has answered for the document, and no given label takes the answer's place."""
+        if self.answers is None:
+            return np.zeros_like(self.observed)
+        return (np.diff(self.answers.indptr) > 0) & ~self.observed
 
     def under(self, parents: Mapping[Any, Any]) -> "Labels":
         """Return the labels with those of the `parents` that concern their classes."""
@@ -127,14 +169,14 @@ class Labels:
             phrases={phrase: int(members[number].argmax()) for phrase, number in self.phrases.items()},
             declared={},
             hints=None if self.hints is None else self.hints @ summing,
+            answers=None if self.answers is None else (self.answers @ summing).sign(),
             parents={},
         )
 
     @property
     def is_divided(self) -> Mask:
         """(classes,) whether a class is a theme with a sub-theme that something leads to."""
-        is_in_use = self.documents.sum(axis=0) + self.has_words > 0
-        themes = {self.parents.get(name) for name in compress(self.classes, is_in_use)}
+        themes = {self.parents.get(name) for name in compress(self.classes, self.is_in_use)}
         return np.array([name in themes and name not in self.parents for name in self.classes], bool)
 
     @property
@@ -144,18 +186,23 @@ class Labels:
 
     def classes_of(self, document: int) -> list[Any]:
         """Return the classes that a document was given."""
-        start, stop = self.documents.indptr[document : document + 2]
-        return [self.classes[number] for number in sorted(self.documents.indices[start:stop])]
+        return self._classes_in_row(self.documents, document)
+
+    def answer_of(self, document: int) -> list[Any]:
+        """Return the classes that a teacher gave a document."""
+        return [] if self.answers is None else self._classes_in_row(self.answers, document)
+
+    def _classes_in_row(self, rows: sparse.csr_array, document: int) -> list[Any]:
+        start, stop = rows.indptr[document : document + 2]
+        return [self.classes[number] for number in sorted(rows.indices[start:stop])]
 
     def only(self, documents: Places) -> "Labels":
         """Return the labels of a corpus that has only these documents, in this order."""
-        hints = None if self.hints is None else self.hints[documents]
+        by_document = {name: getattr(self, name) for name in _BY_DOCUMENT}
+        chosen = {name: rows[documents] for name, rows in by_document.items() if rows is not None}
         places = np.full(len(self.observed), -1)
         places[documents] = np.arange(len(documents))
-        check = self.check.renumbered(places)
-        return replace(
-            self, documents=self.documents[documents], observed=self.observed[documents], check=check, hints=hints
-        )
+        return replace(self, check=self.check.renumbered(places), **chosen)
 
     def without(self, hidden: Places) -> "Labels":
         """Return the labels as they would be if the `hidden` documents had none."""
@@ -167,18 +214,16 @@ class Labels:
 
     def in_use(self) -> tuple["Labels", Places]:
         """Return the labels with only the classes that have an example or words, and those classes' former numbers."""
-        kept = np.flatnonzero(self.documents.sum(axis=0) + self.has_words)
+        kept = np.flatnonzero(self.is_in_use)
         return self.among(kept), kept
 
     def among(self, kept: Places) -> "Labels":
         """Return the labels with only the classes whose numbers are `kept`. No document may have another."""
         phrases = {phrase: kept.tolist().index(number) for phrase, number in self.phrases.items() if number in kept}
         classes = [self.classes[number] for number in kept]
-        hints = None if self.hints is None else self.hints[:, kept]
-        documents = self.documents[:, kept]
-        return replace(
-            self, classes=classes, documents=documents, words=self.words[:, kept], phrases=phrases, hints=hints
-        )
+        by_class = {name: getattr(self, name) for name in _BY_CLASS}
+        chosen = {name: columns[:, kept] for name, columns in by_class.items() if columns is not None}
+        return replace(self, classes=classes, phrases=phrases, **chosen)
 
     def folds(self, count: int) -> list[Places]:
         """Split the labelled documents into up to `count` folds to hold out in turn, evenly from each class.

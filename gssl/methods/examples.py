@@ -1,4 +1,4 @@
-"""The documents that a class is learned from: its labelled ones, and those that stand for its seed words and name."""
+"""The documents that a class is learned from: its labelled or answered ones, and those that stand for its words."""
 
 import numpy as np
 from scipy import sparse
@@ -11,9 +11,14 @@ Entries = tuple[Places, Places, Floats]  # documents, their classes, and their w
 
 
 def examples(features: Features, labels: Labels) -> sparse.coo_array:
-    """Return (documents, classes) weights: 1 for a label, and less for a document that stands for a word or a name."""
+    """Return (documents, classes) weights: 1 for a person's label, and less for any other kind of example."""
     given = labels.documents.tocoo()
-    entries = [(given.row, given.col, given.data), *_of_seeds(features, labels)]
+    worth = given.data if labels.worth is None else labels.worth[given.row]
+    entries = [(given.row, given.col, worth), *_of_seeds(features, labels)]
+    if labels.answers is not None:
+        answers = labels.answers.tocoo()
+        stands = labels.is_answered[answers.row]
+        entries.append((answers.row[stands], answers.col[stands], np.full(stands.sum(), features.recipe.answer_worth)))
     if labels.hints is not None:
         entries.append(_of_names(features, labels, labels.hints.tocoo()))
     rows, classes, weights = map(np.concatenate, zip(*entries, strict=True))

@@ -7,7 +7,6 @@ documents of the other name to a third class.
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from gssl.arrays import Floats
 from gssl.methods.base import Labels
@@ -19,7 +18,7 @@ def in_subjects(labels: Labels) -> tuple[Labels, Floats]:
     Also returns the matrix that adds up the probabilities of these classes, and of none of them, to the user's own.
     """
     named = labels.named
-    has_examples = labels.documents.sum(axis=0) + labels.seeds.sum(axis=0) > 0
+    has_examples = replace(labels, hints=None).is_in_use
     declared = {}
     further: list[int] = []  # the number of each new class's owner
     for name, wordings in labels.declared.items():
@@ -32,14 +31,8 @@ def in_subjects(labels: Labels) -> tuple[Labels, Floats]:
 
     added = [name for name in declared if name not in named]
     classes = [*named, *added, *labels.classes[len(named) :]]
-    places = [classes.index(name) for name in labels.classes]
-    widening = sparse.eye_array(len(classes), dtype=labels.documents.dtype, format="csr")[places]
     parted = replace(
-        labels,
-        classes=classes,
-        documents=labels.documents @ widening,
-        words=labels.words @ widening,
-        phrases={phrase: places[number] for phrase, number in labels.phrases.items()},
+        labels.widened(classes),
         declared=declared,
         hints=None,
         parents={**labels.parents, **{name: labels.parents.get(name[0], name[0]) for name in added if labels.parents}},

@@ -99,8 +99,8 @@ class Model:
 
     @cached_property
     def idle_classes(self) -> list[Label]:
-        """The classes that have neither a label, nor a seed word, nor a name that leads to documents."""
-        learned = set(self.labels.in_use()[0].classes)
+        """The classes that no label, answer, seed word or name leads to, nor to any of their sub-themes."""
+        learned = set(compress(self.labels.classes, self.labels.is_in_use | self.labels.is_divided))
         return [label for label in self.labels.named if label not in learned]
 
     @property
@@ -134,6 +134,15 @@ class Model:
             held_out=summed(self.held_out),
             as_new=None if self.as_new is None else summed(self.as_new),
         )
+
+    @cached_property
+    def is_as_asked(self) -> Mask:
+        """The documents whose predicted label is a teacher's answer, which the graph has not overruled."""
+        found = np.zeros(len(self.ids), bool)
+        for document in np.flatnonzero(self.labels.is_answered).tolist():
+            label = self.documents.labels[document]
+            found[document] = (label if self.labels.tags else [label]) == self.labels.answer_of(document)
+        return found
 
     def best_guess(self, document: int) -> tuple[Label | None, float | None]:
         """Return the likeliest label of a document that got none, with its confidence; or else two Nones."""
@@ -348,6 +357,7 @@ class Model:
             given=len(self.labels.given),
             predicted=predicted + alone.total(),
             seed_words=self.labels.seeds.nnz,
+            answers=int(self.labels.is_answered.sum()),
             classes=classes,
             estimate=self.estimate,
             no_estimate=self.no_estimate,

@@ -4,7 +4,12 @@ from typing import Any, Literal, NamedTuple
 
 from gssl.labels.label import as_label, listed
 
-Source = Literal["given", "predicted", "none"]
+Source = Literal["given", "asked", "predicted", "none"]
+
+
+def source_of_prediction(is_as_asked: bool | None) -> Source:
+    """Return "asked" for a prediction that is a teacher's answer, and "predicted" for any other."""
+    return "asked" if is_as_asked else "predicted"
 
 
 class Prediction(NamedTuple):
@@ -16,11 +21,15 @@ class Prediction(NamedTuple):
     source: Source
 
     @classmethod
-    def of(cls, name: str, given: object, predicted: object, confidence: float | None) -> "Prediction":
+    def of(
+        cls, name: str, given: object, predicted: object, confidence: float | None, is_as_asked: bool = False
+    ) -> "Prediction":
         """Make the row from a node's stored properties. A given label goes before a prediction."""
         if label := as_label(given):
             return cls(name, label[0], 1.0, "given")
-        return cls(name, str(predicted), confidence, "predicted") if predicted else cls(name, None, None, "none")
+        if not predicted:
+            return cls(name, None, None, "none")
+        return cls(name, str(predicted), confidence, source_of_prediction(is_as_asked))
 
 
 class TagPrediction(NamedTuple):
@@ -34,7 +43,13 @@ class TagPrediction(NamedTuple):
 
     @classmethod
     def of(
-        cls, name: str, given: object, predicted: Any, confidence: float | None, each: list[float] | None
+        cls,
+        name: str,
+        given: object,
+        predicted: Any,
+        confidence: float | None,
+        each: list[float] | None,
+        is_as_asked: bool = False,
     ) -> "TagPrediction":
         """Make the row from a node's stored properties. `each` holds the predicted tags' own confidences."""
         if (tags := listed(as_label(given), tags=True)) is not None:
@@ -44,7 +59,7 @@ class TagPrediction(NamedTuple):
         # A single label from before the corpus had tags is a list of one.
         pairs = zip(predicted, each, strict=True) if each else [(predicted, confidence)]
         tags, chances = zip(*sorted(pairs), strict=True)
-        return cls(name, list(tags), confidence, "predicted", list(chances))
+        return cls(name, list(tags), confidence, source_of_prediction(is_as_asked), list(chances))
 
 
 Predictions = list[Prediction | TagPrediction]  # all of one kind

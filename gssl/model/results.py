@@ -30,6 +30,20 @@ class Doubt(NamedTuple):
     score: float  # p(suggested) / (p(suggested) + p(label)) while the label is hidden, from 0.5 to 1
     text: str
 
+    @property
+    def source(self) -> str:
+        """Where the label comes from."""
+        return "given"
+
+
+class DoubtedAnswer(Doubt):
+    """A teacher's answer that the rest of the graph speaks against."""
+
+    @property
+    def source(self) -> str:
+        """Where the label comes from."""
+        return "asked"
+
 
 class Group(NamedTuple):
     """A set of like documents that `discover` found without any label."""
@@ -89,6 +103,7 @@ class Explanation:
     documents: list[Example]  # the labelled documents that weighed most
     tags: list[TagReasons] | None = None
     body: str = ""  # what counted of the text: all but its markup, quotes and signature
+    answer: Label | None = None  # a teacher's, which the graph may have overruled
 
 
 class Word(NamedTuple):
@@ -129,6 +144,26 @@ class Unlike(NamedTuple):
         return f"{self.documents:,} new rows are unlike the earlier documents, and are about: {about}. {fate}"
 
 
+class Asked(NamedTuple):
+    """What came of asking a teacher."""
+
+    answers: int
+    dropped: int  # replies that named no class
+    failed: int  # requests that got no reply
+    rounds: int
+    has_settled: bool  # it stopped within its budget, since the last round changed few labels
+
+    def __str__(self) -> str:
+        sentences = [f"Answers: {self.answers:,}, in {self.rounds} round{'s' * (self.rounds != 1)}."]
+        if self.dropped:
+            sentences.append(f"Replies that were dropped, since they named no class: {self.dropped:,}.")
+        if self.failed:
+            sentences.append(f"Requests that failed: {self.failed:,}.")
+        if self.has_settled:
+            sentences.append("Stopped early, since more answers changed few labels.")
+        return " ".join(sentences)
+
+
 @dataclass(frozen=True)
 class Summary:
     """What a propagation gave: the counts of labels, each class's words, and what is known of the accuracy."""
@@ -141,6 +176,8 @@ class Summary:
     estimate: Estimate | None  # only a check gives one
     no_estimate: str | None  # without one, how many labels were predicted right while hidden
     none_of_these: ClassSummary  # the documents that were labelled `(none)`, and those that no class accounts for
+    answers: int = 0  # of a teacher, which were learned from; their documents count as predicted
+    asked: Asked | None = None  # if this propagation ended a run of questions
     changed: int | None = None  # predictions, since a stored corpus's last propagation
     report: Report | None = None  # once a check has an answer
     groups: list[Group] | None = None  # what a run found, if nothing has a label

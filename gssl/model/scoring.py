@@ -10,6 +10,7 @@ from gssl.errors import some
 from gssl.features import Features
 from gssl.limits import NONE
 from gssl.methods.base import Labels, Method, Scores, with_given
+from gssl.methods.wrappers.answers import WithAnswers
 from gssl.methods.wrappers.copies import CopiesAgree
 from gssl.methods.wrappers.cross_fitted import CrossFitted
 from gssl.methods.wrappers.held_out import WithHeldOut
@@ -52,7 +53,7 @@ def complete_scores(settings: LearningSettings, features: Features, labels: Labe
     method = _OnClassesInUse(method, settings)
     if not lack_of_classes(labels, settings):
         tests_new_texts = labels.check.is_given or settings.min_precision
-        method = CopiesAgree(CrossFitted(WithThemes(method), _imitation if tests_new_texts else None))
+        method = CopiesAgree(CrossFitted(WithAnswers(WithThemes(method)), _imitation if tests_new_texts else None))
     scores = method.scores(features, labels)
     assert scores.held_out is not None
 

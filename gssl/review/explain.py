@@ -1,11 +1,13 @@
 """Why a document has its label: its runner-up, the words for each, and the labelled documents that weighed most."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gssl.arrays import Floats, Mask
 from gssl.errors import InputError, NotFoundError
+from gssl.labels.label import listed
 from gssl.limits import NONE
 from gssl.methods.base import class_numbers
 from gssl.model.decision import none_tells
@@ -23,8 +25,10 @@ def explain(model: Model, id: Id, top: int = 10) -> Explanation:
     if not model.probabilities[document].any():
         raise InputError(f"No chain of shared words leads from {id!r} to a label, so there is nothing to explain.")
     if isinstance(model.task, Tags):
-        return _explain_tags(model, model.task, document, top)
-    return _explain_class(model, document, top)
+        why = _explain_tags(model, model.task, document, top)
+    else:
+        why = _explain_class(model, document, top)
+    return replace(why, answer=listed(tuple(model.labels.answer_of(document)), model.labels.tags))
 
 
 def _explain_class(model: Model, document: int, top: int) -> Explanation:

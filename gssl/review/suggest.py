@@ -26,12 +26,19 @@ def suggest(model: Model, top: int) -> list[Suggestion]:
 
 
 def next_to_label(
-    features: Features, leads: Floats, outcomes: int, labelled: Mask, unfamiliar: Mask, top: int
+    features: Features,
+    leads: Floats,
+    outcomes: int,
+    labelled: Mask,
+    unfamiliar: Mask,
+    top: int,
+    most_power: float = MAX_POWER,
 ) -> list[int]:
     """Greedy facility location: each pick most raises sum_i weight_i * (cosine of i to its nearest labelled document).
 
-    `leads` says how clear each document is, from 0 to 1. The first pick is one of the `unfamiliar` documents, if
-    there are any. No pick is blank, or a copy of a labelled one or a pick.
+    `leads` says how clear each document is, from 0 to 1, and a weight is its doubt to a power of `most_power` at most.
+    The first pick is one of the `unfamiliar` documents, if there are any. No pick is blank, or a copy of a labelled
+    one or a pick.
     """
     first_copy = features.first_copies
     lengths = np.diff(features.weighted.DF.indptr)
@@ -41,7 +48,7 @@ def next_to_label(
         return []
     rng = np.random.default_rng(0)
     # The power grows with the labels: the first should be typical, the later ones near the borders.
-    power = min(MAX_POWER, labelled.sum() / outcomes / LABELS_PER_POWER)
+    power = min(most_power, labelled.sum() / outcomes / LABELS_PER_POWER)
     weights = (1 + LEAST_DOUBT - leads.astype(np.float64)) ** power
     weights[np.diff(features.graph.indptr) == 0] *= 1e-6  # its label would help no other document
     # Priority sampling (Duffield and others, 2007): take the highest priorities. To stand for the whole corpus, each

@@ -80,6 +80,9 @@ class Overview(Listed):
     """A corpus with its classes and its last propagation. Unless `state` is ready, the counts of labels are zero."""
 
     given: int
+    asked: int = Field(
+        description="Documents whose label is a language model's answer. A class counts them as predicted."
+    )
     predicted: int
     new_labels: int = Field(description="Set, changed or cleared since the last propagation, on documents and words.")
     version: int = Field(description="New with each change of labels or classes that gssl makes.")
@@ -186,12 +189,13 @@ Found: Any = as_object(corpus.Prediction, "Found", label=Label, excerpt=Excerpt)
 Suggestion: Any = as_object(results.Suggestion, predicted=Label, text=Start)
 Group: Any = as_object(results.Group)
 Point: Any = as_object(results.Point, text=Annotated[str, Field(description="Its first 240 characters.")])
-Doubt: Any = as_object(results.Doubt, label=Label, suggested=Label, text=Start)
+Doubt: Any = as_object(results.Doubt, label=Label, suggested=Label, text=Start, source=Literal["given", "asked"])
 Example: Any = as_object(results.Example, label=Label, text=Start)
 TagReasons: Any = as_object(results.TagReasons, tag=str, words=list[Reason])
 Explanation: Any = as_object(
     results.Explanation,
     given=Label,
+    answer=Label,
     label=Label,
     tags=list[TagReasons] | None,
     text=None,

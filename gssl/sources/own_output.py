@@ -111,7 +111,8 @@ class ResultColumns:
     def _cells(self, cells: Sequence[Any]) -> tuple[Any, str, Any]:
         places = (self.confidence, self.source, self.best_guess)
         confidence, source, guess = (place and place.cell(cells) for place in places)
-        return confidence, folded(source or ""), guess
+        source = folded(source or "")
+        return confidence, "predicted" if source == "asked" else source, guess  # neither is the user's label
 
 
 def _bare(name: str) -> str:

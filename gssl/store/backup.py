@@ -17,6 +17,7 @@ _LABELS = "label", "class_ids", "class_names", "confirmed", "file_label"  # the 
 _OTHERS = (
     *("text", "cells", "cell_types", "sought", "sought_at", "written"),
     *("predicted_label", "confidence", "tag_confidences", "best_guess", "guess_confidence"),
+    *("asked_label", "asked_ids", "asked_by", "asked_in", "as_asked"),
 )
 DOCUMENT_FIELDS = "name", "id", *_LABELS, *_OTHERS
 WORD_FIELDS = "word", "label", "class_ids", "class_names", "predicted_label", "confidence"

@@ -12,7 +12,7 @@ from gssl.store.access import Reader, Run, Writer
 from gssl.store.batches import Batch
 from gssl.store.nodes import Kind
 
-Action = Literal["label", "rename", "merge", "remove", "declare", "move", "earlier"]
+Action = Literal["label", "rename", "merge", "remove", "declare", "move", "ask", "earlier"]
 
 _LAST = 2**62
 
@@ -41,7 +41,7 @@ class StoredChange(NamedTuple):
     pieces: int
     undone: bool
     old: str | None  # the names of the classes at that time, unless the action is `label`
-    new: str | None
+    new: str | None  # or for the action `ask`, the teacher
     classes_before: Classes  # those that it altered, as they were
     only: tuple[str, Entry] | None  # the id or word with its entry, if it changed a single label
 

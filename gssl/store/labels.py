@@ -97,12 +97,12 @@ def set_predictions(writer: Writer, nodes: Handles, rows: Sequence[tuple[Any, ..
     """Store a prediction on each of the `nodes`, and return how many of the compared ones changed.
 
     For words, each of the `rows` is (label, confidence). For documents it goes on with the best guess, its confidence,
-    each tag's confidence, and whether to compare the label with the stored prediction. A node whose label is None loses
-    any earlier prediction.
+    each tag's confidence, True if the label is a teacher's answer, and whether to compare the label with the stored
+    prediction. A node whose label is None loses any earlier prediction.
     """
 
     def write(span: slice) -> tuple[int, int]:
-        names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences", "compared"
+        names = "labels", "confidences", "guesses", "guess_confidences", "tag_confidences", "as_asked", "compared"
         transposed = map(list, zip(*rows[span], strict=True))
         columns = dict(zip(names, transposed, strict=False))  # the rows of words fill only the first two
         name = "labels.set_best_guesses" if "guesses" in columns else "labels.set_predictions"
@@ -177,7 +177,7 @@ def confirmed(reader: Reader) -> set[str]:
 def labelled_rows(reader: Reader, kind: Kind) -> list[list[Any]]:
     """Return a row for each document or word, with its given and its predicted label.
 
-    For documents it is (name, id, label, predicted label, confidence, the tags' confidences), sorted by id. For words
-    it is (word, count, label, predicted label, confidence), sorted by word.
+    For documents it is (name, id, label, predicted label, confidence, the tags' confidences, whether that label is a
+    teacher's answer), sorted by id. For words it is (word, count, label, predicted label, confidence), sorted by word.
     """
     return sorted(paged(reader, f"labels.{kind}_page"), key=itemgetter(1 if kind == "documents" else 0))

@@ -17,7 +17,7 @@ _PROPERTIES = {
     "Document": (
         "corpus name",
         f"id gssl text digest class_ids class_names cells cell_types best_guess guess_confidence {_RESULTS} "
-        "tag_confidences confirmed sought sought_at written",
+        "tag_confidences confirmed sought sought_at written asked_label asked_ids asked_by asked_in as_asked",
     ),
     "Feature": ("corpus word", f"id gssl class_ids class_names {_RESULTS}"),
     "Group": ("corpus column value", "gssl"),

@@ -13,7 +13,7 @@ from gssl.store.access import Reader
 from gssl.store.cypher import statement
 
 Order = Literal["id", "input", "least-sure", "most-sure"]
-Source = Literal["given", "predicted", "none"]
+Source = Literal["given", "asked", "predicted", "none"]
 WHOLE = 2**31 - 1  # characters
 
 
@@ -57,6 +57,8 @@ class DocumentLabels(NamedTuple):
     confidence: float | None
     confirmed: bool  # in an audit
     tag_confidences: list[float] | None
+    answer: str | list[str] | None  # a teacher's
+    asked_by: str | None  # that teacher's name
 
 
 class Tally(NamedTuple):

@@ -18,6 +18,7 @@ from gssl.limits import NONE
 from gssl.sources.classes import read_classes
 from gssl.sources.values import MAX_LABEL, as_category
 from gssl.store.access import Reader, Run, Writer
+from gssl.store.answers import stored_answers
 from gssl.store.change import Change, Piece, piece_of_classes
 from gssl.store.history import number_of
 from gssl.store.labels import class_sizes, given_labels, set_tags
@@ -39,7 +40,8 @@ def sizes(reader: Reader) -> list[ClassSize]:
     """Count each class's documents, in the classes' order. One that only a mended label ever named is left out."""
     counts = Counter[tuple[str, str]]()
     for row in tally(reader):
-        counts.update({(name, row.source): row.documents for name in row.classes})
+        source = "given" if row.source == "given" else "predicted"
+        counts.update({(name, source): row.documents for name in row.classes})
     classes = Ledger.read(reader).classes
     seeded = class_counts(given_labels(reader, "features").values())
     present = {*(name for name, _ in counts), *seeded, *classes.wordings}
@@ -50,7 +52,9 @@ def sizes(reader: Reader) -> list[ClassSize]:
 
 def any_named(reader: Reader) -> bool:
     """Say whether the corpus has a class to learn."""
-    return bool(class_sizes(reader).keys() - {NONE} or Ledger.read(reader).classes.wordings)
+    if class_sizes(reader).keys() - {NONE} or Ledger.read(reader).classes.wordings:
+        return True
+    return any(set(answer.label) - {NONE} for answer in stored_answers(reader).values())
 
 
 def declare(change: Change, described: Mapping[str, str | None], *, replacing: bool = False) -> list[str]:
@@ -163,7 +167,7 @@ def _listed(reader: Reader, classes: Classes, name: str) -> Class:
 
 
 def _is_predicted(reader: Reader, name: str) -> bool:
-    return any(name in row.classes and row.source == "predicted" for row in tally(reader))
+    return any(name in row.classes and row.source != "given" for row in tally(reader))
 
 
 def _relabel_none(writer: Writer, change: Change, new: str | None) -> int:

@@ -98,8 +98,8 @@ def undo(reader: Reader, number: int | None, writing: Writing) -> Undone:
     else:
         with writing() as writer:
             writer.require_whole()
-            if change.kinds:
-                unfinished = Unfinished("undo", number=change.number)
+            if change.kinds or change.action == "ask":
+                unfinished = Unfinished("undo" if change.kinds else "forget answers", number=change.number)
                 writer.transact(partial(_mark_undone, change), unfinished.on_record)
             else:
                 _restore_classes(writer, change)
@@ -183,6 +183,8 @@ def _in_words(change: StoredChange, classes: Classes) -> str:
             return f"{done} from {file}" if file else done
         case "label":
             return f"loaded {file}" if file else f"labelled {change.labels:,} {'words' if of_words else 'documents'}"
+        case "ask":
+            return f"asked {change.new!r}"
         case "rename":
             return f"renamed {change.old!r} to {change.new!r}"
         case "merge":

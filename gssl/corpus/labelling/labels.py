@@ -9,7 +9,7 @@ from scipy import sparse
 
 from gssl.corpus.labelling.returned import file_key, new_cells, stored_ids
 from gssl.corpus.labelling.unfinished import all_or_nothing
-from gssl.errors import NotFoundError, NotReadyError, some
+from gssl.errors import InputError, NotFoundError, NotReadyError, some
 from gssl.labels.frame import UNDER
 from gssl.labels.history import Cell
 from gssl.labels.label import Label, as_label
@@ -17,6 +17,7 @@ from gssl.labels.spelling import check_class_count, class_counts, near_misses, n
 from gssl.progress import note
 from gssl.sources import LabelRows
 from gssl.store.access import Reader, Writer
+from gssl.store.answers import stored_answers
 from gssl.store.batches import Batch
 from gssl.store.change import Change, Labels
 from gssl.store.documents import read_texts
@@ -154,6 +155,17 @@ def find_documents(reader: Reader, ids: list[str], consequence: str) -> Nodes:
     if unknown := [name for name, place in zip(ids, found.places(ids), strict=True) if place < 0]:
         raise NotFoundError(f"Corpus {reader.record.name!r} has no document with the id {some(unknown)}. {consequence}")
     return found
+
+
+def refuse_answers(reader: Reader, documents: Nodes) -> None:
+    """Refuse to confirm a teacher's answer, which only a given label can settle."""
+    answers = stored_answers(reader)
+    labelled = zip(documents.keys, documents.labels, strict=True)
+    if found := [id for id, label in labelled if not label and id in answers]:
+        raise InputError(
+            f"The label of {some(found)} is a model's answer, so nothing was confirmed. To keep it, give it yourself "
+            "with `gssl label`."
+        )
 
 
 def _under_stored_ids(reader: Reader, rows: LabelRows) -> LabelRows:

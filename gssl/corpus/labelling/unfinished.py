@@ -15,7 +15,7 @@ from uuid import uuid4
 from gssl.corpus.nodes.sink import write_labels
 from gssl.errors import DatabaseError
 from gssl.progress import note
-from gssl.store import migration
+from gssl.store import answers, migration
 from gssl.store.access import Writer
 from gssl.store.history import number_of, pieces_of
 from gssl.store.labels import rename_predictions, rename_sought
@@ -31,11 +31,12 @@ class Unfinished:
 
     - "take back": restore the labels that an interrupted change replaced, and delete that change from the history.
     - "undo": restore the labels that an undone change replaced.
+    - "forget answers": delete the answers that a teacher gave in an undone change.
     - "follow classes": write the classes' present names to the nodes, after a rename, merge or removal, or its undo.
     - "tidy": delete what a migration left of an earlier graph format.
     """
 
-    task: Literal["take back", "undo", "follow classes", "tidy"]
+    task: Literal["take back", "undo", "forget answers", "follow classes", "tidy"]
     key: str = ""  # of the change to take back
     number: int = 0  # of the change that was undone
     old: str | None = None  # a name that predictions lose
@@ -81,6 +82,10 @@ def finish(writer: Writer) -> int:
             delete_unlabelled_phrases(writer)
         case "undo":
             changed = _restore_labels(writer, unfinished.number)
+        case "forget answers":
+            changed = answers.forget_answers(writer, unfinished.number)
+            (piece,) = pieces_of(writer, unfinished.number)
+            writer.transact(partial(unlist_unused, class_ids=piece.class_ids))
         case "follow classes":
             changed = _follow_classes(writer, unfinished)
         case "tidy":
@@ -107,6 +112,7 @@ def _follow_classes(writer: Writer, unfinished: Unfinished) -> int:
     if unfinished.old and writer.record.predictions != "none":
         rename_predictions(writer, unfinished.old, unfinished.new)
     changed = show_new_names(writer, is_rename=unfinished.is_rename)
+    answers.follow_classes(writer)
     if unfinished.number:
         (piece,) = pieces_of(writer, unfinished.number)
         writer.transact(partial(unlist_unused, class_ids=piece.class_ids))

@@ -127,11 +127,14 @@ def _as_matrices(reader: Reader, snapshot: Snapshot, user_labels: UserLabels) ->
         if user_labels.words[word]
     }
     stored_names = [*user_labels.wordings, *Ledger.read(reader).classes.names]
-    spelled = spellings(class_counts([*user_labels.documents.values(), *seeds.values()]), stored_names)
+    counts = class_counts([*user_labels.documents.values(), *seeds.values(), *user_labels.answers.values()])
+    spelled = spellings(counts, stored_names)
 
-    by_id = {id: listed(respelled(label, spelled), user_labels.tags) for id, label in user_labels.documents.items()}
+    ids = snapshot.documents.keys
+    tags = user_labels.tags
+    by_id = {id: listed(respelled(label, spelled), tags) for id, label in user_labels.documents.items()}
     by_word = {word: respelled(label, spelled)[0] for word, label in seeds.items()}
-    labels = Labels.of(
-        list(map(by_id.get, snapshot.documents.keys)), by_word, vocabulary, user_labels.wordings, tags=user_labels.tags
-    )
+    answered = {id: listed(respelled(label, spelled), tags) for id, label in user_labels.answers.items()}
+    answers = {place: answered[id] for place, id in enumerate(ids) if id in answered}
+    labels = Labels.of(list(map(by_id.get, ids)), by_word, vocabulary, user_labels.wordings, tags=tags, answers=answers)
     return replace(labels.under(user_labels.parents), check=read_check(reader, snapshot.documents))

@@ -176,9 +176,9 @@ def _store(
     parts = in_background(lambda: stored_model.as_parts(model, user_labels.words))
     had_predictions = writer.record.predictions in ("current", "outdated")
     compared = _predicted_twice(writer, model, documents)
-    # Each row is (label, confidence, best guess, its confidence, the tags' confidences, whether a change counts).
+    as_asked = [is_so or None for is_so in model.is_as_asked.tolist()]
     rows = [
-        (*row, *model.best_guess(i), model.tag_confidences(i), compared[i])
+        (*row, *model.best_guess(i), model.tag_confidences(i), as_asked[i], compared[i])
         for i, row in enumerate(model.documents.rows())
     ]
     change = Change(writer, request.author.of_file(request.seeds.file), naming=request.seeds.naming)
@@ -220,7 +220,7 @@ def _withdraw(writer: Writer, model: Model, documents: Nodes) -> None:
     """Delete all predictions and the stored model, since no label is left to learn from."""
     words = all_nodes(writer, "features")
     writer.begin(predictions="writing")
-    set_predictions(writer, documents.handles, [(None,) * 6] * len(documents))
+    set_predictions(writer, documents.handles, [(None,) * 7] * len(documents))
     set_predictions(writer, words.handles, [(None,) * 2] * len(words))
     _delete_model(writer)
     draw_classes(writer, [])

@@ -33,7 +33,9 @@ def as_parts(model: Model, seeds: Mapping[str, Label]) -> dict[str, bytes]:
     labels = model.labels
     given = {model.ids[i]: label_of(labels.classes_of(i)) for i in labels.given.tolist()}
     words = {word: label for word, label in seeds.items() if label}
-    said = UserLabels(given, words, labels.declared, labels.tags, labels.parents)
+    answered = [] if labels.answers is None else set(labels.answers.nonzero()[0].tolist())
+    answers = {model.ids[i]: label_of(labels.answer_of(i)) for i in answered}
+    said = UserLabels(given, words, labels.declared, labels.tags, labels.parents, answers)
     with one_blas_thread():  # the server is busy writing meanwhile
         predictor = model.predictor
     return {PREDICTOR_PART: predictor.to_bytes(), LABELS_PART: said.to_bytes()} | own_vectors(model)

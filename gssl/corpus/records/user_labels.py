@@ -11,6 +11,7 @@ from gssl.labels.spelling import class_counts, class_key, label_key
 from gssl.labels.upgrade import old_label
 from gssl.progress import note
 from gssl.store.access import Reader
+from gssl.store.answers import stored_answers
 from gssl.store.labels import given_labels
 from gssl.store.ledger import Ledger
 from gssl.store.model import read_part
@@ -20,13 +21,14 @@ LABELS_PART = "labels"  # the part of the stored model that holds what it learne
 
 @dataclass(frozen=True)
 class UserLabels:
-    """The labels, seed words and descriptions from which a model learns."""
+    """The labels, seed words, descriptions and teacher's answers from which a model learns."""
 
     documents: Mapping[str, Label]  # by id
     words: Mapping[str, Label]
     wordings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the classes that need no label
     tags: bool = False
     parents: Mapping[str, str] = field(default_factory=dict)  # the theme of each sub-theme
+    answers: Mapping[str, Label] = field(default_factory=dict)  # a teacher's, by id
 
     @classmethod
     def now(cls, reader: Reader, documents: Mapping[str, Label] | None = None) -> "UserLabels":
@@ -37,9 +39,12 @@ class UserLabels:
         tags = ledger.tags or any(len(label) > 1 for label in documents.values())  # several may be typed in Browser
         words = given_labels(reader, "features")
         wordings = ledger.classes.wordings
-        in_use = set(map(class_key, [*wordings, *class_counts([*documents.values(), *words.values()])]))
+        answers = {id: answer.label for id, answer in stored_answers(reader).items() if answer.label}
+        tags = tags or any(len(label) > 1 for label in answers.values())
+        named = class_counts([*documents.values(), *words.values(), *answers.values()])
+        in_use = set(map(class_key, [*wordings, *named]))
         parents = {name: theme for name, theme in ledger.classes.parents.items() if class_key(name) in in_use}
-        return cls(documents, words, wordings, tags, parents)
+        return cls(documents, words, wordings, tags, parents, answers)
 
     @classmethod
     def last_learned(cls, reader: Reader) -> "UserLabels":
@@ -57,15 +62,16 @@ class UserLabels:
         parents = {
             last.own_name(name, classes): last.own_name(theme, classes) for name, theme in stored.parents.items()
         }
-        return cls(renamed(stored.documents), renamed(stored.words), wordings, stored.tags, parents)
+        documents, words, answers = map(renamed, (stored.documents, stored.words, stored.answers))
+        return cls(documents, words, wordings, stored.tags, parents, answers)
 
     def to_bytes(self) -> bytes:
         """Write them as JSON, for `last_learned`."""
-        return json.dumps([self.documents, self.words, self.wordings, self.tags, self.parents]).encode()
+        return json.dumps([self.documents, self.words, self.wordings, self.tags, self.parents, self.answers]).encode()
 
     def changes_since(self, then: "UserLabels") -> int:
-        """Count the labels, descriptions and themes that differ, other than in spelling."""
-        pairs = (then.documents, self.documents), (then.words, self.words), (then.wordings, self.wordings)
+        """Count the labels, answers, descriptions and themes that differ, other than in spelling."""
+        pairs = [(getattr(then, name), getattr(self, name)) for name in ("documents", "words", "wordings", "answers")]
         changes = sum(_differ(old.get(key, ()), new.get(key, ())) for old, new in pairs for key in {*old, *new})
         moved = [name for name in {*then.parents, *self.parents} if then.parents.get(name) != self.parents.get(name)]
         # A class that has just got its first label, or lost its last, is counted already.
@@ -101,7 +107,7 @@ def note_if_stale(reader: Reader) -> None:
     if not causes:
         return
 
-    labels = {*now.documents.values(), *now.words.values(), tuple(now.wordings)}
+    labels = {*now.documents.values(), *now.words.values(), *now.answers.values(), tuple(now.wordings)}
     in_use = {class_key(name) for label in labels for name in label}
     predicted = LastPropagation.of(record).renamed(Ledger.read(reader).classes).classes
     gone = [name for name in predicted if name and class_key(name) not in in_use]

@@ -22,7 +22,10 @@ def read_predictions(reader: Reader) -> Predictions:
     rows = labelled_rows(reader, "documents")
     if Ledger.read(reader).tags or any(isinstance(cell, list) for row in rows for cell in row):
         return [TagPrediction.of(id, *labels) for id, _, *labels in rows]
-    return [Prediction.of(id, *labels) for id, _, *labels, _ in rows]
+    return [
+        Prediction.of(id, given, predicted, confidence, as_asked)
+        for id, _, given, predicted, confidence, _, as_asked in rows
+    ]
 
 
 def listing(reader: Reader, *, with_texts: bool = False) -> Listing:

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from gssl.errors import NotFoundError, some
 from gssl.labels.label import as_label
+from gssl.model.predictions import source_of_prediction
 from gssl.sources import Columns, Documents
 from gssl.sources.cells import EMPTY, spelled, typed
 from gssl.sources.columns import ColumnLayout, LabelPlaces, Place, find_all
@@ -189,10 +190,10 @@ def separator_of(columns: Columns, ledger: Ledger) -> str | None:
 
 def results_of(reader: Reader, documents: Nodes) -> Iterator[Result]:
     """Yield what the sheet says of each of these documents."""
-    for given, predicted, confidence, guess, guess_confidence in read_results(reader, documents):
+    for given, predicted, confidence, guess, guess_confidence, as_asked in read_results(reader, documents):
         if label := as_label(given):
             yield Result(label, 1.0, "given", label)
         elif label := as_label(predicted or None):
-            yield Result(label, confidence, "predicted", label)
+            yield Result(label, confidence, source_of_prediction(as_asked), label)
         else:
             yield Result((), guess_confidence, "none", as_label(guess))

@@ -73,7 +73,8 @@ class _Regressions:
         found = problem.examples.tocsr()[self.rows].toarray()
         says_none = found[:, tags:].sum(axis=1, keepdims=True)  # by a seed word of none
         of_hints = recipe.hint_weight * np.maximum(found[:, :tags], says_none)
-        weights = np.where(labels.observed[self.rows, None], 1, of_hints).clip(max=1)
+        of_labels = found.max(axis=1, keepdims=True)
+        weights = np.where(labels.observed[self.rows, None], of_labels, of_hints).clip(max=1)
         known_to_lack = labels.observed.sum() - labels.documents.sum(axis=0)[:tags]
         fading = recipe.name_worth / (recipe.name_worth + known_to_lack)
         weights[len(self.rows) - len(stand_ins) :] = stand_in_worth / stand_in_count * fading

@@ -66,12 +66,17 @@ def overview(corpus: TheCorpus) -> Overview:
     ]
     # A class that was typed in Browser has no stored place.
     unplaced = sorted({label for row in given for label in row.classes} - {*ledger.classes.names, NONE})
-    in_use = {label for row in given for label in row.classes} | seeded | set(ledger.classes.wordings)
+    in_use = (
+        {label for row in rows if row.source != "predicted" for label in row.classes}
+        | seeded
+        | set(ledger.classes.wordings)
+    )
     parents = ledger.classes.parents
     in_use |= {theme for name, theme in parents.items() if name in in_use}
     return Overview(
         **dict(_listed(record)),
         given=sum(row.documents for row in given),
+        asked=sum(row.documents for row in rows if row.source == "asked"),
         predicted=sum(tenths),
         new_labels=new_labels,
         version=ledger.version,
@@ -118,7 +123,7 @@ def _listed(record: Any) -> Listed:
 
 
 def _class_size(label: str, rows: list[glance.Tally], description: str | None, cutoff: float | None) -> ClassOverview:
-    predicted = [row for row in rows if row.source == "predicted"]
+    predicted = [row for row in rows if row.source != "given"]
     size = sum(row.documents for row in predicted)
     confidence = round(sum(row.confidence for row in predicted) / size, 4) if size else None
     return ClassOverview(

@@ -12,23 +12,27 @@ const LONG = 50_000; // characters; more would stall the browser at each key
 const KEPT = 50;
 const FLICKING_MS = 120; // someone who holds a key down is not reading
 
-/** Whether the audit's doubt about an item is still open. */
-export const isDoubted = (item, { given, confirmed }) => item.doubted === given && !confirmed;
+/** Whether the audit's doubt about an item is still open. Any given label settles one about a model's answer. */
+export function isDoubted(item, { given, answer, confirmed }) {
+  return item.isAnswer ? given === null && item.doubted === answer : item.doubted === given && !confirmed;
+}
 
 export function proposal(item, standing) {
-  if (standing.source === "predicted") return standing.label;
-  if (standing.seemsNone) return NONE;
-  return isDoubted(item, standing) ? item.suggested : null;
+  if (isDoubted(item, standing)) return item.suggested;
+  if (standing.source === "predicted" || standing.source === "asked") return standing.label;
+  return standing.seemsNone ? NONE : null;
 }
 
 export function standingLine(item, standing, classes) {
-  const { label, source, confidence, confirmed, waiting, gone } = standing;
+  const { label, source, confidence, answer, askedBy, confirmed, waiting, gone } = standing;
   const saving = waiting && h("span.waiting", "not saved yet");
-  if (label === null) return h("span.standing.muted", { "data-source": source }, gone ? "removed" : standing.seemsNone ? "no tag" : "no label", saving);
-  const chip = h("span.chips", { "data-source": source }, classes.chip(label));
-  if (isDoubted(item, standing)) return h("span.standing", chip, h("span.muted", "but looks like"), classes.chip(item.suggested));
+  const chipOf = (shown, from) => h("span.chips", { "data-source": from }, classes.chip(shown));
+  const said = source !== "given" && answer !== null && [h("span.muted.teacher", h("bdi", askedBy), " said"), chipOf(answer, "asked")];
+  if (isDoubted(item, standing)) return h("span.standing", said || chipOf(label, source), h("span.muted", "but looks like"), classes.chip(item.suggested));
+  if (source === "asked") return h("span.standing", said, saving || h("span.muted", percent(confidence)));
+  if (label === null) return h("span.standing.muted", { "data-source": source }, gone ? "removed" : standing.seemsNone ? "no tag" : "no label", said, saving);
   const how = source === "given" ? (confirmed ? "✓ confirmed" : "✓ given") : percent(confidence);
-  return h("span.standing", chip, saving || h("span.muted", how));
+  return h("span.standing", chipOf(label, source), saving || h("span.muted", how), said);
 }
 
 export class Card {
@@ -135,7 +139,7 @@ export class Card {
     return [
       offered.length > 0 && h("div.buttons.offered", offered.map(choice)),
       h("div.buttons",
-        proposed !== null && button(h("span", isGiven ? "Change to " : "Accept ", h("bdi", proposedInWords)), accept, { key: "Enter", class: "primary" }),
+        proposed !== null && button(h("span", isGiven || isDoubted(item, standing) ? "Change to " : "Accept ", h("bdi", proposedInWords)), accept, { key: "Enter", class: "primary" }),
         isDone && button("Done", accept, { key: "Enter", class: "primary" }),
         isDoubted(item, standing) && button("Keep", keep, { key: "Y" }),
         choice(NONE),

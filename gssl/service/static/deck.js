@@ -29,7 +29,7 @@ export class Deck {
     this.selection = tickable ? new Selection(this) : null;
     this.standingOf = (id) => {
       const standing = workspace.standings.of(id);
-      return blind && standing.source !== "given" ? { ...standing, label: null, confidence: null, source: "none", seemsNone: false, chances: {} } : standing;
+      return blind && standing.source !== "given" ? { ...standing, label: null, confidence: null, answer: null, source: "none", seemsNone: false, chances: {} } : standing;
     };
     this.card = new Card(workspace, {
       blind,
@@ -197,6 +197,7 @@ export class Deck {
   #keep() {
     const { current } = this;
     if (!isDoubted(current, this.#seen.standing)) return;
+    if (current.isAnswer) return this.#give(current.doubted);
     this.workspace.labelling.confirm(current.id, current.doubted);
     this.moveTo(this.at + 1);
   }

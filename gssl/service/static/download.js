@@ -23,11 +23,11 @@ export function download(workspace) {
       fill(state, h("p.problem", workspace.trouble?.message ?? "The corpus is being written."));
       return false;
     }
-    const { documents, given, predicted } = workspace.overview;
+    const { documents, given, asked, predicted } = workspace.overview;
     const failed = ended && ended.state !== "succeeded" && workspace.hasPredictions && workspace.isBehind;
-    const without = documents - given - predicted;
+    const without = documents - given - asked - predicted;
     fill(state,
-      h("p", `${count(documents, "document")}: ${number(given)} given, ${number(predicted)} predicted, and `,
+      h("p", `${count(documents, "document")}: ${number(given)} given, ${number(asked + predicted)} predicted, and `,
         h("strong", `${number(without)} without a label`), "."),
       failed && h("p.problem", `The predictions are out of date, since the propagation did not finish. ${forPage(ended?.error ?? "")}`));
     return true;

@@ -41,7 +41,7 @@ function unfamiliar({ unfamiliar: part }) {
 const share = (known) => known && h("span.share.muted", `${percent(known.value)} of all (${percent(known.low)} to ${percent(known.high)})`);
 
 function classSizes({ overview, classes, link }) {
-  const { documents, given, predicted } = overview;
+  const { documents, given, asked, predicted } = overview;
   const sizes = classes.withThemeTotals(classes.inOrder(overview.classes)).filter(({ label, predicted }) => predicted > 0 || !overview.emptied.includes(label));
   const largest = Math.max(1, ...sizes.map((size) => size.given + size.predicted));
   const row = (size) => {
@@ -59,8 +59,8 @@ function classSizes({ overview, classes, link }) {
   return h("section",
     h("h2", "Classes", sizes.length > 0 && h("span", "given / all")),
     sizes.length ? h("ul.sizes.scroll", sizes.map(row)) : h("p.muted", "None yet. Name them as you meet them."),
-    h("p.totals", total(given, "given", "given"), total(predicted, "predicted", "predicted"),
-      total(documents - given - predicted, "none", "without a label")));
+    h("p.totals", total(given, "given", "given"), total(asked, "asked", "by a model"), total(predicted, "predicted", "predicted"),
+      total(documents - given - asked - predicted, "none", "without a label")));
 }
 
 function confidence({ overview, link }) {

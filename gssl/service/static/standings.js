@@ -6,7 +6,7 @@ import { outbox } from "./outbox.js";
 import { NONE, joined } from "./tags.js";
 
 const AT_ONCE = 5000;
-const GONE = { label: null, confidence: null, source: "none", given: null, chances: {}, gone: true };
+const GONE = { label: null, confidence: null, source: "none", given: null, answer: null, chances: {}, gone: true };
 
 export class Standings {
   #stored = new Map(); // by id
@@ -19,7 +19,8 @@ export class Standings {
   }
 
   /** {label, confidence, source} as they are shown, with `given`, `confirmed`, and `waiting` if not saved yet.
-   * With tags, `chances` has each predicted one's confidence, and `seemsNone` says that none is predicted. */
+   * `answer` is that of the model `askedBy`. With tags, `chances` has each predicted one's confidence, and
+   * `seemsNone` says that none is predicted. */
   of(id) {
     if (!this.#stored.has(id)) return GONE;
     const known = { ...this.#stored.get(id), ...this.#foreseen.get(id) };
@@ -37,9 +38,12 @@ export class Standings {
     }
     const seemsNone = given === null && predicted === NONE;
     if (seemsNone) predicted = confidence = null;
-    const source = given !== null ? "given" : predicted !== null ? "predicted" : "none";
-    const chances = source === "predicted" ? known.chances : {};
-    return { label: given ?? predicted, confidence: given !== null ? 1 : confidence, source, given, confirmed, waiting, seemsNone, chances };
+    const { answer, asked_by: askedBy } = known;
+    const guessedBy = predicted === answer ? "asked" : "predicted";
+    const source = given !== null ? "given" : predicted !== null ? guessedBy : "none";
+    const chances = source === guessedBy ? known.chances : {};
+    const label = given ?? predicted;
+    return { label, confidence: given !== null ? 1 : confidence, source, given, answer, askedBy, confirmed, waiting, seemsNone, chances };
   }
 
   /** Resolves once they are known. From then on they follow the service, until the `owner` names others. */
@@ -67,7 +71,7 @@ export class Standings {
       rows.push(...(await api.post("standings", { corpus: this.corpus }, { ids: ids.slice(start, start + AT_ONCE) })));
     }
     this.#stored = new Map(rows.map((row) => [row.id, {
-      ...row, given: joined(row.given), predicted: joined(row.predicted),
+      ...row, given: joined(row.given), predicted: joined(row.predicted), answer: joined(row.answer),
       chances: Object.fromEntries((row.tag_confidences ?? []).map((chance, i) => [row.predicted[i], chance])),
     }]));
     this.#answered = this.#answered.filter((change) => !shown.includes(change));

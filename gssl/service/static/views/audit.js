@@ -1,4 +1,4 @@
-// Given labels that the rest of the graph contradicts.
+// Given labels, and a model's answers, that the rest of the graph contradicts.
 
 import { isDoubted } from "../card.js";
 import { Deck } from "../deck.js";
@@ -24,8 +24,8 @@ export function audit(workspace, _place, signal) {
       const doubts = await workspace.get("audit", { top: TOP });
       await workspace.refresh();
       const then = workspace.classes;
-      const items = doubts.map(({ id, text, label, suggested }) => ({
-        id, text,
+      const items = doubts.map(({ id, text, label, suggested, source }) => ({
+        id, text, isAnswer: source === "asked",
         get suggested() { return workspace.classes.renamed(joined(suggested), then); },
         get doubted() { return workspace.classes.renamed(joined(label), then) ?? undefined; },
       }));

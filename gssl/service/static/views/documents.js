@@ -10,7 +10,7 @@ import { count, number } from "../wording.js";
 const PAGE = 50;
 const MOST_LISTED = 5000; // as many as one undo takes back
 const TYPING_MS = 300;
-const SOURCES = [["", "Any source"], ["given", "Given"], ["predicted", "Predicted"], ["none", "Without a label"]];
+const SOURCES = [["", "Any source"], ["given", "Given"], ["asked", "A model's answer"], ["predicted", "Predicted"], ["none", "Without a label"]];
 const ORDERS = [["", "In input order"], ["least-sure", "Least sure first"], ["most-sure", "Surest first"], ["id", "By id"]];
 const TENTHS = [["", "Any confidence"], ...[...Array(10).keys()].map((i) => [`${i}`, `${10 * i}% to ${10 * i + 10}%`])];
 
