@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from gssl.arrays import slices
-from gssl.errors import InputError, TeacherError
+from gssl.errors import InputError, TeacherError, some
 from gssl.model.model import Model
 from gssl.model.results import Asked, Id, Label
-from gssl.progress import stage
+from gssl.progress import stage, warn
 from gssl.review.chat import ChatModel
 from gssl.review.quiz import Keep, Quiz, Teacher
 from gssl.review.suggest import next_to_label
@@ -22,6 +22,7 @@ GROWTH = 0.5  # each later round asks this share of what was asked before it
 LITTLE_CHANGE = 0.01  # the share of the labels that a round must change, for another to follow
 DOUBT_POWER = 1  # less than for a person, since a teacher is most often wrong where the graph is unsure
 TEXTS_AT_ONCE = 10  # for a teacher that is a function
+MOSTLY = 0.9  # the share of equal answers that is worth a warning
 HOPELESS = 20  # replies without a single answer, after which no more are paid for
 
 
@@ -59,6 +60,7 @@ class Asking:
             # A round tells that only if it was answered, and if the one before had answers too.
             can_tell = self._answers - answers_before > wanted / 2 and earlier.labels.answers is not None
             has_settled = budget > 0 and can_tell and _changed_share(earlier, model) < LITTLE_CHANGE
+        _warn_of_one_answer(model)
         failed = len(asked) - len(asked_before) - self._answers - self._dropped
         return model, Asked(self._answers, self._dropped, failed, rounds, has_settled)
 
@@ -114,6 +116,20 @@ def _ask_function(teacher: Teacher, quiz: Quiz, texts: list[str], keep: Keep) ->
             )
         for place, reply in enumerate(replies, span.start):
             keep(place, reply)
+
+
+def _warn_of_one_answer(model: Model) -> None:
+    """A model that is too small for its task gives every text the same class. So does a good one, for a rare class."""
+    labels = model.labels
+    answered = labels.is_answered.sum()
+    if labels.answers is None or answered < HOPELESS:
+        return
+    counts = labels.is_answered @ labels.answers
+    if counts.max() >= MOSTLY * answered:
+        warn(
+            f"{counts.max():,} of the {answered:,} answers are {some([labels.classes[counts.argmax()]])}. Unless "
+            "nearly all of your texts are that, the teacher is guessing: undo its answers, and ask a better one."
+        )
 
 
 def _changed_share(earlier: Model, later: Model) -> float:

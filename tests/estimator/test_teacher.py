@@ -53,6 +53,11 @@ def test_the_graph_overrules_a_wrong_answer_and_the_audit_lists_it(three):
     assert min(model.answers_) == 12 and set(model.sources_[:12]) == {"given"}
 
 
+def test_a_teacher_that_always_says_the_same_is_named(three):
+    with pytest.warns(UserWarning, match="30 of the 30 answers are 'b'"):
+        taught(lambda texts, _: ["b"] * len(texts), 30).fit(three[0], three[2])
+
+
 def test_it_stops_once_more_answers_change_little(topics):
     texts, truth = topics(3, 200)
     teacher = Knowing(texts, truth)

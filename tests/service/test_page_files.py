@@ -1,8 +1,11 @@
 """The user's sheet, to the page and back."""
 
+import io
 import re
+import zipfile
 
 from playwright.sync_api import expect
+from scipy import sparse
 
 from gssl.store import Connection
 from gssl.store.access import writing
@@ -150,3 +153,18 @@ def test_jobs_that_never_began_go_on_in_the_next_service(page, api, serve, drive
         )
         page.goto("about:blank")
     assert list(api.labels(small))[-5:] == [f"n{number}" for number in range(5)]
+
+
+def test_the_neighbours_are_stored_and_come_with_the_matrices(page, api, small):
+    api.run("/jobs/propagate", corpus=small)
+    visit(page, api, corpus=small)
+    tab(page, "Files")
+    page.get_by_label("Store each document's nearest ones in Neo4j").check()
+    until(page, lambda: api.get("/corpus", corpus=small)["stores_neighbours"])
+    with page.expect_download() as downloading:
+        press(page, "Download the matrices")
+    with zipfile.ZipFile(downloading.value.path()) as archive:
+        documents = archive.read("documents.csv").decode().splitlines()[1:]
+        neighbours = sparse.load_npz(io.BytesIO(archive.read("similar_to.npz")))
+        assert {"DD.npz", "DF.npz", "FF.npz", "probability.npz"} < set(archive.namelist())
+    assert neighbours.nnz and neighbours.shape == (len(documents), len(documents))
