@@ -20,12 +20,12 @@ def nodes(driver, corpus, label):
     return by_key
 
 
-def edges(driver, corpus):
-    """(weight, norm_weight) by (word, type, target). It also checks every `probability` of a whole corpus."""
+def edges(driver, corpus, edited_by_hand=False):
+    """(weight, norm_weight) by (word, type, target). It also checks every `probability` of a whole, unedited corpus."""
     text = """MATCH (f:Feature {corpus: $c, gssl: true})-[r]->(t)
-              RETURN collect([f.word, type(r), coalesce(t.name, t.word), r.weight, r.norm_weight, r.probability]),
-                COLLECT { MATCH (c:Corpus {name: $c, gssl: true})
-                          RETURN c.format_version >= 5 AND c.state = 'ready' }"""
+              WITH collect([f.word, type(r), coalesce(t.name, t.word), r.weight, r.norm_weight, r.probability]) AS found
+              RETURN found, COLLECT { MATCH (c:Corpus {name: $c, gssl: true})
+                                      RETURN c.format_version >= 5 AND c.state = 'ready' }"""
     found, is_current = rows(driver, text, c=corpus)[0]
     by_ends = {tuple(row[:3]): tuple(row[3:5]) for row in found}
     assert len(by_ends) == len(found), "an edge is stored twice"
@@ -34,7 +34,9 @@ def edges(driver, corpus):
     for word, _, _, weight, _, _ in pairs:
         uses[word] += weight
     wrong = [row for row in pairs if row[5] != row[3] / uses[row[0]]]
-    assert not (is_current == [True] and wrong), f"these are not the chances of the next word: {wrong[:5]}"
+    assert edited_by_hand or is_current != [True] or not wrong, (
+        f"these are not the chances of the next word: {wrong[:5]}"
+    )
     return by_ends
 
 
@@ -44,12 +46,12 @@ def memberships(driver, corpus):
     return sorted(map(tuple, rows(driver, text, c=corpus)))
 
 
-def everything(driver, corpus):
+def everything(driver, corpus, edited_by_hand=False):
     documents, features = nodes(driver, corpus, "Document"), nodes(driver, corpus, "Feature")
     return {
         "documents": documents,
         "features": features,
-        "edges": edges(driver, corpus),
+        "edges": edges(driver, corpus, edited_by_hand),
         "groups": memberships(driver, corpus),
     }
 

@@ -95,7 +95,7 @@ def evaluate_tags(truth: Sequence[Collection[Any]], predicted: Sequence[Collecti
     binarizer = MultiLabelBinarizer(classes=[*tags, object(), object()], sparse_output=True).fit([])
     true_matrix = binarizer.transform(truth)
     predicted_matrix = binarizer.transform(predicted)
-    scores = metrics.precision_recall_fscore_support(true_matrix, predicted_matrix, zero_division=0)
+    scores = metrics.precision_recall_fscore_support(true_matrix, predicted_matrix, average=None, zero_division=0)
     per_class = [
         ClassScore(tag, float(precision), float(recall), float(f1), int(size))
         for tag, precision, recall, f1, size in zip(tags, *scores, strict=False)
@@ -130,7 +130,7 @@ def evaluate(truth: Sequence[str], predicted: Sequence[str | None]) -> Evaluatio
     classes = sorted({*truth, *filter(None, predicted)})
     guesses = [label or "" for label in predicted]
     true_classes = sorted(set(truth))
-    scores = metrics.precision_recall_fscore_support(truth, guesses, labels=true_classes, zero_division=0)
+    scores = metrics.precision_recall_fscore_support(truth, guesses, labels=true_classes, average=None, zero_division=0)
     precisions, recalls, f1s, sizes = scores
     return Evaluation(
         accuracy=metrics.accuracy_score(truth, guesses),

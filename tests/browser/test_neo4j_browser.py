@@ -86,7 +86,7 @@ def test_from_db_open_to_a_picture_and_to_the_transition_query(page, corpus, dri
             expect(drawn.filter(has_text=re.compile(rf"^\s*{caption}$")).first).to_be_attached()
 
     picture_of("Why a document has its label", "a2", "a1", r"0\.\d+")
-    picture_of("A document as a graph", "cat", r"0\.3333\d*")
+    picture_of("A document as a graph", "cat", r"0\.3333\d*…?")
     driver.execute_query("UNWIND $texts AS row CREATE (:Memo {id: row[0], text: row[1], label: row[2]})", texts=MEMOS)
     with Corpus("memos", driver) as memos:
         memos.run(nodes="Memo", store_neighbours=True, parents={"pets": "home"}, embedding=None)

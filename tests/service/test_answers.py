@@ -74,7 +74,7 @@ def test_the_three_answers_are_the_librarys(api, driver, messages, examples):
     corpus = Corpus(messages, driver)
     suggestions = api.get("/suggest", corpus=messages, top=5)
     assert suggestions == [row._asdict() for row in corpus.suggest(5)]
-    assert api.get("/audit", corpus=messages) == [row._asdict() for row in corpus.audit()]
+    assert api.get("/audit", corpus=messages) == [row._asdict() | {"source": "given"} for row in corpus.audit()]
     why, expected = api.get("/explain", corpus=messages, id="m004"), corpus.explain("m004")
     assert [reason["word"] for reason in why["words"]] == [word for word, _ in expected.words]
     assert "".join(piece["text"] for piece in why["pieces"]) == examples["m004"]["text"]

@@ -65,6 +65,7 @@ def test_exported_files_line_up(corpus, tmp_path):
         "DD": np.eye(3).tolist(),
         "DF": [[2, 1], [0, 0], [0, 1]],
         "FF": [[0, 1], [1, 0]],
+        "probability": [[0, 0.5], [0.5, 0]],
         "DG": [[1], [0], [1]],
     }
 

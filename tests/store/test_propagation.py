@@ -146,9 +146,9 @@ def test_a_kept_export_is_reused_only_while_it_holds(corpus, driver, monkeypatch
     corpus.query(edit)
     corpus.propagate()
     assert len(calls) == exports
-    with_kept_export = stored.everything(driver, corpus.name)
+    with_kept_export = stored.everything(driver, corpus.name, edited_by_hand=True)
     Corpus(corpus.name, driver).propagate()
-    assert stored.everything(driver, corpus.name) == with_kept_export
+    assert stored.everything(driver, corpus.name, edited_by_hand=True) == with_kept_export
 
 
 def test_a_method_that_reads_word_pairs_notices_their_edited_weights(corpus, driver):
@@ -157,9 +157,9 @@ def test_a_method_that_reads_word_pairs_notices_their_edited_weights(corpus, dri
     corpus.query("MATCH (:Feature {corpus: $corpus, word: 'red0'})-[r:followed_by]->() SET r.weight = 500")
     corpus.propagate()
     corpus.propagate(method="thesis")
-    with_kept_export = stored.everything(driver, corpus.name)
+    with_kept_export = stored.everything(driver, corpus.name, edited_by_hand=True)
     Corpus(corpus.name, driver).propagate()
-    assert stored.everything(driver, corpus.name) == with_kept_export
+    assert stored.everything(driver, corpus.name, edited_by_hand=True) == with_kept_export
 
 
 def test_suggestions_show_a_text_as_it_was_edited_in_browser(corpus):

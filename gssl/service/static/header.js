@@ -7,6 +7,7 @@ import { outbox } from "./outbox.js";
 import { load, person, save } from "./stored.js";
 import { count, forPage } from "./wording.js";
 
+const isNews = (note) => !note.startsWith("Writing "); // every load tells its size, which stays in the list of jobs
 const SLOW_MS = 1000; // a quicker save needs no banner
 
 export const brand = () => h("a.brand", { href: "#", title: "All corpora" }, h("img", { src: "static/icon.svg", alt: "" }), "gssl");
@@ -67,7 +68,7 @@ export function banners(workspace, signal) {
     const lastLoad = jobs.find((job) => job.kind === "ingest");
     const unread = lastLoad?.id === load(dismissed) ? undefined : lastLoad;
     const isRefused = unread?.state === "failed";
-    const notes = unread?.state === "succeeded" ? unread.notes.map(forPage).filter(Boolean) : [];
+    const notes = unread?.state === "succeeded" ? unread.notes.filter(isNews).map(forPage).filter(Boolean) : [];
     if (!changed([isStuck && waiting, trouble?.message, unread?.id, unread?.state])) return;
     const dismiss = button("Dismiss", () => (save(dismissed, unread.id), draw()), { class: "quiet" });
     fill(element,
