@@ -19,6 +19,8 @@ RETRIES = 4  # of each request, by the client, which waits as long as a server a
 MOST_FAILURES = 5  # in a row, each after its retries
 HOPELESS_STATUSES = 401, 403, 404  # a wrong key, address or model
 MESSAGE_LENGTH = 300  # characters that are shown of a server's complaint
+GO_ON = "The answers so far are saved, and the same command goes on from there."
+MEND = "Check the address, which usually ends in /v1, the model's name, and the key in GSSL_LLM_KEY."
 
 
 class ChatModel:
@@ -40,6 +42,7 @@ class ChatModel:
         )
         self._sampling: dict[str, Any] = {"temperature": 0}
         self._failures = 0  # in a row
+        self._last_cause = ""
 
     def ask(self, quiz: Quiz, texts: list[str], keep: Keep, before_each: Callable[[], None]) -> None:
         """Send a request for each text, a few at a time, and `keep` each reply. A request that fails is left out.
@@ -55,6 +58,8 @@ class ChatModel:
                     worker.result()
             finally:
                 stop.set()
+        if self._failures >= len(texts):  # too few to end the run, and yet all that there were
+            raise self._error(self._last_cause, GO_ON)
 
     def _work(
         self, quiz: Quiz, waiting: Iterator[tuple[int, str]], keep: Keep, before_each: Callable[[], None], stop: Event
@@ -99,13 +104,13 @@ class ChatModel:
 
     def _fail(self, cause: str, is_hopeless: bool = False) -> None:
         self._failures += 1
-        if not is_hopeless and self._failures < MOST_FAILURES:
-            return
+        self._last_cause = cause
+        if is_hopeless or self._failures >= MOST_FAILURES:
+            raise self._error(cause, MEND if is_hopeless else GO_ON) from None
+
+    def _error(self, cause: str, advice: str) -> TeacherError:
         cause = cause.replace(self._key, "(the key)") if self._key else cause
-        advice = "The answers so far are saved, and the same command goes on from there."
-        if is_hopeless:
-            advice = "Check the address, which usually ends in /v1, the model's name, and the key in GSSL_LLM_KEY."
-        raise TeacherError(f"{self.url} {cause[:MESSAGE_LENGTH]}\n{advice}") from None
+        return TeacherError(f"{self.url} {cause[:MESSAGE_LENGTH]}\n{advice}")
 
 
 def _host_of(url: str) -> str:

@@ -149,6 +149,11 @@ def test_after_a_kill_a_rerun_pays_for_nothing_twice(gssl, corpus, cli_env):
     assert len({request.text for request in first[:6] + second}) == 6 + len(second) == 20
 
 
+def test_a_small_run_without_any_reply_is_an_error(gssl, corpus):
+    with chat_server(lambda _: refusing(400, "no schemas here")) as (url, _):
+        assert "no schemas here" in gssl(*ask(corpus, url, 2), status=1).stderr
+
+
 def test_a_refused_key_ends_the_run_and_is_not_shown(gssl, corpus):
     with chat_server(lambda request: refusing(401, f"Incorrect key: {request.key}")) as (url, requests):
         result = gssl(*ask(corpus, url, 30), status=1)

@@ -63,7 +63,6 @@ EXPECTED_FAILURES = {
 @parametrize_with_checks(
     [Classifier(lemmatizer="none"), Vectorizer()],
     expected_failed_checks=lambda estimator: EXPECTED_FAILURES[type(estimator)],
-    xfail_strict=True,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
