@@ -33,7 +33,7 @@ SECOND = [row | {"thread": f"t{i % 7}"} for i, row in enumerate(stored.topical(1
 REMOVED = [row["id"] for row in FIRST[100:160]]
 STEPS = {
     "ingest": lambda corpus: corpus.ingest(FIRST, link="thread"),
-    "propagate": lambda corpus: corpus.propagate(),
+    "propagate": lambda corpus: corpus.propagate(embedding=None),  # so that a kill meets the writing, not the model
     "update": lambda corpus: corpus.ingest(SECOND, link="thread", replace_texts="keep-labels"),
     "remove": lambda corpus: corpus.remove(REMOVED),
     "propagate again": lambda corpus: corpus.propagate(seed_words={"red0": "red"}),

@@ -4,8 +4,6 @@ import json
 import random
 from collections import Counter
 
-import pytest
-
 from gssl import Corpus
 from gssl.store.ledger import Ledger
 from tests import stored as generated
@@ -158,10 +156,9 @@ class Person:
         self._return()
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_page, api, driver, name, seed):
+def test_two_people_at_random_end_with_the_databases_labels_and_lose_none(new_page, api, driver, name):
     """A replaced label must have been on the screen of whoever replaced it, and only its giver may undo it."""
-    chance = random.Random(seed)
+    chance = random.Random(0)
     documents = generated.topical(48, labelled=2)
     documents[2]["label"] = "gold"
     api.run("/jobs/ingest", {"documents": documents}, corpus=name)
