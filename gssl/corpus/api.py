@@ -324,12 +324,13 @@ class Corpus:
         from gssl.review.ask import check_request
 
         check_request(teacher, budget)
-        requests = iter([self._request(settings, settings.pop("seed_words", None), out)])
+        seed_words = settings.pop("seed_words", None)
+        as_asked = self._request(settings, seed_words, out)
         as_before = self._request({}, None, None)
 
-        def propagated() -> tuple["Model", Summary]:
+        def propagated(is_first: bool) -> tuple["Model", Summary]:
             with self.writing(patiently=True) as writer:
-                summary = propagate(writer, self._memos, next(requests, as_before), or_discover=True)
+                summary = propagate(writer, self._memos, as_asked if is_first else as_before, or_discover=True)
                 return self._memos.current_model(writer), summary
 
         summary = asking.ask(self.reader(), self.author, teacher, budget, propagated)

@@ -184,6 +184,12 @@ class Labels:
         """(documents,) whether a document's label is a divided theme, so that its sub-theme is not known."""
         return (self.documents @ self.is_divided > 0) & (not self.tags)
 
+    def blind(self, probabilities: Floats, held_out: Floats | None) -> Floats:
+        """Return every document's `probabilities` as if it had no label, from the given ones' `held_out` rows."""
+        blind = probabilities.copy()
+        blind[self.given] = held_out
+        return blind
+
     def classes_of(self, document: int) -> list[Any]:
         """Return the classes that a document was given."""
         return self._classes_in_row(self.documents, document)

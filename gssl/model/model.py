@@ -384,9 +384,7 @@ class Model:
 
     def _blind(self) -> Floats:
         """Return every document's probabilities as if it had no label."""
-        blind = self.probabilities.copy()
-        blind[self.labels.given] = self.held_out
-        return blind
+        return self.labels.blind(self.probabilities, self.held_out)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle can predict at once, though it lacks the features that the predictor is fitted from."""

@@ -15,7 +15,7 @@ from gssl.model.results import Asked, Id, Label
 from gssl.progress import stage, warn
 from gssl.review.chat import ChatModel
 from gssl.review.quiz import Keep, Quiz, Teacher
-from gssl.review.suggest import next_to_label
+from gssl.review.suggest import worth_labelling
 
 FIRST_ROUND = 40  # documents, or two for each class if that is more
 GROWTH = 0.5  # each later round asks this share of what was asked before it
@@ -46,7 +46,8 @@ class Asking:
             quiz = Quiz.of(model, self.descriptions)
             wanted = max(FIRST_ROUND, 2 * len(quiz.classes), round(GROWTH * len(asked)))
             # A remainder of under half a round is not worth a propagation of its own.
-            places = worth_asking(model, asked, budget if budget < 1.5 * wanted else wanted)
+            size = budget if budget < 1.5 * wanted else wanted
+            places = worth_labelling(model, size, asked, DOUBT_POWER)
             if not places:
                 break
             ids = [model.ids[place] for place in places]
@@ -95,14 +96,6 @@ def check_request(teacher: Any, budget: Any) -> None:
         raise InputError("A teacher is a function from a list of texts and {class: description} to a list of classes.")
     if isinstance(budget, bool) or not isinstance(budget, Integral) or budget < 1:
         raise InputError(f"The budget is how many texts the teacher may be asked about, 1 or more, and not {budget!r}.")
-
-
-def worth_asking(model: Model, asked: Collection[Id], top: int) -> list[int]:
-    """Return the places of the `top` documents to ask about next. None is labelled, `asked`, or drawn for a check."""
-    taken = model.labels.observed | np.array([id in asked for id in model.ids], bool)
-    taken[model.labels.check.drawn] = True
-    clarity = model.task.clarity(model.probabilities)
-    return next_to_label(model.features, clarity, len(model.outcomes), taken, model.is_unfamiliar, top, DOUBT_POWER)
 
 
 def _ask_function(teacher: Teacher, quiz: Quiz, texts: list[str], keep: Keep) -> None:

@@ -1,13 +1,14 @@
 """Which documents to label next: those that stand for many uncertain documents which no label is near."""
 
 import heapq
+from collections.abc import Collection
 
 import numpy as np
 
 from gssl.arrays import Floats, Mask, Places, held_columns, slices, unit
 from gssl.features import Features
 from gssl.model.model import Model
-from gssl.model.results import Suggestion
+from gssl.model.results import Id, Suggestion
 
 SAMPLE = 2000  # documents that stand for the corpus, whatever its size
 LEAST_DOUBT = 0.02
@@ -18,11 +19,18 @@ LONG_QUANTILE = 0.9  # a document longer than this share of the others gains not
 
 def suggest(model: Model, top: int) -> list[Suggestion]:
     """Return the `top` documents whose labels would teach the model most, with what it predicts for them."""
-    taken = model.labels.observed.copy()
-    taken[model.labels.check.drawn] = True  # a suggestion shows its prediction, which would lead the check's answer
-    clarity = model.task.clarity(model.probabilities)
-    picks = next_to_label(model.features, clarity, len(model.outcomes), taken, model.is_unfamiliar, top)
+    picks = worth_labelling(model, top)
     return [Suggestion(model.ids[i], *model.documents.row(i), model.features.texts[i]) for i in picks]
+
+
+def worth_labelling(model: Model, top: int, asked: Collection[Id] = (), most_power: float = MAX_POWER) -> list[int]:
+    """Return the places of the `top` documents to label next. None is labelled, `asked`, or drawn for a check."""
+    taken = model.labels.observed.copy()
+    if asked:
+        taken |= [id in asked for id in model.ids]
+    taken[model.labels.check.drawn] = True  # a check is answered by a person who has seen no prediction
+    clarity = model.task.clarity(model.probabilities)
+    return next_to_label(model.features, clarity, len(model.outcomes), taken, model.is_unfamiliar, top, most_power)
 
 
 def next_to_label(

@@ -84,8 +84,7 @@ def finish(writer: Writer) -> int:
             changed = _restore_labels(writer, unfinished.number)
         case "forget answers":
             changed = answers.forget_answers(writer, unfinished.number)
-            (piece,) = pieces_of(writer, unfinished.number)
-            writer.transact(partial(unlist_unused, class_ids=piece.class_ids))
+            _unlist_classes_of(writer, unfinished.number)
         case "follow classes":
             changed = _follow_classes(writer, unfinished)
         case "tidy":
@@ -101,8 +100,14 @@ def _restore_labels(writer: Writer, number: int) -> int:
     restored = sum(writer.transact(partial(restore_piece, number=number, place=piece.place)) for piece in pieces)
     if words:
         delete_unlabelled_phrases(writer)
-    writer.transact(partial(unlist_unused, class_ids={id for piece in pieces for id in piece.class_ids}))
+    _unlist_classes_of(writer, number)
     return restored
+
+
+def _unlist_classes_of(writer: Writer, number: int) -> None:
+    """Take the classes off the list that only the undone change of that number had brought."""
+    class_ids = {id for piece in pieces_of(writer, number) for id in piece.class_ids}
+    writer.transact(partial(unlist_unused, class_ids=class_ids))
 
 
 def _follow_classes(writer: Writer, unfinished: Unfinished) -> int:
@@ -114,8 +119,7 @@ def _follow_classes(writer: Writer, unfinished: Unfinished) -> int:
     changed = show_new_names(writer, is_rename=unfinished.is_rename)
     answers.follow_classes(writer)
     if unfinished.number:
-        (piece,) = pieces_of(writer, unfinished.number)
-        writer.transact(partial(unlist_unused, class_ids=piece.class_ids))
+        _unlist_classes_of(writer, unfinished.number)
     try:
         write_labels(writer)
     except DatabaseError:

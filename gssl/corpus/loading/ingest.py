@@ -17,7 +17,7 @@ from gssl.corpus.loading.room import note_size, with_advice
 from gssl.corpus.nodes.sink import check_source
 from gssl.corpus.nodes.source import ELEMENT_ID
 from gssl.corpus.records.own_nodes import OwnNodes, for_queries
-from gssl.corpus.records.vectors import Vectors, store_column_vectors
+from gssl.corpus.records.vectors import forget_column_vectors, store_column_vectors
 from gssl.errors import InputError, QuotaError, some
 from gssl.graph import Blocks, Tokens, count, tokenize
 from gssl.labels.classes import FROM_FILE
@@ -29,7 +29,6 @@ from gssl.store.change import Change
 from gssl.store.documents import create_documents, set_cells, set_texts
 from gssl.store.history import Author
 from gssl.store.labels import add_parents
-from gssl.store.model import COLUMN_VECTORS
 from gssl.store.neighbours import delete_neighbours
 from gssl.store.nodes import Counts, Handles, delete_nodes, find_nodes
 from gssl.text import TextSettings
@@ -157,8 +156,7 @@ def _take_back(writer: Writer, plan: Plan, *, is_new: bool) -> None:
     delete_nodes(writer, added.handles)
     edited = plan.stored.take(plan.at[plan.edited])
     set_texts(writer, edited.handles, plan.old_texts, edited.in_weights)
-    if vectors := Vectors.read(writer, COLUMN_VECTORS):
-        store_column_vectors(writer, vectors.without({*added.keys, *edited.keys}))
+    forget_column_vectors(writer, [*added.keys, *edited.keys])
     upkeep.recount(writer)
     upkeep.finish_change(writer)
 

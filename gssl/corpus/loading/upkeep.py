@@ -7,7 +7,7 @@ import numpy as np
 
 from gssl.corpus.labelling.labels import find_documents
 from gssl.corpus.labelling.returned import remember_removal
-from gssl.corpus.records.vectors import Vectors, store_column_vectors
+from gssl.corpus.records.vectors import forget_column_vectors
 from gssl.features import kept
 from gssl.graph import Blocks, count, tokenize
 from gssl.home import embeddings_home
@@ -17,7 +17,6 @@ from gssl.store.counts import EditedByHand, write_all, write_difference
 from gssl.store.documents import read_texts, set_texts
 from gssl.store.drop import delete_corpus
 from gssl.store.groups import delete_empty_groups
-from gssl.store.model import COLUMN_VECTORS
 from gssl.store.nodes import Handles, Nodes, all_nodes, delete_nodes, find_nodes
 from gssl.text import TextSettings
 from gssl.text.analyzer import analyzer_version
@@ -103,8 +102,7 @@ def remove(writer: Writer, ids: list[str], *, detach: bool) -> int:
     begin_change(writer, "removing", writer.record.settings)
     forget_vectors(lambda: texts)
     remember_removal(writer, doomed.keys)
-    if vectors := Vectors.read(writer, COLUMN_VECTORS):
-        store_column_vectors(writer, vectors.without(set(doomed.keys)))
+    forget_column_vectors(writer, doomed.keys)
     delete_nodes(writer, doomed.handles[np.argsort(doomed.ids)])
     if count_all:
         recount(writer)

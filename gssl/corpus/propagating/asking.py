@@ -19,7 +19,7 @@ from gssl.store.claims import claiming, holders
 from gssl.store.history import Author
 from gssl.store.ledger import Ledger
 
-Propagate = Callable[[], tuple[Model, Summary]]
+Propagate = Callable[[bool], tuple[Model, Summary]]  # True for the first, which takes the user's settings
 
 
 def ask(reader: Reader, author: Author, teacher: Teacher | ChatModel, budget: int, propagate: Propagate) -> Summary:
@@ -29,7 +29,7 @@ def ask(reader: Reader, author: Author, teacher: Teacher | ChatModel, budget: in
     goes on with what is left of the budget.
     """
     with _only_asker(reader):
-        model, summary = propagate()
+        model, summary = propagate(True)
         descriptions = {each.name: each.description or "" for each in Ledger.read(reader).classes.listed}
         examples = Quiz.of(model, descriptions).examples
         run = RunOfQuestions.continued(reader, author, _name_of(teacher))
@@ -46,7 +46,7 @@ def ask(reader: Reader, author: Author, teacher: Teacher | ChatModel, budget: in
         def learn() -> Model:
             nonlocal summary
             with listening(None):  # the first propagation has given its notes
-                model, summary = propagate()
+                model, summary = propagate(False)
             return model
 
         # Another teacher may know an answer where this one's reply was dropped.

@@ -63,3 +63,9 @@ def store_column_vectors(writer: Writer, vectors: Vectors) -> None:
         write_part(writer, COLUMN_VECTORS, vectors.to_bytes())
     else:
         delete_model(writer, part=COLUMN_VECTORS)
+
+
+def forget_column_vectors(writer: Writer, ids: Collection[str]) -> None:
+    """Delete these documents' vectors of the corpus's embedding column, if it has one."""
+    if vectors := Vectors.read(writer, COLUMN_VECTORS):
+        store_column_vectors(writer, vectors.without(set(ids)))

@@ -33,17 +33,17 @@ class WithThemes:
             return self.method.scores(features, labels)
         fine_labels = _without_themes(labels)
         fine = self.method.scores(features, fine_labels)
+        fine_blind = fine_labels.blind(fine.documents, fine.held_out)
         coarse_labels = labels.by_theme
         if len(coarse_labels.named) < 2:  # a lone theme tells nothing of its parts
-            return replace(fine, held_out=_blind(fine, fine_labels)[labels.given])
+            return replace(fine, held_out=fine_blind[labels.given])
 
         coarse = self.method.scores(features, coarse_labels)
         alone_share = 1 - len(fine_labels.given) / max(len(labels.given), 1)
         least = features.recipe.theme_weight
         weight = least + (1 - least) * alone_share**2
-        is_learned = fine_labels.documents.sum(axis=0) + fine_labels.has_words > 0
-        members = labels.theme_members * is_learned[:, None]
-        found = _corrected(_blind(fine, fine_labels), _blind(coarse, coarse_labels), members, weight)
+        members = labels.theme_members * fine_labels.is_in_use[:, None]
+        found = _corrected(fine_blind, coarse_labels.blind(coarse.documents, coarse.held_out), members, weight)
         unfamiliar = None if fine.unfamiliar is None else coarse.unfamiliar
         return Scores(found, fine.words, found[labels.given], unfamiliar)
 
@@ -59,13 +59,6 @@ def _without_themes(labels: Labels) -> Labels:
         phrases={phrase: number for phrase, number in labels.phrases.items() if is_kept[number]},
         hints=None if labels.hints is None else labels.hints @ keeping,
     )
-
-
-def _blind(scores: Scores, labels: Labels) -> Floats:
-    """Return every document's probabilities as if it had no label."""
-    blind = scores.documents.copy()
-    blind[labels.given] = scores.held_out
-    return blind
 
 
 def _corrected(fine: Floats, coarse: Floats, members: Floats, weight: float) -> Floats:
