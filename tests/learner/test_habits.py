@@ -7,6 +7,7 @@ from gssl import GraphClassifier
 from gssl.methods.base import Labels
 from gssl.methods.default.outside import remainder_of
 from gssl.methods.default.problem import Problem
+from gssl.trust.check import Check, Stratum
 
 
 def fit(texts, labels, check=None):
@@ -75,6 +76,16 @@ def test_after_a_check_the_predicted_sizes_lie_inside_the_reports_intervals(task
     model = fit(given.texts, labels, check)
     for size, row in zip(sizes(model), model.report().classes.values(), strict=True):
         assert row.share.low <= size / 1200 <= row.share.high
+
+
+def test_a_few_answers_that_are_of_one_class_by_chance_change_no_label(task):
+    given = task([40] * 4, own=0.7)
+    labels = only(given, [place for label in range(4) for place in np.flatnonzero(given.truth == label)[:4]])
+    unlabelled = np.flatnonzero(np.equal(labels, None))
+    order = unlabelled[np.argsort(given.truth[unlabelled], kind="stable")]
+    check = Check((Stratum(order, (6,)),))
+    labels[check.newest] = given.truth[check.newest]
+    assert fit(given.texts, labels, check).transduction_.tolist() == given.truth.tolist()
 
 
 @pytest.mark.parametrize("copy", ["Nothing", "nothing.", "NOTHING!", "n/a", "-"])

@@ -1,9 +1,11 @@
 """What labels say about the sizes of the classes. Examples say nothing of them, but a random sample does."""
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from gssl.arrays import TINY, Floats, Places, row_sums, shares
+from gssl.methods.base import class_numbers
 from gssl.methods.default.problem import Problem
 
 WELL_LABELLED = 3  # labels in the median class, from which a class with a single one stands out
@@ -14,7 +16,8 @@ HARDNESS = 20  # probabilities to this power stand in for the winners, which hav
 def with_sizes(problem: Problem, probabilities: Floats, hidden: Places, even: Floats) -> Floats:
     """Shift the classes' odds until the numbers of documents that they win agree with the labels' evidence.
 
-    `even` holds the probabilities of the `hidden` documents under equal sizes, each without its own label.
+    The rows of the `hidden` documents in `probabilities` were found without their own labels. `even` holds those
+    rows under equal sizes.
     """
     labels = problem.labels
     rest = probabilities[~labels.observed & probabilities.any(axis=1)]
@@ -24,8 +27,10 @@ def with_sizes(problem: Problem, probabilities: Floats, hidden: Places, even: Fl
     votes = np.hstack([rest, none]).astype(np.float64) ** HARDNESS
     predicted = shares(shares(votes).sum(axis=0)[:-1] + 0.5)
 
-    counts, randomness = _sampled_counts(problem)
-    wanted = _shrunk(counts, predicted)
+    weights, randomness = _sample_weights(problem)
+    wanted = _shrunk(weights @ labels.documents, predicted)
+    tested = hidden[probabilities[hidden].any(axis=1)]
+    wanted = _within_errors(wanted, predicted, labels.documents[tested], probabilities[tested], weights[tested])
     wanted *= 1 - (1 - randomness) * _slip_chances(problem, hidden, even)
     if np.allclose(wanted, predicted):
         return probabilities
@@ -38,8 +43,8 @@ def with_sizes(problem: Problem, probabilities: Floats, hidden: Places, even: Fl
     return resized * row_sums(probabilities)
 
 
-def _sampled_counts(problem: Problem) -> tuple[Floats, float]:
-    """Return each class's number of labels that count as drawn at random, and how far the given labels do.
+def _sample_weights(problem: Problem) -> tuple[Floats, float]:
+    """Return how far each document's label counts as drawn at random, and how far a label outside a check does.
 
     The answers to a check count in full. The other labels count as far as they look like a run of rows.
     """
@@ -48,7 +53,9 @@ def _sampled_counts(problem: Problem) -> tuple[Floats, float]:
     others = labels.given[~is_answer]
     counts = labels.documents[others].sum(axis=0)
     randomness = _likeness_to_corpus(problem, others) * _unlikeness_to_quota(problem, counts) if len(others) else 0
-    return labels.documents[labels.given[is_answer]].sum(axis=0) + randomness * counts, randomness
+    weights = np.zeros(len(labels.observed))
+    weights[labels.given] = np.where(is_answer, 1, randomness)
+    return weights, randomness
 
 
 def _likeness_to_corpus(problem: Problem, documents: Places) -> float:
@@ -89,6 +96,23 @@ def _shrunk(counts: Floats, predicted: Floats) -> Floats:
     smoothed = (counts + 1) / (size + 2)
     errors = np.sqrt(smoothed * (1 - smoothed) / (size + TINY))
     return shares(shrunk.clip(seen - errors, seen + errors))
+
+
+def _within_errors(
+    wanted: Floats, predicted: Floats, given: sparse.csr_array, held_out: Floats, weights: Floats
+) -> Floats:
+    """Return the `wanted` shares, with no class further from its `predicted` share than its errors can explain.
+
+    `given` and `held_out` are (documents, classes): some labels, and their probabilities while they were hidden. A
+    class may gain the share of those labels that it missed, and lose the share that it took from other classes. So a
+    sample that is lopsided by chance moves nothing, as long as its labels were predicted.
+    """
+    answers = class_numbers(given)
+    guesses = held_out.argmax(axis=1)
+    errors = (answers != guesses) * weights / (weights.sum() + TINY)
+    missed = np.bincount(answers, errors, len(predicted))
+    taken = np.bincount(guesses, errors, len(predicted))
+    return shares(wanted.clip(predicted - taken, predicted + missed))
 
 
 def _slip_chances(problem: Problem, hidden: Places, even: Floats) -> Floats:
