@@ -12,14 +12,18 @@ RETURN c.number, c.replies;
 MATCH (c:GsslChange {corpus: $corpus, number: $number})
 REMOVE c.is_open;
 
+// A second reply for a document in one run takes the place of the first, also in the run's counts.
 // name: set
 MATCH (c:GsslChange {corpus: $corpus, number: $number})
 WHERE c.undone_at IS NULL
-SET c.replies = c.replies + 1, c.labels = c.labels + CASE WHEN $label IS NULL THEN 0 ELSE 1 END,
-  c.class_ids = c.class_ids + [id IN coalesce($ids, []) WHERE NOT id IN c.class_ids]
-WITH c
 OPTIONAL MATCH (d:Document {corpus: $corpus, name: $name})
 WHERE d.gssl AND d.text = $text
+WITH c, d,
+  CASE WHEN d.asked_in = c.number THEN 0 ELSE 1 END AS more_replies,
+  CASE WHEN $label IS NULL THEN 0 ELSE 1 END AS new_labels,
+  CASE WHEN d.asked_in = c.number AND d.asked_ids IS NOT NULL THEN 1 ELSE 0 END AS old_labels
+SET c.replies = c.replies + more_replies, c.labels = c.labels + new_labels - old_labels,
+  c.class_ids = c.class_ids + [id IN coalesce($ids, []) WHERE NOT id IN c.class_ids]
 SET d.asked_label = $label, d.asked_ids = $ids, d.asked_by = c.new, d.asked_in = c.number
 RETURN count(c);
 

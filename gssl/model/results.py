@@ -148,7 +148,7 @@ class Asked(NamedTuple):
     """What came of asking a teacher."""
 
     answers: int
-    dropped: int  # replies that named no class
+    dropped: int  # replies that named no class, or came from a teacher that was found to guess
     failed: int  # requests that got no reply
     rounds: int
     has_settled: bool  # it stopped within its budget, since the last round changed few labels
@@ -156,7 +156,7 @@ class Asked(NamedTuple):
     def __str__(self) -> str:
         sentences = [f"Answers: {self.answers:,}, in {self.rounds} round{'s' * (self.rounds != 1)}."]
         if self.dropped:
-            sentences.append(f"Replies that were dropped, since they named no class: {self.dropped:,}.")
+            sentences.append(f"Replies that were dropped, since they were guesses or named no class: {self.dropped:,}.")
         if self.failed:
             sentences.append(f"Requests that failed: {self.failed:,}.")
         if self.has_settled:

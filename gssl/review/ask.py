@@ -1,7 +1,7 @@
 """Putting the documents that are worth labelling to a teacher, in rounds, and learning between them."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from threading import Lock
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from gssl.arrays import slices
-from gssl.errors import InputError, TeacherError, some
+from gssl.errors import InputError, TeacherError
 from gssl.model.model import Model
 from gssl.model.results import Asked, Id, Label
-from gssl.progress import stage, warn
+from gssl.progress import stage
+from gssl.review import guessing
 from gssl.review.chat import ChatModel
 from gssl.review.quiz import Keep, Quiz, Teacher
 from gssl.review.suggest import worth_labelling
@@ -22,7 +23,6 @@ GROWTH = 0.5  # each later round asks this share of what was asked before it
 LITTLE_CHANGE = 0.01  # the share of the labels that a round must change, for another to follow
 DOUBT_POWER = 1  # less than for a person, since a teacher is most often wrong where the graph is unsure
 TEXTS_AT_ONCE = 10  # for a teacher that is a function
-MOSTLY = 0.9  # the share of equal answers that is worth a warning
 HOPELESS = 20  # replies without a single answer, after which no more are paid for
 
 
@@ -34,59 +34,105 @@ class Asking:
     descriptions: Mapping[Label, str]
     store: Callable[[Id, str, Any], None]  # takes a document's id, text and answer, which is None if it was dropped
     learn: Callable[[], Model]
-    _answers: int = 0
-    _dropped: int = 0
+    _sent: list[Id] = field(default_factory=list)
+    _replies: dict[Id, Any] = field(default_factory=dict)  # each document's answer, or None if it was dropped
+    _is_tested: bool = False  # by control questions
+    _is_guessing: bool = False
 
     def run(self, model: Model, budget: int, asked_before: Collection[Id] = ()) -> tuple[Model, Asked]:
         """Ask about `budget` documents at most, starting from the `model`. Return the last model, and the counts."""
-        asked = set(asked_before)
         rounds = 0
         has_settled = False
-        while budget > 0 and not has_settled:
+        while len(self._sent) < budget and not has_settled and not self._is_guessing:
             quiz = Quiz.of(model, self.descriptions)
+            asked = {*asked_before, *self._sent}
+            left = budget - len(self._sent)
             wanted = max(FIRST_ROUND, 2 * len(quiz.classes), round(GROWTH * len(asked)))
             # A remainder of under half a round is not worth a propagation of its own.
-            size = budget if budget < 1.5 * wanted else wanted
+            size = left if left < 1.5 * wanted else wanted
             places = worth_labelling(model, size, asked, DOUBT_POWER)
             if not places:
                 break
-            ids = [model.ids[place] for place in places]
             rounds += 1
-            answers_before = self._answers
-            self._ask(quiz, ids, [model.features.texts[place] for place in places], f"Asking, round {rounds}")
-            asked.update(ids)
-            budget -= len(ids)
+            answers_before = len(self._answers)
+            if rounds == 1:
+                self._ask_first_round(quiz, model, places)
+            else:
+                self._ask(quiz, model, places, f"Asking, round {rounds}")
 
             earlier, model = model, self.learn()
             # A round tells that only if it was answered, and if the one before had answers too.
-            can_tell = self._answers - answers_before > wanted / 2 and earlier.labels.answers is not None
-            has_settled = budget > 0 and can_tell and _changed_share(earlier, model) < LITTLE_CHANGE
-        _warn_of_one_answer(model)
-        failed = len(asked) - len(asked_before) - self._answers - self._dropped
-        return model, Asked(self._answers, self._dropped, failed, rounds, has_settled)
+            can_tell = len(self._answers) - answers_before > wanted / 2 and earlier.labels.answers is not None
+            has_settled = len(self._sent) < budget and can_tell and _changed_share(earlier, model) < LITTLE_CHANGE
+        if not self._is_tested:
+            guessing.warn_if_untested(self._answers)
+        dropped = len(self._replies) - len(self._answers)
+        failed = len(self._sent) - len(self._replies)
+        return model, Asked(len(self._answers), dropped, failed, rounds, has_settled)
 
-    def _ask(self, quiz: Quiz, ids: list[Id], texts: list[str], title: str) -> None:
+    @property
+    def _answers(self) -> list[Any]:
+        return [answer for answer in self._replies.values() if answer is not None]
+
+    def _ask_first_round(self, quiz: Quiz, model: Model, places: list[int]) -> None:
+        """Ask about the `places`. If the first answers are nearly all alike, control questions replace the last few."""
+        start = places[: guessing.LEAST_ANSWERS]
+        rest = places[guessing.LEAST_ANSWERS :]
+        self._ask(quiz, model, start, "Asking, round 1")
+        usual = guessing.usual_answer(self._answers)
+        controls = guessing.control_documents(model, usual, len(rest)) if usual else []
+        if usual and controls:
+            self._test(quiz, model, controls, usual)
+        if self._is_guessing:
+            for place in [*start, *controls]:
+                if self._replies.get(model.ids[place]) is not None:
+                    self._keep(model, place, None)
+        else:
+            self._ask(quiz, model, rest[: len(rest) - len(controls)], "Asking, round 1")
+
+    def _test(self, quiz: Quiz, model: Model, controls: list[int], usual: frozenset[Label]) -> None:
+        """Put the control questions, and find the teacher guessing if it gives its `usual` answer to them all."""
+        texts = {model.features.texts[place] for place in controls}
+        examples = [(text, label) for text, label in quiz.examples if text not in texts]
+        self._ask(replace(quiz, examples=examples), model, controls, "Testing the teacher")
+        replies = [self._replies.get(model.ids[place]) for place in controls]
+        answers = [guessing.classes_in(reply) for reply in replies if reply is not None]
+        self._is_tested = len(answers) >= guessing.LEAST_CONTROLS
+        self._is_guessing = self._is_tested and set(answers) == {usual}
+        if self._is_guessing:
+            guessing.warn_of_guessing(usual, len(answers))
+
+    def _ask(self, quiz: Quiz, model: Model, places: list[int], title: str) -> None:
+        if not places:
+            return
+        self._sent += [model.ids[place] for place in places]
+        texts = [model.features.texts[place] for place in places]
         turn = Lock()
-        with stage(title, len(ids)) as advance:
+        with stage(title, len(places)) as advance:
 
-            def keep(place: int, reply: Any) -> None:
-                answer = quiz.answer_in(reply)
+            def keep(number: int, reply: Any) -> None:
                 with turn:
-                    self.store(ids[place], texts[place], answer)
-                    self._answers += answer is not None
-                    self._dropped += answer is None
+                    self._keep(model, places[number], quiz.answer_in(reply))
                     advance(1)
 
+            def require_answers() -> None:
+                with turn:
+                    self._require_answers()
+
             if isinstance(self.teacher, ChatModel):
-                self.teacher.ask(quiz, texts, keep, self._require_answers)
+                self.teacher.ask(quiz, texts, keep, require_answers)
             else:
                 _ask_function(self.teacher, quiz, texts, keep)
 
+    def _keep(self, model: Model, place: int, answer: Any) -> None:
+        self.store(model.ids[place], model.features.texts[place], answer)
+        self._replies[model.ids[place]] = answer
+
     def _require_answers(self) -> None:
-        if self._dropped >= HOPELESS and not self._answers:
+        if len(self._replies) >= HOPELESS and all(answer is None for answer in self._replies.values()):
             raise TeacherError(
-                f"None of the first {self._dropped} replies named a class, so no more are asked for. The server may "
-                "not hold its model to a JSON schema."
+                f"None of the first {len(self._replies)} replies named a class, so no more are asked for. The server "
+                "may not hold its model to a JSON schema."
             )
 
 
@@ -109,20 +155,6 @@ def _ask_function(teacher: Teacher, quiz: Quiz, texts: list[str], keep: Keep) ->
             )
         for place, reply in enumerate(replies, span.start):
             keep(place, reply)
-
-
-def _warn_of_one_answer(model: Model) -> None:
-    """A model that is too small for its task gives every text the same class. So does a good one, for a rare class."""
-    labels = model.labels
-    answered = labels.is_answered.sum()
-    if labels.answers is None or answered < HOPELESS:
-        return
-    counts = labels.is_answered @ labels.answers
-    if counts.max() >= MOSTLY * answered:
-        warn(
-            f"{counts.max():,} of the {answered:,} answers are {some([labels.classes[counts.argmax()]])}. Unless "
-            "nearly all of your texts are that, the teacher is guessing: undo its answers, and ask a better one."
-        )
 
 
 def _changed_share(earlier: Model, later: Model) -> float:

@@ -57,9 +57,9 @@ class RunOfQuestions:
         class_ids = ledger.classes.identified(label, FROM_FILE)  # a class may have been renamed during the round
         ledger.classes.enlist(class_ids)
         shown = listed(ledger.classes.shown(class_ids), ledger.tags)
-        if not run("answers.set", number=self.number, name=id, text=text, label=shown, ids=list(class_ids) or None)[0][
-            0
-        ]:
+        rows = run("answers.set", number=self.number, name=id, text=text, label=shown, ids=list(class_ids) or None)
+        is_standing = rows[0][0]
+        if not is_standing:
             raise InputError(f"Change {self.number}, which holds this run's answers, was undone. So the run has ended.")
         ledger.save(run)
 
@@ -86,9 +86,8 @@ def forget_answers(writer: Writer, number: int) -> int:
     """Delete the answers of the change with that number, and return how many there were."""
     answers = 0
     while True:
-        documents, answered = writer.transact(lambda run: run("answers.forget_some", number=number, limit=Batch.nodes))[
-            0
-        ]
+        rows = writer.transact(lambda run: run("answers.forget_some", number=number, limit=Batch.nodes))
+        documents, answered = rows[0]
         answers += answered
         if documents < Batch.nodes:
             return answers

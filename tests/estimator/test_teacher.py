@@ -53,9 +53,29 @@ def test_the_graph_overrules_a_wrong_answer_and_the_audit_lists_it(three):
     assert min(model.answers_) == 12 and set(model.sources_[:12]) == {"given"}
 
 
-def test_a_teacher_that_always_says_the_same_is_named(three):
-    with pytest.warns(UserWarning, match="30 of the 30 answers are 'b'"):
-        taught(lambda texts, _: ["b"] * len(texts), 30).fit(three[0], three[2])
+def test_a_teacher_that_always_says_the_same_fails_its_control_questions_and_changes_nothing(three):
+    texts, truth, labels = three
+    teacher = Knowing(texts, ["b"] * len(texts))
+    with pytest.warns(UserWarning, match="answered 'b' for nearly every text, and for all 5 that you had labelled"):
+        model = taught(teacher, 500).fit(texts, labels)
+    assert len(teacher.asked) == 25 and not any(model.answers_.values())
+    assert model.transduction_.tolist() == truth
+
+
+def test_without_labels_to_test_it_by_such_a_teacher_is_named(three):
+    with pytest.warns(UserWarning, match="Nearly all of the 30 answers are 'b'"):
+        taught(lambda texts, _: ["b"] * len(texts), 30, classes=["a", "b", "c"]).fit(three[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_good_teacher_is_kept_where_one_class_is_nearly_all(topics):
+    texts, numbers = topics(40, 5)
+    truth = ["rare" if number == 0 else "usual" for number in numbers]
+    labels = [label if place < 3 or place == 40 else None for place, label in enumerate(truth)]
+    teacher = Knowing(texts, truth)
+    model = taught(teacher, 30).fit(texts, labels)
+    assert len(teacher.asked) == 30 and teacher.asked[20:22] in ([texts[0], texts[40]], [texts[40], texts[0]])
+    assert list(model.answers_.values()).count("usual") >= 27
 
 
 def test_it_stops_once_more_answers_change_little(topics):

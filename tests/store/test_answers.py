@@ -55,6 +55,16 @@ def test_an_answer_yields_to_a_label_and_goes_with_its_text(asked):
     assert sources(asked)[first] == "asked" and asked.explain(first).answer == answer
 
 
+def test_a_teacher_that_fails_its_control_questions_leaves_no_answer(corpus):
+    corpus.ingest(ROWS)
+    with listening(listener := Listener()):
+        summary = corpus.ask(lambda texts, _: ["red"] * len(texts), 50, embedding=None)
+    assert summary.asked == (0, 22, 0, 1, False) and any("It is guessing" in note for note in listener.notes)
+    assert not answers(corpus) and corpus.history(1)[0].labels == 0
+    assert [row.label for row in corpus.predictions()] == list(TRUTH.values())
+    assert corpus.ask(oracle, 57).asked.answers == 57
+
+
 def test_answers_follow_their_classes_and_a_backup(asked, new_corpus, tmp_path):
     before = answers(asked)
     asked.rename_class("red", "crimson")
