@@ -26,6 +26,8 @@ def test_home(tmp_path_factory):
         patch.setenv("GSSL_NEO4J_HEAP", "512m")
         # Tests end before Java's optimising compiler would pay off. Those that start commands keep all of its checks.
         quick = ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+        # Without that compiler, Java keeps only 48 MB for compiled code, and stops compiling when those are full.
+        quick.append("-XX:ReservedCodeCacheSize=240m")
         patch.setattr(process, "JAVA_OPTIONS", [*process.JAVA_OPTIONS, *quick])
         yield home
     LocalDatabase(home).stop()
