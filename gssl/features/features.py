@@ -293,6 +293,11 @@ class Features:
             [unit(scaled(rows, self.idf(rows))) * np.float32(weight**0.5) for rows, weight in parts], "csr"
         )
 
+    @property
+    def affordable_detail(self) -> sparse.csr_array:
+        """The terms for the wording regression. Runs of letters are worth their time only in a small corpus."""
+        return self.detail if self.words.rows.nnz <= self.recipe.small_corpus else self.wording
+
     @_kept
     def meanings(self) -> Floats | None:
         """V: (documents, dimensions) the sentence embeddings, centred."""

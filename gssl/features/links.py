@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from gssl.arrays import TINY, Floats, unit
+from gssl.arrays import TINY, Floats, Rows, unit
 
 STEPS = 10
 
@@ -13,7 +13,7 @@ STEPS = 10
 class Linked(NamedTuple):
     """What one linked column says before any label."""
 
-    vectors: list[Floats]  # each (documents, dimensions) in unit rows
+    vectors: list[Rows]  # each (documents, dimensions) in unit rows
     # How alike two linked documents are, from 0 for any two documents to 1 for the nearest neighbours.
     homophily: float
 
@@ -22,7 +22,8 @@ def along_links(members: sparse.csr_array, vectors: list[Floats], graph: sparse.
     """Smooth the centred `vectors` by personalised PageRank, in which a step goes to a group and on to a member.
 
     `members` is (documents, groups), and `share` is that of a walk which moves on at each step. The first of the
-    vectors measure the homophily, against the neighbours in `graph`.
+    vectors measure the homophily, against the neighbours in `graph`. A document's groups come back as one more
+    vector, so that two members of a group are alike even if their texts are not.
     """
     members = members.astype(np.float32)
     sizes = members.sum(axis=0)
@@ -43,4 +44,6 @@ def along_links(members: sparse.csr_array, vectors: list[Floats], graph: sparse.
     # Over all documents, so that a column with few values counts for little.
     linked = cosines_to_fellows.sum() / (sizes.sum() + TINY) * np.mean(degrees > 0)
     nearest = np.vdot(first, graph @ first) / (graph.sum() + TINY)
-    return Linked(list(map(smoothed, vectors)), float(np.clip(linked / (nearest + TINY), 0, 1)))
+    homophily = float(np.clip(linked / (nearest + TINY), 0, 1))
+    memberships = unit(sparse.csr_array(step, dtype=np.float32, copy=True))
+    return Linked([*map(smoothed, vectors), memberships], homophily)

@@ -186,3 +186,14 @@ def test_words_spread_along_links_to_texts_that_say_little(task):
     cites = [[paper, *rng.choice(fellows[label], 2).tolist()] for paper, label in enumerate(given.truth)]
     model = GraphClassifier(embedding=None, lemmatizer="none", links={"cites": cites})
     assert np.mean(model.fit_predict(given.texts, given.labels(10)) == given.truth) > 0.9
+
+
+@pytest.mark.parametrize("sharing", [0, 2])
+def test_a_link_whose_values_hardly_any_documents_share_does_no_harm(task, sharing):
+    given = task([60] * 3, own=0.4, length=8)
+    authors = ["shared" if place < sharing else f"author {place}" for place in range(180)]
+    alone, linked = (
+        GraphClassifier(embedding=None, lemmatizer="none", links=links).fit_predict(given.texts, given.labels(5))
+        for links in (None, {"author": authors})
+    )
+    assert np.mean(linked == given.truth) >= np.mean(alone == given.truth) - 0.01

@@ -105,6 +105,7 @@ class FeaturesMemo:
                         self._entry = _Entry(fingerprint, features, None)
                         # Reading these properties computes and caches them.
                         _ = features.smooth_topics, features.heavy_terms, features.wording, features.components
+                        _ = features.affordable_detail, features.linked
             finally:
                 self._turn.release()
 

@@ -86,7 +86,8 @@ def _single_label_scores(problem: Problem, held_out: Sequence[tuple[Places, Prob
     """
     labels = problem.labels
     hidden = np.concatenate([np.array([], np.intp), *(fold for fold, _ in held_out)])
-    _ = problem.terms, problem.details, problem.features.linked  # computed and cached before the threads need them
+    # Reading these properties computes and caches them, before the threads need them.
+    _ = problem.terms, problem.features.affordable_detail, problem.features.linked
     remainder = remainder_of(problem)
     closed_chance = 1 - remainder.chance if remainder else 1  # that the classes' subjects cover the corpus
 

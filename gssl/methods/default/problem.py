@@ -52,12 +52,6 @@ class Problem:
         """
         return min(self.features.heavy_terms, self.features.wording, key=lambda rows: rows.nnz)
 
-    @property
-    def details(self) -> sparse.csr_array:
-        """Return the terms for the wording regression. Runs of letters are worth their time only in a small corpus."""
-        features = self.features
-        return features.detail if features.words.rows.nnz <= self.recipe.small_corpus else features.wording
-
     def _joined_by_words(self) -> Mask:
         """Say for each document and class whether a chain of shared words, not stop words, joins it to an example."""
         components = self.features.components

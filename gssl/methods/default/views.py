@@ -48,7 +48,7 @@ def views_of(problem: Problem) -> Views:
     features = problem.features
     recipe = problem.recipe
     topical = [(features.heavy_terms, 1.0), (features.smooth_topics, recipe.topic_weight)]
-    detailed = [(problem.details, 1.0)]
+    detailed = [(features.affordable_detail, 1.0)]
     if features.meanings is not None:
         topical.append((features.meanings, 1.0))
         detailed.append((features.meanings, recipe.topic_weight))
