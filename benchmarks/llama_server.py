@@ -4,6 +4,9 @@ python benchmarks/llama_server.py --corpora DIR --gguf FILE [--server PATH]
 
 conda-forge's llama.cpp has the server. Its convert_hf_to_gguf.py makes the file from a model such as
 HuggingFaceTB/SmolLM2-135M-Instruct. So small a model mostly guesses: this tests the protocol, and not the accuracy.
+
+It does so twice. With class names alone, gssl keeps every answer. With a label for each class, it can put control
+questions, and keeps either all of the answers or none.
 """
 
 import gzip
@@ -41,7 +44,8 @@ def await_server(address: str, server: subprocess.Popen) -> None:
     sys.exit("llama-server has ended.")
 
 
-def try_out(corpus: Corpus, address: str, key: str, classes: set[str]) -> None:
+def try_out(corpus: Corpus, address: str, key: str, classes: set[str]) -> int:
+    """Return how many answers were kept after the kill and the rerun."""
     command = [sys.executable, "-m", "gssl", "ask", "--corpus", corpus.name, "--llm", f"{address}/v1"]
     command += ["--llm-model", "local", "--budget", str(BUDGET)]
     refused = subprocess.run(command, env=os.environ | {"GSSL_LLM_KEY": "wrong"}, capture_output=True, text=True)
@@ -54,10 +58,11 @@ def try_out(corpus: Corpus, address: str, key: str, classes: set[str]) -> None:
         killed.kill()
     print(f"Killed after {len(corpus.query(ANSWERS))} answers.", flush=True)
     subprocess.run(command, env=environment, check=True)
-    answers = [row["label"] for row in corpus.query(ANSWERS)]
-    assert len(answers) == BUDGET and set(answers) <= classes, answers
+    answers = [row["label"] for row in corpus.query(ANSWERS) if row["label"] is not None]
+    assert set(answers) <= classes, answers
     print(corpus.undo())
     assert not corpus.query(ANSWERS)
+    return len(answers)
 
 
 def main() -> None:
@@ -76,9 +81,11 @@ def main() -> None:
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server, Corpus(f"llama-{key[:8]}") as corpus:
         try:
             corpus.ingest([{"id": row["id"], "text": row["text"]} for row in rows])
-            corpus.label({id: label for label, id in examples.items()})
             await_server(address, server)
-            try_out(corpus, address, key, set(examples))
+            corpus.propagate(classes=sorted(examples))
+            assert try_out(corpus, address, key, set(examples)) == BUDGET
+            corpus.label({id: label for label, id in examples.items()})
+            assert try_out(corpus, address, key, set(examples)) in (0, BUDGET)
         finally:
             server.terminate()
             corpus.drop()

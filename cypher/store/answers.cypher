@@ -31,7 +31,7 @@ RETURN count(c);
 MATCH (d:Document {corpus: $corpus})
 WHERE d.name > $after AND d.asked_in IS NOT NULL AND d.gssl
 WITH d ORDER BY d.corpus, d.name LIMIT $limit
-RETURN collect([d.name, d.asked_label, d.asked_ids, d.asked_by]);
+RETURN collect([d.name, d.asked_label, d.asked_ids, d.asked_by, d.asked_in]);
 
 // name: set_names
 UNWIND $rows AS row

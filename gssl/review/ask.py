@@ -34,6 +34,7 @@ class Asking:
     descriptions: Mapping[Label, str]
     store: Callable[[Id, str, Any], None]  # takes a document's id, text and answer, which is None if it was dropped
     learn: Callable[[], Model]
+    earlier_answers: Mapping[Id, Any] = field(default_factory=dict)  # those of this run before it was interrupted
     _sent: list[Id] = field(default_factory=list)
     _replies: dict[Id, Any] = field(default_factory=dict)  # each document's answer, or None if it was dropped
     _is_tested: bool = False  # by control questions
@@ -65,37 +66,50 @@ class Asking:
             can_tell = len(self._answers) - answers_before > wanted / 2 and earlier.labels.answers is not None
             has_settled = len(self._sent) < budget and can_tell and _changed_share(earlier, model) < LITTLE_CHANGE
         if not self._is_tested:
-            guessing.warn_if_untested(self._answers)
+            guessing.warn_if_untested(list(self._standing_answers.values()))
         dropped = len(self._replies) - len(self._answers)
-        failed = len(self._sent) - len(self._replies)
+        failed = sum(id not in self._replies for id in self._sent)
         return model, Asked(len(self._answers), dropped, failed, rounds, has_settled)
 
     @property
     def _answers(self) -> list[Any]:
         return [answer for answer in self._replies.values() if answer is not None]
 
+    @property
+    def _standing_answers(self) -> dict[Id, Any]:
+        """The answers that the teacher is judged by, which include those from before an interruption."""
+        replies = {**self.earlier_answers, **self._replies}
+        return {id: answer for id, answer in replies.items() if answer is not None}
+
     def _ask_first_round(self, quiz: Quiz, model: Model, places: list[int]) -> None:
         """Ask about the `places`. If the first answers are nearly all alike, control questions replace the last few."""
-        start = places[: guessing.LEAST_ANSWERS]
-        rest = places[guessing.LEAST_ANSWERS :]
+        lacking = max(0, guessing.LEAST_ANSWERS - len(self.earlier_answers))
+        start = places[:lacking]
+        rest = places[lacking:]
         self._ask(quiz, model, start, "Asking, round 1")
-        usual = guessing.usual_answer(self._answers)
+        usual = guessing.usual_answer(list(self._standing_answers.values()))
         controls = guessing.control_documents(model, usual, len(rest)) if usual else []
         if usual and controls:
             self._test(quiz, model, controls, usual)
         if self._is_guessing:
-            for place in [*start, *controls]:
-                if self._replies.get(model.ids[place]) is not None:
-                    self._keep(model, place, None)
+            self._drop_answers(model)
         else:
-            self._ask(quiz, model, rest[: len(rest) - len(controls)], "Asking, round 1")
+            left = len(places) - len(self._sent)
+            self._ask(quiz, model, rest[:left], "Asking, round 1")
+
+    def _drop_answers(self, model: Model) -> None:
+        answered = self._standing_answers
+        for place, id in enumerate(model.ids):
+            if id in answered:
+                self._keep(model, place, None)
 
     def _test(self, quiz: Quiz, model: Model, controls: list[int], usual: frozenset[Label]) -> None:
         """Put the control questions, and find the teacher guessing if it gives its `usual` answer to them all."""
         texts = {model.features.texts[place] for place in controls}
         examples = [(text, label) for text, label in quiz.examples if text not in texts]
-        self._ask(replace(quiz, examples=examples), model, controls, "Testing the teacher")
-        replies = [self._replies.get(model.ids[place]) for place in controls]
+        unasked = [place for place in controls if model.ids[place] not in self.earlier_answers]
+        self._ask(replace(quiz, examples=examples), model, unasked, "Testing the teacher")
+        replies = [self._standing_answers.get(model.ids[place]) for place in controls]
         answers = [guessing.classes_in(reply) for reply in replies if reply is not None]
         self._is_tested = len(answers) >= guessing.LEAST_CONTROLS
         self._is_guessing = self._is_tested and set(answers) == {usual}

@@ -20,6 +20,7 @@ class StoredAnswer(NamedTuple):
     label: Label
     class_ids: tuple[int, ...]
     teacher: str
+    run_number: int  # that of the change in the history which holds it
 
 
 @dataclass
@@ -67,7 +68,9 @@ class RunOfQuestions:
 def stored_answers(reader: Reader) -> dict[str, StoredAnswer]:
     """Return the answers by the documents' ids."""
     rows = paged(reader, "answers.page")
-    return {id: StoredAnswer(as_label(label), tuple(ids or ()), teacher) for id, label, ids, teacher in rows}
+    return {
+        id: StoredAnswer(as_label(label), tuple(ids or ()), teacher, number) for id, label, ids, teacher, number in rows
+    }
 
 
 def follow_classes(writer: Writer) -> None:

@@ -65,6 +65,26 @@ def test_a_teacher_that_fails_its_control_questions_leaves_no_answer(corpus):
     assert corpus.ask(oracle, 57).asked.answers == 57
 
 
+@pytest.mark.filterwarnings("ignore:The teacher answered")
+@pytest.mark.parametrize("calls", [1, 2])
+def test_guesses_from_before_an_interruption_are_dropped_with_the_others(corpus, calls):
+    corpus.ingest(ROWS)
+    batches = []
+
+    def guesser(texts, _):
+        batches.append(texts)
+        if len(batches) == calls + 1:
+            raise ConnectionError
+        return ["red"] * len(texts)
+
+    with pytest.raises(ConnectionError):
+        corpus.ask(guesser, 50, embedding=None)
+    assert len(answers(corpus)) == 10 * calls
+    assert corpus.ask(guesser, 50).asked[:3] == (0, 22, 0)
+    assert not answers(corpus) and corpus.history(1)[0].labels == 0
+    assert [row.label for row in corpus.predictions()] == list(TRUTH.values())
+
+
 def test_answers_follow_their_classes_and_a_backup(asked, new_corpus, tmp_path):
     before = answers(asked)
     asked.rename_class("red", "crimson")

@@ -49,9 +49,11 @@ def ask(reader: Reader, author: Author, teacher: Teacher | ChatModel, budget: in
                 model, summary = propagate(False)
             return model
 
+        stored = stored_answers(reader)
         # Another teacher may know an answer where this one's reply was dropped.
-        asked = [id for id, was in stored_answers(reader).items() if was.class_ids or was.teacher == run.teacher]
-        _, counts = Asking(teacher, descriptions, store, learn).run(model, budget, asked)
+        asked = [id for id, was in stored.items() if was.class_ids or was.teacher == run.teacher]
+        earlier = {id: list(was.label) for id, was in stored.items() if was.label and was.run_number == run.number}
+        _, counts = Asking(teacher, descriptions, store, learn, earlier).run(model, budget, asked)
         run.close()
         return replace(summary, asked=counts, changed=None)
 
