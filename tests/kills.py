@@ -74,7 +74,7 @@ def label_tickets(server, name, label, writes):
 
     Writer.write = write_and_die
     with connected(server) as driver:
-        Corpus(name, driver).run(nodes=label, text_column="body", label_column="category")
+        Corpus(name, driver).run(nodes=label, embedding=None, text_column="body", label_column="category")
 
 
 def stop_halfway(server, name, stopped):

@@ -84,7 +84,7 @@ def test_the_users_graph_gains_two_properties_and_nothing_else(new_corpus, drive
         assert killed.exitcode == -9 and their_graph(driver, label) == before
     assert 0 < share_right(driver, label) <= 0.5
 
-    assert corpus.run(nodes=label, **COLUMNS).predicted == 1970
+    assert corpus.run(nodes=label, embedding=None, **COLUMNS).predicted == 1970
     assert their_graph(driver, label) == before and share_right(driver, label) > 0.98
     assert all(0 < node["gssl_label_confidence"] <= 1 for node in tickets(driver, label).values())
     assert [row.id for row in second.predictions()] == [f"d{i}" for i in range(12)] and len(second.check(3)) == 3
