@@ -45,5 +45,5 @@ def along_links(members: sparse.csr_array, vectors: list[Floats], graph: sparse.
     linked = cosines_to_fellows.sum() / (sizes.sum() + TINY) * np.mean(degrees > 0)
     nearest = np.vdot(first, graph @ first) / (graph.sum() + TINY)
     homophily = float(np.clip(linked / (nearest + TINY), 0, 1))
-    memberships = unit(sparse.csr_array(step, dtype=np.float32, copy=True))
+    memberships = unit(step.astype(np.float32))
     return Linked([*map(smoothed, vectors), memberships], homophily)

@@ -65,8 +65,10 @@ def _regression(problem: Problem, classes: Places) -> _Scores:
     targets = (labels[:, None] == classes).astype(np.float32)
 
     topics = problem.features.topics
-    held = held_columns(problem.features.affordable_detail[rows])
-    terms = problem.features.affordable_detail[rows][:, held]
+    detail = problem.features.affordable_detail
+    known = detail[rows]
+    held = held_columns(known)
+    terms = known[:, held]
 
     def topic_kernel(documents: Places | slice) -> Floats:
         return np.square((topics[documents] @ topics[rows].T).clip(0))
@@ -74,7 +76,7 @@ def _regression(problem: Problem, classes: Places) -> _Scores:
     kernel = dense(terms @ terms.T) + topic_kernel(rows)
     inverse = np.linalg.inv(kernel + np.diag(problem.recipe.ridge_penalty / weights.astype(np.float64)))
     by_example = (inverse @ targets).astype(np.float32)
-    scores = projected(problem.features.affordable_detail, held, terms.T @ by_example)
+    scores = projected(detail, held, terms.T @ by_example)
     for span in slices(len(scores), ROWS_AT_ONCE):
         scores[span] += topic_kernel(span) @ by_example
 
